@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.28)
+project(marrow LANGUAGES C CXX)
+
+option(MARROW_TESTS "Build the GoogleTest suite and the benchmarks" OFF)
+option(MARROW_SANITIZE "Build with ASan and UBSan (native only)" OFF)
+set(MARROW_SOURCES_DIR "" CACHE PATH "Debian's source archives of zlib, GoogleTest and Benchmark")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(EMSCRIPTEN)
+  # -msse4.2 is what turns on Eigen's SIMD. Relaxed SIMD is left out: Node 20 cannot load it.
+  set(target_flags -flto -fwasm-exceptions -msimd128 -msse4.2)
+  add_link_options(-Wno-version-check -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
+elseif(MARROW_SANITIZE)
+  set(target_flags -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
+add_compile_options(${target_flags})
+add_link_options(${target_flags})
+
+include(cmake/dependencies.cmake)
+
+add_library(settings INTERFACE)
+target_include_directories(settings INTERFACE src)
+target_link_libraries(settings INTERFACE Eigen3::Eigen)
+# Unaligned, Eigen's types lie in memory exactly as JavaScript's flat arrays do.
+target_compile_definitions(settings INTERFACE
+  EIGEN_MAX_ALIGN_BYTES=0 EIGEN_MAX_STATIC_ALIGN_BYTES=0 EIGEN_NO_IO)
+target_compile_options(settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+
+# Apps download the wasm, so only the files with hot loops are built for speed.
+include(cmake/hot_sources.cmake)
+file(GLOB_RECURSE compact_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*.cpp)
+list(REMOVE_ITEM compact_sources ${hot_sources})
+foreach(part hot compact)
+  add_library(${part} OBJECT ${${part}_sources})
+  target_link_libraries(${part}
+    PRIVATE settings ZLIB::ZLIB nlohmann_json::nlohmann_json FastFloat::fast_float)
+  target_precompile_headers(${part} PRIVATE <Eigen/Geometry> <algorithm> <map> <span> <string>)
+endforeach()
+if(EMSCRIPTEN)
+  target_compile_options(hot PRIVATE -O2 -fno-unroll-loops -fno-vectorize)
+  target_compile_options(compact PRIVATE -Oz)
+endif()
+add_library(marrow STATIC $<TARGET_OBJECTS:hot> $<TARGET_OBJECTS:compact>)
+target_link_libraries(marrow PUBLIC settings PRIVATE ZLIB::ZLIB)
+
+if(EMSCRIPTEN)
+  add_subdirectory(bindings)
+endif()
+if(MARROW_TESTS)
+  add_subdirectory(tests/cpp)
+  add_subdirectory(bench/cpp)
+endif()

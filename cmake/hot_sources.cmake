@@ -1,0 +1,19 @@
+set(hot_sources
+  src/base/geometry.cpp
+  src/base/rotation.cpp
+  src/camera/boxes.cpp
+  src/camera/framing.cpp
+  src/cleanup/legs.cpp
+  src/cleanup/smoothing.cpp
+  src/formats/bvh_plain_row.cpp
+  src/import/euler_channels.cpp
+  src/mannequin/body_shape.cpp
+  src/mannequin/loft.cpp
+  src/mannequin/surface_net.cpp
+  src/motion/clip.cpp
+  src/motion/take_from_clip.cpp
+  src/retarget/source_motion.cpp
+  src/retarget/transfer.cpp
+  src/rig/studio_posing.cpp
+  src/skeleton/kinematics.cpp
+  src/skin/skin.cpp)

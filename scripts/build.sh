@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Builds dist/: the wasm files and the TypeScript. It installs what is missing, and redoes nothing.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+if [ ! -x node_modules/.bin/tsc ]; then
+  npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+fi
+scripts/build-cpp.sh wasm core tools
+if [ ! dist/wasm/core-embedded.js -nt dist/wasm/core.wasm ]; then
+  echo "export default \"$(base64 <dist/wasm/core.wasm | tr -d '\n')\";" >dist/wasm/core-embedded.js
+fi
+node_modules/.bin/tsc >&2
+chmod +x dist/cli/marrow.js
