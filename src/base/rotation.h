@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/geometry.h"
+
+namespace marrow {
+
+/// Blends by the short arc. Close rotations blend linearly, at the Studio's threshold.
+Quat slerp(const Quat& from, const Quat& to, double t);
+
+/// slerp at one half, which needs no trigonometry.
+Quat midpoint(const Quat& a, const Quat& b);
+
+double degrees_between(const Quat& a, const Quat& b);
+
+/// The shortest rotation that turns one direction into another. Neither need be of unit length.
+Quat rotation_between(const Vec3& from, const Vec3& to);
+
+Quat rotation_about(const Vec3& unit_axis, double degrees);
+
+/// Whether nine numbers are an orthonormal matrix with determinant 1.
+bool is_rotation(const float* rows, double tolerance);
+
+/// The same angle in [-180, 180).
+double wrap_degrees(double degrees);
+
+enum class RotationFormat : uint8_t {
+  kMatrix,      // 9 numbers, row-major
+  kQuaternion,  // x, y, z, w
+  kAxisAngle,   // the axis times the angle in radians
+  kSixD,        // the matrix's first two columns
+};
+
+size_t width_of(RotationFormat format);
+
+/// Quaternions are normalised and 6D vectors orthonormalised on the way in; quaternions come out
+/// with w >= 0. Fails on an entry that is not finite or gives no rotation.
+void convert_rotations(std::span<const double> in, RotationFormat from, std::span<double> out,
+                       RotationFormat to);
+
+}  // namespace marrow

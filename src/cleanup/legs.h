@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "base/geometry.h"
+#include "cleanup/tracks.h"
+
+namespace marrow {
+
+/// One leg in one frame, in world metres.
+struct LegPose {
+  Vec3 hip;
+  Vec3 knee;
+  Vec3 ankle;
+  Vec3 toe;
+  Quat thigh;  // world rotations from a rest pose whose knees face +Z
+  Quat shin;
+
+  [[nodiscard]] double sole_height() const { return std::min(ankle.y(), toe.y()); }
+};
+
+/// Two-bone IK: brings the ankle to `target`, or as near as the leg reaches. The knee keeps its
+/// direction and the foot its world rotation. False, with nothing changed, for a degenerate leg.
+bool reach(LegPose& leg, const Vec3& target);
+
+/// Left, then right.
+template <class T>
+using Pair = std::array<T, 2>;
+
+/// All of a body that grounding reads or moves, frame by frame. It is the same for any skeleton.
+struct LowerBody {
+  std::vector<Vec3> root;
+  Pair<std::vector<LegPose>> legs;
+
+  [[nodiscard]] size_t frames() const { return root.size(); }
+  [[nodiscard]] double lowest_sole(size_t frame) const {
+    return std::min(legs[0][frame].sole_height(), legs[1][frame].sole_height());
+  }
+  [[nodiscard]] Track lowest_soles() const;
+
+  void raise(size_t frame, double metres);
+};
+
+std::vector<Vec3> ankles_of(std::span<const LegPose> leg);
+
+}  // namespace marrow

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "base/geometry.h"
+
+namespace marrow {
+
+/// The One-Euro filter (Casiez, Roussel and Vogel, 2012) on rotations: a causal low-pass that
+/// opens with speed, so that arms lose their tremor and keep their punches.
+void one_euro_filter(std::span<Quat> track, double fps);
+
+}  // namespace marrow

@@ -1,0 +1,53 @@
+#include "formats/deflate.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <memory>
+#include <new>
+
+namespace marrow {
+namespace {
+
+constexpr int kRawWindowBits = -MAX_WBITS;
+constexpr int kMemoryLevel = 8;
+
+using StreamGuard = std::unique_ptr<z_stream, int (*)(z_stream*)>;
+
+void attach(z_stream& stream, ByteView in, Bytes& out) {
+  stream.next_in = in.data();
+  stream.avail_in = static_cast<uInt>(in.size());
+  stream.next_out = out.data();
+  stream.avail_out = static_cast<uInt>(out.size());
+}
+
+}  // namespace
+
+uint32_t crc32_of(ByteView bytes) { return crc32_z(0, bytes.data(), bytes.size()); }
+
+Bytes deflate_raw(ByteView bytes) {
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kRawWindowBits, kMemoryLevel,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const StreamGuard guard(&stream, deflateEnd);
+  Bytes out(deflateBound(&stream, bytes.size()));
+  attach(stream, bytes, out);
+  deflate(&stream, Z_FINISH);  // cannot fail, given deflateBound's room
+  out.resize(stream.total_out);
+  return out;
+}
+
+std::optional<Bytes> inflate_raw(ByteView stream_bytes, size_t size) {
+  z_stream stream{};
+  if (inflateInit2(&stream, kRawWindowBits) != Z_OK) throw std::bad_alloc();
+  const StreamGuard guard(&stream, inflateEnd);
+  Bytes out(size + 1);  // zlib refuses a null buffer, which an empty one may be
+  attach(stream, stream_bytes, out);
+  if (inflate(&stream, Z_FINISH) != Z_STREAM_END || stream.total_out != size) return std::nullopt;
+  out.pop_back();
+  return out;
+}
+
+}  // namespace marrow

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "motion/clip.h"
+#include "rig/character.h"
+
+namespace marrow {
+
+/// A smooth body 1.86 m tall, in a T-pose that faces +Z, with Mixamo's bone names.
+Character mannequin();
+
+/// Four seconds of the mannequin's skeleton walking along +Z, in centimetres.
+Clip sample_walk();
+
+}  // namespace marrow

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cleanup/floor_guard.h"
+#include "cleanup/stance.h"
+#include "motion/clip.h"
+#include "retarget/transfer_plan.h"
+
+namespace marrow {
+
+enum class Cleanup : uint8_t {
+  kNone,   // transfer only
+  kFeet,   // also ground and lock the feet
+  kVideo,  // also filter first, as the Studio does for motion estimated from video
+};
+
+/// What clean-up changed. Lengths are in the target's metres.
+struct CleanupReport {
+  size_t spin_frames = 0;
+  size_t filtered_joints = 0;
+  double reseat_max = 0;
+  double level_max = 0;
+  std::vector<Run> jumps;
+  size_t bridged_frames = 0;
+  Corrections lock_pulls;
+  double floor_shift = 0;
+  FloorCorrections floor;
+};
+
+struct Conversion {
+  Clip clip;
+  Stance stance;  // `contact` includes bridged gaps
+  CleanupReport report;
+};
+
+/// Filters the source, transfers it, and grounds the target. `fps` sets every window's length.
+Conversion convert(const Clip& source, const TransferPlan& plan, Cleanup cleanup, double fps);
+
+}  // namespace marrow

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/error.h"
+#include "formats/bvh.h"
+#include "motion/take.h"
+#include "retarget/convert.h"
+
+namespace marrow {
+
+struct TakeConversion {
+  Take take;
+  Stance stance;
+  CleanupReport report;
+  Vec3 source_start;  // where the source's hips begin, in its own metres
+  Warnings warnings;
+};
+
+/// A clip as a Studio take, resampled when its rate is not one that the Studio accepts.
+TakeConversion clip_to_take(const Clip& clip, Cleanup cleanup);
+
+/// Exactly the Studio's converter: centimetres, the rate rounded, the full clean-up, and travel
+/// from the first joint's position channels alone.
+TakeConversion studio_bvh_to_take(const BvhFile& file);
+
+}  // namespace marrow

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/geometry.h"
+
+namespace marrow {
+
+constexpr int32_t kNoJoint = -1;
+
+/// The tip of a chain: it has a place but no rotation, and is not a joint.
+struct EndSite {
+  int32_t parent;
+  Vec3 offset;
+};
+
+/// A forest of joints. A parent precedes its children; a root's parent is kNoJoint.
+struct Skeleton {
+  std::vector<std::string> names;
+  std::vector<int32_t> parents;
+  std::vector<Vec3> offsets;  // at rest, in the parent's frame
+  std::vector<EndSite> end_sites;
+
+  [[nodiscard]] size_t size() const { return parents.size(); }
+};
+
+/// Fails with `code` unless there are 1 to limits::kJoints joints, each after its parent.
+void check_parents(std::span<const int32_t> parents, const char* code);
+
+/// Whether `ancestor` is above `joint`. A joint is not its own ancestor.
+bool is_ancestor(std::span<const int32_t> parents, int32_t ancestor, int32_t joint);
+
+}  // namespace marrow
