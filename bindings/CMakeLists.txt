@@ -1,0 +1,24 @@
+file(GLOB shared_sources CONFIGURE_DEPENDS *.cpp)
+add_library(bindings OBJECT ${shared_sources})
+target_include_directories(bindings PUBLIC .)
+target_link_libraries(bindings PUBLIC marrow)
+# Marshalling is never the hot loop, so it is built for size.
+target_compile_options(bindings PUBLIC -Oz)
+target_precompile_headers(bindings PRIVATE <Eigen/Geometry> <emscripten/bind.h> <map> <span>)
+
+# Each folder here becomes one wasm file, with only the C++ that its bindings reach.
+foreach(module core tools)
+  file(GLOB module_sources CONFIGURE_DEPENDS ${module}/*.cpp)
+  add_executable(${module} ${module_sources})
+  target_link_libraries(${module} PRIVATE bindings)
+  target_precompile_headers(${module} REUSE_FROM bindings)
+  set_target_properties(${module} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_SOURCE_DIR}/dist/wasm")
+  target_link_options(${module} PRIVATE
+    -Oz -lembind -sMALLOC=emmalloc --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
+    # No eval, so that a strict Content-Security-Policy allows it.
+    -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT
+    # web/src/core/runtime.ts compiles the wasm, and the glue then starts it without waiting.
+    -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=[]
+    "--pre-js=${CMAKE_CURRENT_SOURCE_DIR}/use_compiled_module.js"
+    -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore)
+endforeach()

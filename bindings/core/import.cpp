@@ -1,0 +1,38 @@
+#include "import/bvh_clip.h"
+#include "import/take_archive.h"
+#include "values.h"
+
+namespace marrow::js {
+namespace {
+
+/// `rule` is a PositionRule, or negative to detect it.
+Value read_bvh(Value file, bool repair, int rule) {
+  // Each step frees what the one before it held.
+  const BvhClip result = [&] {
+    const BvhFile table = parse_bvh(as_text(InputFile(file).bytes()), repair);
+    return clip_from_bvh(table, rule < 0 ? std::nullopt : std::optional(PositionRule(rule)));
+  }();
+  return new_object({{"clip", new_clip(result.clip)},
+                     {"positionRule", static_cast<double>(result.position_rule)},
+                     {"warnings", new_warnings(result.warnings)}});
+}
+
+Value read_take_file(Value bytes) {
+  Warnings warnings;
+  const Take take = read_take(InputFile(bytes).bytes(), warnings);
+  return new_object({{"take", new_take(take)}, {"warnings", new_warnings(warnings)}});
+}
+
+Value write_take_file(Value take, bool compress) {
+  return new_array(write_take(read_take_value(take), compress));
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(import) {
+  expose<read_bvh>("readBvh");
+  expose<read_take_file>("readTake");
+  expose<write_take_file>("writeTake");
+}
+
+}  // namespace marrow::js

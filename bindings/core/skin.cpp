@@ -1,0 +1,61 @@
+#include <algorithm>
+
+#include "core/skin_resource.h"
+#include "values.h"
+
+namespace marrow::js {
+namespace {
+
+class BareSkin : public SkinResource {
+ public:
+  explicit BareSkin(Skin prepared)
+      : SkinResource(prepared.bone_count()), skin_(std::move(prepared)) {}
+
+  Skin& skin() override { return skin_; }
+  Palette palette() override { return matrices; }
+
+ private:
+  Skin skin_;
+};
+
+Address create_skin(Value mesh, size_t bone_count) {
+  return adopt(std::make_unique<BareSkin>(Skin(read_mesh(mesh), bone_count)));
+}
+
+Value matrices_view(Address address) {
+  return view(std::span(resource_at<SkinResource>(address).matrices));
+}
+
+Value chunk_view(Address address) {
+  return view(std::span(resource_at<SkinResource>(address).chunk));
+}
+
+void pose_skin(Address address, bool with_normals) {
+  auto& resource = resource_at<SkinResource>(address);
+  resource.skin().pose(resource.palette(), with_normals);
+}
+
+void fill_chunk(Address address, size_t first_vertex, bool normals) {
+  auto& resource = resource_at<SkinResource>(address);
+  const Skin& skin = resource.skin();
+  const size_t vertices =
+      std::min(SkinResource::kChunkVertices, skin.vertex_count() - first_vertex);
+  const std::span<float> out = std::span(resource.chunk).first(vertices * 3);
+  if (normals) {
+    skin.write_normals(first_vertex, out);
+  } else {
+    skin.write_positions(first_vertex, out);
+  }
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(skin) {
+  expose<create_skin>("createSkin");
+  expose<matrices_view>("skinMatrices");
+  expose<chunk_view>("skinChunk");
+  expose<pose_skin>("poseSkin");
+  expose<fill_chunk>("fillSkinChunk");
+}
+
+}  // namespace marrow::js

@@ -1,0 +1,63 @@
+import * as check from "./checks.js";
+import type { Warning } from "./error.js";
+import { core } from "./native.js";
+import type { Clip } from "./types.js";
+
+const POSITION_RULES = ["replace", "add"] as const;
+
+/** What a BVH position channel does to its joint's OFFSET. */
+export type PositionRule = (typeof POSITION_RULES)[number];
+
+export interface BvhOptions {
+  /** Detected by default, and "replace" where the file gives no evidence. */
+  positionRule?: PositionRule | undefined;
+  /** Fill values that are not finite, and keep the whole frames of a file that was cut off. */
+  repair?: boolean | undefined;
+}
+
+export interface BvhClip extends Clip {
+  positionRule: PositionRule;
+  warnings: Warning[];
+}
+
+/** Reads a BVH file, given as UTF-8 bytes or as text. */
+export function readBvh(file: check.Bytes | string, options: BvhOptions = {}): BvhClip {
+  const { positionRule, repair } = check.object(options, "options");
+  const result = core.api.readBvh(
+    typeof file === "string" ? file : check.bytes(file, "file"),
+    Boolean(repair),
+    positionRule === undefined ? -1 : check.choice(positionRule, "positionRule", POSITION_RULES),
+  );
+  const rule = result.positionRule ? "add" : "replace";
+  return { ...result.clip, positionRule: rule, warnings: result.warnings };
+}
+
+export function checkedClip(clip: Clip): Clip {
+  const { parents, translatedJoints, endSiteParents } = check.object(clip, "clip");
+  const joints = check.rows(parents, "clip.parents", 1);
+  const tracks = check.rows(translatedJoints, "clip.translatedJoints", 1);
+  const sites = check.rows(endSiteParents, "clip.endSiteParents", 1);
+  const frameCount = check.integer(clip.frameCount, "clip.frameCount", 1);
+  return {
+    jointNames: check.strings(clip.jointNames, "clip.jointNames", joints),
+    parents,
+    offsets: check.numbers(clip.offsets, "clip.offsets", joints * 3),
+    endSiteParents,
+    endSiteOffsets: check.numbers(clip.endSiteOffsets, "clip.endSiteOffsets", sites * 3),
+    frameCount,
+    frameTime: check.positive(clip.frameTime, "clip.frameTime"),
+    rotations: check.numbers(clip.rotations, "clip.rotations", frameCount * joints * 4),
+    translatedJoints,
+    translations: check.numbers(clip.translations, "clip.translations", frameCount * tracks * 3),
+  };
+}
+
+/** World positions, frames × joints × 3, in the clip's own units and axes. */
+export function jointPositions(clip: Clip): Float64Array {
+  return core.api.jointPositions(checkedClip(clip));
+}
+
+/** The same motion and duration at another rate. */
+export function retimeClip<C extends Clip>(clip: C, fps: number): C {
+  return { ...clip, ...core.api.retimeClip(checkedClip(clip), check.positive(fps, "fps")) };
+}

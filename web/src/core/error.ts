@@ -1,0 +1,22 @@
+/** Every failure of Marrow. `code` is stable; the message names the place and the mend. */
+export class MarrowError extends Error {
+  override readonly name = "MarrowError";
+
+  constructor(
+    readonly code: string,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** Something that a user should know, though the call succeeded. */
+export interface Warning {
+  code: string;
+  message: string;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,102 @@
+import { MarrowError, messageOf, type Warning } from "./error.js";
+
+/** Where a wasm file comes from: its URL, its bytes, a response, or the compiled module. */
+export type WasmSource =
+  string | URL | ArrayBuffer | ArrayBufferView | Response | Promise<Response> | WebAssembly.Module;
+
+/** What every wasm file exposes. */
+export interface BaseApi {
+  release(address: number): void;
+  maxFileBytes(): number;
+}
+
+type Binding = (...args: unknown[]) => unknown;
+interface Glue extends Record<string, unknown> {
+  stackSave(): number;
+  stackRestore(pointer: number): void;
+}
+
+async function compile(source: WasmSource): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) return source;
+  const given: unknown = await source;
+  if (typeof given === "string" || given instanceof URL) {
+    const isRemote = /^(https?|data|blob):/.test(String(given));
+    const fs = isRemote ? undefined : globalThis.process?.getBuiltinModule?.("node:fs");
+    if (!fs) return compile(fetch(given));
+    return compile(fs.readFileSync(String(given).startsWith("file:") ? new URL(given) : given));
+  }
+  if (!(given instanceof Response)) return WebAssembly.compile(given as BufferSource);
+  if (!given.ok) throw new Error(`${given.url} answered HTTP ${given.status}`);
+  return WebAssembly.compile(await given.arrayBuffer());
+}
+
+/** One wasm file: loads it once, and turns its failures into `MarrowError`s. */
+export class Runtime<Api extends BaseApi> {
+  #api: Api | undefined;
+  #loading: Promise<void> | undefined;
+
+  constructor(
+    private readonly entry: string,
+    private readonly glue: (hooks: object) => unknown,
+  ) {}
+
+  get started(): boolean {
+    return this.#api !== undefined;
+  }
+
+  get api(): Api {
+    if (this.#api) return this.#api;
+    throw new MarrowError("not-initialised", `call "await init()" from ${this.entry} first.`);
+  }
+
+  async load(source: WasmSource): Promise<void> {
+    if (this.started) return;
+    this.#loading ??= compile(source)
+      .then((compiled) => this.start(compiled))
+      .catch((cause: unknown) => {
+        this.#loading = undefined;
+        const message = `the wasm of ${this.entry} did not load: ${messageOf(cause)}. Pass its URL or bytes to init().`;
+        throw new MarrowError("init-failed", message, { cause });
+      });
+    return this.#loading;
+  }
+
+  start(compiled: WebAssembly.Module): void {
+    if (this.started) return;
+    let failure: Warning | undefined;
+    const glue = this.glue({
+      compiled,
+      textEncoder: new TextEncoder(),
+      textDecoder: new TextDecoder(),
+      onError: (error: Warning) => (failure = error),
+    }) as Glue;
+    const stack = glue.stackSave();
+    // Fixed parameters, because a rest array would be allocated on every call.
+    const guard =
+      (binding: Binding): Binding =>
+      (a, b, c, d, e, f) => {
+        let result: unknown;
+        try {
+          result = binding(a, b, c, d, e, f);
+        } catch (cause) {
+          glue.stackRestore(stack);
+          failure = undefined;
+          throw new MarrowError(codeOf(cause), messageOf(cause), { cause });
+        }
+        if (!failure) return result;
+        const { code, message } = failure;
+        failure = undefined;
+        throw new MarrowError(code, message);
+      };
+    const bindings = Object.entries(glue).filter(([, value]) => typeof value === "function");
+    this.#api = Object.fromEntries(
+      bindings.map(([name, binding]) => [name, guard(binding as Binding)]),
+    ) as unknown as Api;
+  }
+}
+
+/** For what JavaScript throws while wasm is copying: a detached array, or no room for a result. */
+function codeOf(cause: unknown): string {
+  if (cause instanceof TypeError) return "bad-argument";
+  return cause instanceof RangeError ? "out-of-memory" : "internal";
+}

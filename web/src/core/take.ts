@@ -1,0 +1,91 @@
+import * as check from "./checks.js";
+import { checkedClip } from "./clip.js";
+import type { Warning } from "./error.js";
+import { core } from "./native.js";
+import type { Clip, Placement, Skeleton, Take, TakeConversion } from "./types.js";
+
+export const TAKE_JOINTS = 27;
+export const CLEANUPS = ["none", "feet", "video"] as const;
+const PLACEMENT_KEYS = ["scale", "yawDeg", "offsetX", "offsetY", "offsetZ"];
+const [MIN_SCALE, MAX_SCALE, MAX_OFFSET_METRES] = [0.1, 10, 100];
+
+/** `feet` grounds and locks the feet; `video` also filters, as the Studio does. */
+export type Cleanup = (typeof CLEANUPS)[number];
+
+/** Checks what playback reads, and allocates nothing. Returns the frame count. */
+export function checkPlayable(take: Take): number {
+  const frames = check.integer(check.object(take, "take").frames, "take.frames", 1);
+  check.numbers(take.rotMats, "take.rotMats", frames * TAKE_JOINTS * 9);
+  check.numbers(take.posedJoints, "take.posedJoints", frames * TAKE_JOINTS * 3);
+  if (take.boneScale) check.numbers(take.boneScale, "take.boneScale", TAKE_JOINTS);
+  return frames;
+}
+
+export function checkedTake(take: Take): Take {
+  const frames = checkPlayable(take);
+  return {
+    frames,
+    fps: check.positive(take.fps, "take.fps"),
+    rotMats: take.rotMats,
+    rootPos: check.numbers(take.rootPos, "take.rootPos", frames * 3),
+    posedJoints: take.posedJoints,
+    personScale: check.positive(take.personScale ?? 1, "take.personScale"),
+    ...(take.boneScale ? { boneScale: take.boneScale } : {}),
+  };
+}
+
+/** The Studio's skeleton, which every take is on. */
+export function cskel27(): Pick<Skeleton, "jointNames" | "parents" | "offsets"> {
+  return core.api.cskel27();
+}
+
+/** Converts a clip to a take. The clip is not changed. */
+export function clipToTake(
+  clip: Clip,
+  options: { cleanup?: Cleanup | undefined } = {},
+): TakeConversion {
+  const { cleanup = "feet" } = check.object(options, "options");
+  return core.api.clipToTake(checkedClip(clip), check.choice(cleanup, "cleanup", CLEANUPS));
+}
+
+/** Reads a Studio take from its npz. */
+export function readTake(bytes: check.Bytes): Take & { warnings: Warning[] } {
+  const { take, warnings } = core.api.readTake(check.bytes(bytes, "bytes"));
+  return { ...take, warnings };
+}
+
+/** An npz that the Studio opens. A take that it would not open is refused. */
+export function writeTake(take: Take, options: { compress?: boolean } = {}): Uint8Array {
+  return core.api.writeTake(checkedTake(take), Boolean(check.object(options, "options").compress));
+}
+
+/** The same motion and duration at another rate, as the Studio resamples it. */
+export function retimeTake<T extends Take>(take: T, fps: number): T {
+  const source = checkedTake(take);
+  if (check.positive(fps, "fps") === source.fps) return take;
+  const { frames, rotMats, rootPos, posedJoints } = core.api.retimeTake(source, fps);
+  return { ...take, frames, fps, rotMats, rootPos, posedJoints };
+}
+
+/** Reads a placement from an object or JSON text. What the Studio would clamp is refused. */
+export function parsePlacement(value: Placement | string): Required<Placement> {
+  return check.fromJson(value, "placement", "bad-argument", (fields) => {
+    for (const key of Object.keys(fields)) check.choice(key, "each key", PLACEMENT_KEYS);
+    const offset = (key: string): number =>
+      check.within(fields[key] ?? 0, key, -MAX_OFFSET_METRES, MAX_OFFSET_METRES);
+    return {
+      scale: check.within(fields.scale ?? 1, "scale", MIN_SCALE, MAX_SCALE),
+      yawDeg: core.api.wrapDegrees(check.finite(fields.yawDeg ?? 0, "yawDeg")),
+      offsetX: offset("offsetX"),
+      offsetY: offset("offsetY"),
+      offsetZ: offset("offsetZ"),
+    };
+  });
+}
+
+/** A copy of the take with the placement applied to its joints, its root and its root's rotation. */
+export function placeTake<T extends Take>(take: T, placement: Placement): T {
+  const source = checkedTake(take);
+  const { rotMats, rootPos, posedJoints } = core.api.placeTake(source, parsePlacement(placement));
+  return { ...take, rotMats, rootPos, posedJoints };
+}

@@ -1,0 +1,69 @@
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { getSystemErrorMap } from "node:util";
+
+import { MarrowError, messageOf } from "../core/error.js";
+import { core } from "../core/native.js";
+
+function reasonOf(cause: unknown): string {
+  const { errno = 0 } = cause as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno)?.[1] ?? messageOf(cause);
+}
+
+/** Runs `work`, and puts the file's name before any `MarrowError` that it throws. */
+export function namingFile<T>(path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    if (!(cause instanceof MarrowError)) throw cause;
+    throw new MarrowError(cause.code, `${path}: ${cause.message}`, { cause });
+  }
+}
+
+/** A file's bytes. One past the size limit is refused unread. */
+export function readInput(path: string): Uint8Array {
+  const limit = core.api.maxFileBytes();
+  let size: number;
+  try {
+    size = fs.statSync(path).size;
+    if (size <= limit) return fs.readFileSync(path);
+  } catch (cause) {
+    throw new MarrowError("io", `${path}: cannot read it: ${reasonOf(cause)}.`, { cause });
+  }
+  throw new MarrowError("limit-exceeded", `${path}: it has ${size} bytes; the limit is ${limit}.`);
+}
+
+/** Writes under a temporary name and then renames, so that `path` is whole or as it was. */
+export function writeOutput(path: string, content: Uint8Array | string): void {
+  let temporary: string | undefined;
+  try {
+    const existing = fs.statSync(path, { throwIfNoEntry: false });
+    if (existing && !existing.isFile()) throw new Error("it is not a plain file");
+    // Through a link, the file that it points to is the one replaced.
+    const target = existing ? fs.realpathSync(path) : path;
+    fs.mkdirSync(dirname(target), { recursive: true });
+    temporary = join(dirname(target), `.marrow-${randomUUID()}.tmp`);
+    fs.writeFileSync(temporary, content, { flush: true, mode: existing?.mode });
+    fs.renameSync(temporary, target);
+  } catch (cause) {
+    if (temporary && fs.existsSync(temporary)) fs.rmSync(temporary);
+    throw new MarrowError("io", `${path}: cannot write it: ${reasonOf(cause)}.`, { cause });
+  }
+}
+
+export function isSameFile(a: string, b: string): boolean {
+  return fs.existsSync(a) && fs.existsSync(b) && fs.realpathSync(a) === fs.realpathSync(b);
+}
+
+export type FileKind = "npz" | "npy" | "json" | "bvh";
+
+/** By content, because names lie; by name only where the content says nothing. */
+export function kindOf(path: string, bytes: Uint8Array): FileKind {
+  const start = new TextDecoder().decode(bytes.subarray(0, 256));
+  if (start.startsWith("PK")) return "npz";
+  if (start.startsWith("NUMPY", 1)) return "npy";
+  if (start.trimStart().startsWith("{")) return "json";
+  if (/hierarchy/i.test(start)) return "bvh";
+  return (/\.(npz|npy|json)$/.exec(path.toLowerCase())?.[1] as FileKind | undefined) ?? "bvh";
+}

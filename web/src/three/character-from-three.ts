@@ -1,0 +1,126 @@
+import { Matrix4, type Mesh, type Object3D, type SkinnedMesh } from "three";
+
+import { type Character, fromRawCharacter } from "../core/character.js";
+import * as check from "../core/checks.js";
+import { MarrowError } from "../core/error.js";
+import { core } from "../core/native.js";
+import { type Attribute, flatValues } from "./attributes.js";
+import { isBone, nodesBelow, notedBindPose, restMatrices } from "./rest-pose.js";
+
+// No body is this tall in metres; FBX files are in centimetres.
+const MAX_HEIGHT_METRES = 20;
+const CENTIMETRE = 0.01;
+
+export function checkObject3D(root: Object3D, name: string): void {
+  if (!("isObject3D" in check.object(root, name))) check.refuse(name, "a three.js Object3D", root);
+}
+
+function isSkinned(mesh: Mesh): mesh is SkinnedMesh {
+  return (
+    "isSkinnedMesh" in mesh &&
+    mesh.geometry.hasAttribute("skinIndex") &&
+    mesh.geometry.hasAttribute("skinWeight")
+  );
+}
+
+/** What a camera on layer 0 would draw. The root's own visibility does not count. */
+function drawnMeshes(root: Object3D): Mesh[] {
+  const meshes: Mesh[] = [];
+  for (const child of root.children) {
+    child.traverseVisible((object) => {
+      const mesh = object as Mesh;
+      if (mesh.isMesh && mesh.layers.isEnabled(0) && mesh.geometry.hasAttribute("position"))
+        meshes.push(mesh);
+    });
+  }
+  return meshes;
+}
+
+function sceneMesh(mesh: Mesh, nodes: Object3D[]): object {
+  const { position, normal, skinIndex, skinWeight } = mesh.geometry.attributes as Record<
+    string,
+    Attribute | undefined
+  >;
+  const count = position?.count ?? 0;
+  const corners = mesh.geometry.index?.array ?? new Uint32Array(count).map((_, i) => i);
+  const shape = {
+    name: mesh.name,
+    positions: position && flatValues(position),
+    normals: normal && flatValues(normal),
+    faces: corners.subarray(0, corners.length - (corners.length % 3)),
+  };
+  if (!isSkinned(mesh) || !skinIndex || !skinWeight) {
+    const rigid = {
+      influences: 1,
+      skinIndices: new Uint8Array(count),
+      skinWeights: new Uint8Array(count).fill(1),
+    };
+    return {
+      ...shape,
+      ...rigid,
+      nodes: [nodes.indexOf(mesh)],
+      bindInverses: new Matrix4().elements,
+    };
+  }
+  const { bones, boneInverses } = check.object(mesh.skeleton, `the skeleton of ${mesh.name}`);
+  return {
+    ...shape,
+    influences: skinWeight.itemSize,
+    skinIndices: flatValues(skinIndex),
+    skinWeights: flatValues(skinWeight),
+    nodes: bones.map((bone) => nodes.indexOf(bone)),
+    bindInverses: boneInverses.flatMap(
+      (inverse) => inverse.clone().multiply(mesh.bindMatrix).elements,
+    ),
+  };
+}
+
+/** The root's own scale, unless that would leave the bones as tall as a building. */
+function guessRootScale(root: Object3D, parents: number[], rest: Float64Array): number {
+  const worlds: Matrix4[] = [];
+  let height = 0;
+  parents.forEach((parent, i) => {
+    const world = new Matrix4().fromArray(rest, i * 16);
+    worlds.push(parent < 0 ? world : world.premultiply(worlds[parent]));
+    height = Math.max(height, Math.abs(world.elements[13]));
+  });
+  return root.scale.y * (height * root.scale.y > MAX_HEIGHT_METRES ? CENTIMETRE : 1);
+}
+
+/**
+ * Copies a three.js character into plain data: the bones below `root`, at rest, and its visible
+ * meshes in traversal order. The root's position and rotation are left out, as are morph targets.
+ *
+ * `rootScale` is the metres in one of the bones' units. By default it is the root's scale, and a
+ * character that would then be over 20 m tall is taken to be in centimetres.
+ */
+export function characterFromThree(
+  root: Object3D,
+  options: { rootScale?: number } = {},
+): Character {
+  checkObject3D(root, "root");
+  const meshes = drawnMeshes(root);
+  const carriers = new Set<Object3D>(
+    meshes.flatMap<Object3D>((mesh) => (isSkinned(mesh) ? (mesh.skeleton?.bones ?? []) : mesh)),
+  );
+  const { nodes, parents } = nodesBelow(root, (object) => isBone(object) || carriers.has(object));
+  if (nodes.length === 0) {
+    throw new MarrowError(
+      "bad-rig",
+      "there are no bones below this object. Pass the character's root.",
+    );
+  }
+  const rest = restMatrices(nodes, notedBindPose(root));
+  const { rootScale = guessRootScale(root, parents, rest) } = check.object(options, "options");
+  return fromRawCharacter(
+    core.api.assembleCharacter(
+      {
+        boneNames: nodes.map((node) => String(node.name)),
+        boneParents: parents,
+        restMatrices: rest,
+      },
+      meshes.map((mesh) => sceneMesh(mesh, nodes)),
+      check.positive(rootScale, "rootScale"),
+    ),
+  );
+}

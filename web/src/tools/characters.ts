@@ -1,0 +1,28 @@
+import { type Character, fromRawCharacter, toRawCharacter } from "../core/character.js";
+import * as check from "../core/checks.js";
+import { tools } from "./native.js";
+
+/** Reads the Studio's rig archive. The format has no normals, so smooth ones are made. */
+export function readRigArchive(bytes: check.Bytes): Character {
+  return fromRawCharacter(tools.api.readRigArchive(check.bytes(bytes, "bytes")));
+}
+
+/** Writes the Studio's rig archive. `model` and `source` are notes for its metadata. */
+export function writeRigArchive(
+  character: Character,
+  options: { model?: string; source?: string } = {},
+): Uint8Array {
+  const { model = "character", source = "marrow-motion" } = check.object(options, "options");
+  check.strings([model, source], "model and source", 2);
+  return tools.api.writeRigArchive(toRawCharacter(character), model, source);
+}
+
+/** The built-in body: 1.86 m tall, in a T-pose that faces +Z, with Mixamo's bone names. */
+export function mannequin(): Character {
+  return fromRawCharacter(tools.api.mannequin());
+}
+
+/** A BVH file of the mannequin walking for four seconds. */
+export function sampleWalkBvh(): string {
+  return tools.api.sampleWalkBvh();
+}

@@ -1,0 +1,2 @@
+export { mannequin, readRigArchive, sampleWalkBvh, writeRigArchive } from "./characters.js";
+export { init } from "./native.js";

@@ -1,0 +1,22 @@
+import type { RawCharacter } from "../core/character.js";
+import { init as initCore } from "../core/native.js";
+import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
+import start from "../wasm/tools.js";
+
+/** The functions of bindings/tools. */
+export interface ToolsApi extends BaseApi {
+  readRigArchive(bytes: Uint8Array): RawCharacter;
+  writeRigArchive(character: RawCharacter, model: string, source: string): Uint8Array;
+  mannequin(): RawCharacter;
+  sampleWalkBvh(): string;
+}
+
+export const tools = /* @__PURE__ */ new Runtime<ToolsApi>("marrow-motion/tools", start);
+
+/** Loads the tools wasm, and the core's too unless its own `init` came first. */
+export async function init(source?: WasmSource): Promise<void> {
+  await Promise.all([
+    initCore(),
+    tools.load(source ?? new URL("../wasm/tools.wasm", import.meta.url)),
+  ]);
+}
