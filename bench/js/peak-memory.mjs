@@ -1,0 +1,15 @@
+// Converts one file in a fresh process, and prints its peak resident size in kB.
+import { readFileSync } from "node:fs";
+
+const [who, path] = process.argv.slice(2);
+if (who === "cozyclay") {
+  const peer = await import("../../node_modules/cozyclay/tools/ardy/bvh-cskel27.mjs");
+  peer.bvhToCskel27Motion(peer.parseBvh(readFileSync(path, "utf8")));
+} else if (who === "marrow") {
+  const { clipToTake, init, readBvh } = await import("marrow-motion");
+  await init();
+  clipToTake(readBvh(readFileSync(path, "utf8")), { cleanup: "video" });
+}
+// On Linux, maxRSS starts from the parent's size at the fork; VmHWM is this process's own.
+const status = process.platform === "linux" ? readFileSync("/proc/self/status", "utf8") : "";
+console.log(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS);

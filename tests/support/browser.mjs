@@ -1,0 +1,88 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+
+import { chromium } from "playwright-core";
+
+import { CHROMIUM, ROOT } from "./environment.mjs";
+
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+/** An empty page whose scripts can import the package and three.js by name. */
+export function blankPage(three = "three") {
+  const { exports } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  const own = Object.entries(exports).map(([key, path]) => [
+    join("marrow-motion", key),
+    path.slice(1),
+  ]);
+  const imports = {
+    ...Object.fromEntries(own),
+    three: `/node_modules/${three}/build/three.module.js`,
+    "three/addons/": `/node_modules/${three}/examples/jsm/`,
+  };
+  return `<!doctype html><link rel="icon" href="data:,">
+<script type="importmap">${JSON.stringify({ imports })}</script><body style="margin:0">`;
+}
+
+async function serve({ folders, pages, headers }) {
+  const server = createServer((request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const path = pathname.endsWith("/") ? `${pathname}index.html` : pathname;
+    const file = folders
+      .map((folder) => join(folder, path))
+      .find((f) => existsSync(f) && statSync(f).isFile());
+    const body = pages[path] ?? (file && readFileSync(file));
+    response.writeHead(body ? 200 : 404, {
+      "content-type": TYPES[extname(path)] ?? "application/octet-stream",
+      ...headers,
+    });
+    response.end(body);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  return server;
+}
+
+/**
+ * Serves `pages` and `folders` on loopback and opens `path` in headless Chromium, which may reach
+ * nothing else. `errors` collects what the page logs or throws.
+ */
+export async function openPage({
+  folders = [ROOT],
+  pages = { "/index.html": blankPage() },
+  headers = {},
+  path = "/",
+  viewport,
+} = {}) {
+  const server = await serve({ folders, pages, headers });
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  const browser = await chromium.launch({
+    executablePath: CHROMIUM,
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+  });
+  const close = async () => {
+    await browser.close();
+    server.close();
+  };
+  try {
+    const page = await browser.newPage({ viewport, serviceWorkers: "block" });
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(String(error)));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    await page.route(
+      (url) => url.protocol.startsWith("http") && url.origin !== origin,
+      (route) => route.abort(),
+    );
+    await page.goto(origin + path);
+    return { page, errors, origin, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

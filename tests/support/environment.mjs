@@ -1,0 +1,38 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const SHARED = join(ROOT, "..", "shared", "data");
+
+/** Test options that skip with a reason when something is absent, except in CI, where it fails. */
+function needs(present, what) {
+  if (present) return {};
+  if (process.env.CI === "true") throw new Error(`CI needs ${what}`);
+  return { skip: `needs ${what}` };
+}
+
+export function findProgram(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export const CHROMIUM =
+  process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
+/** The toolchain's Python, which has numpy. scripts/test.sh sets it. */
+export const PYTHON = process.env.MARROW_PYTHON;
+
+export const needsShared = () => needs(existsSync(SHARED), "the real data in ../shared");
+export const needsChromium = () => needs(CHROMIUM, "Chromium on PATH, or CHROMIUM set");
+export const needsNumpy = () => needs(PYTHON, "MARROW_PYTHON, which npm test sets");
+
+export const sharedPath = (...parts) => join(SHARED, ...parts);
+export const readShared = (...parts) => readFileSync(sharedPath(...parts));
+
+/** An empty folder that is removed when the test ends. */
+export function scratchFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), "marrow-"));
+  t.after(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
