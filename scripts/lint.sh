@@ -24,11 +24,18 @@ files '*.ts' '*.mjs' '*.js' | xargs node_modules/.bin/prettier --log-level warn 
 node_modules/.bin/tsc
 node_modules/.bin/eslint .
 
+# Nearly all of clang-tidy's time goes on Eigen's headers, so it reads each folder as one file.
+rm -rf build/tidy
+mkdir -p build/tidy
+for file in $tidy_files; do
+  echo "#include \"$MARROW_ROOT/$file\" // NOLINT" >>"build/tidy/$(dirname "$file" | tr / -).cpp"
+done
 # As the wasm build sees the code, which is the only way to read the bindings.
 sysroot=$EM_CACHE/sysroot
-echo "$tidy_files" | xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -I{} clang-tidy --quiet {} -- \
+find build/tidy -name '*.cpp' | xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -I{} \
+  clang-tidy --quiet --header-filter="^($MARROW_ROOT/)?(src|bindings|tests|bench)/" {} -- \
   -std=c++20 -Wall -Wextra -Wno-missing-field-initializers -fno-caret-diagnostics \
   --target=wasm32-unknown-emscripten --sysroot="$sysroot" -fwasm-exceptions -msimd128 \
-  -Isrc -Ibindings -Itests/cpp -isystem "$sysroot/include/compat" \
+  -Isrc -Ibindings -isystem "$sysroot/include/compat" \
   -idirafter "$MARROW_TOOLCHAIN/env/include" -isystem "$MARROW_TOOLCHAIN/env/include/eigen3" \
   -DEIGEN_DONT_VECTORIZE -DEIGEN_NO_IO

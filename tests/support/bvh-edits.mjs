@@ -35,12 +35,12 @@ export function edited(text, edit) {
   return joined(header, frameTime, rows);
 }
 
-/** A 40 cm hop from 1 s, and a whole turn in a fifth of a second from 2.5 s. */
+/** A 40 cm hop from 3 s, and a whole turn in a fifth of a second from 1.5 s. */
 export function withJumpAndSpin(text, yawColumn) {
   return edited(text, (row, seconds) => {
-    const air = (seconds - 1) / 0.55;
+    const air = (seconds - 3) / 0.55;
     if (air > 0 && air < 1) row[1] += 160 * air * (1 - air);
-    row[yawColumn] += 360 * Math.min(1, Math.max(0, (seconds - 2.5) / 0.2));
+    row[yawColumn] += 360 * Math.min(1, Math.max(0, (seconds - 1.5) / 0.2));
   });
 }
 

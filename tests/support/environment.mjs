@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -35,4 +36,10 @@ export function scratchFolder(t) {
   const folder = mkdtempSync(join(tmpdir(), "marrow-"));
   t.after(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
+}
+
+/** Runs the `marrow` command in a folder. */
+export function runMarrow(cwd, ...args) {
+  const command = [join(ROOT, "dist/cli/marrow.js"), ...args];
+  return spawnSync(process.execPath, command, { cwd, encoding: "utf8" });
 }
