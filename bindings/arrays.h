@@ -35,7 +35,7 @@ struct Element<simd::Matrix> {
 template <class T>
 using ScalarOf = typename Element<std::remove_const_t<T>>::Scalar;
 template <class T>
-constexpr size_t kWidthOf = sizeof(T) / sizeof(ScalarOf<T>);
+constexpr size_t kWidthOf = sizeof(T) / sizeof(ScalarOf<T>);  // NOLINT(bugprone-sizeof-expression)
 
 template <class Scalar>
 [[gnu::noinline]] Value view_of_scalars(const Scalar* scalars, size_t length) {

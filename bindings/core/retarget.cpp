@@ -1,4 +1,5 @@
 #include "retarget/to_take.h"
+#include "retarget/to_target.h"
 #include "values.h"
 
 namespace marrow::js {
@@ -29,17 +30,104 @@ Value new_report(const CleanupReport& report) {
                      {"bodyLifts", new_corrections(report.floor.body)}});
 }
 
-Value convert_to_take(Value clip, int cleanup) {
-  const TakeConversion result = clip_to_take(read_clip(clip), Cleanup(cleanup));
-  return new_object({{"take", new_take(result.take)},
-                     {"stance", new_foot_tracks(result.stance.support)},
-                     {"contact", new_foot_tracks(result.stance.contact)},
-                     {"report", new_report(result.report)},
-                     {"warnings", new_warnings(result.warnings)}});
+std::optional<double> optional_number(Value object, const char* key) {
+  if (object[key].is_undefined()) return std::nullopt;
+  return number(object, key);
+}
+
+std::optional<Vec3> optional_axis(Value axis) {
+  if (axis.is_undefined()) return std::nullopt;
+  return read_vec3(axis);
+}
+
+SourceHints read_hints(Value hints) {
+  return {optional_number(hints, "metresPerUnit"), optional_axis(hints["up"]),
+          optional_axis(hints["facing"]), optional_number(hints, "floorHeight"),
+          read_array<int32_t>(hints["roles"])};
+}
+
+Target read_target(Value target) {
+  const Bones bones = read_bones(target);
+  check_bones(bones);
+  return prepare_target({bones.names, bones.parents}, bones.rest_locals,
+                        optional_number(target, "soleHeight"),
+                        read_array<int32_t>(target["roles"]));
+}
+
+Value role_names() {
+  const Value names = new_list();
+  for (size_t role = 0; role < kRoles; ++role) names.push(new_string(role_name(role)));
+  return names;
+}
+
+Value new_search(const HumanoidSearch& search, const Warnings& warnings) {
+  const Value result = new_object(
+      {{"missingRoles", new_strings(search.missing_roles)}, {"warnings", new_warnings(warnings)}});
+  if (!search.body) return result;
+  std::array<int32_t, kRoles> roles{};
+  for (size_t role = 0; role < kRoles; ++role) roles[role] = search.body->role(role);
+  result.set("body", new_object({{"roles", new_array(roles)},
+                                 {"spine", new_array(search.body->spine)},
+                                 {"neck", new_array(search.body->neck)}}));
+  return result;
+}
+
+Value new_analysis(const ClipAnalysis& analysis) {
+  const Affine to_world = analysis.to_world(analysis.metres_per_unit);
+  return new_object({{"search", new_search(analysis.humanoid, analysis.warnings)},
+                     {"metresPerUnit", analysis.metres_per_unit},
+                     {"up", new_vec3(analysis.up)},
+                     {"restUp", new_vec3(analysis.rest_up)},
+                     {"facing", new_vec3(analysis.facing)},
+                     {"floorHeight", analysis.floor_height},
+                     {"restPose", static_cast<int>(analysis.frames.rest_pose)},
+                     {"toWorld", new_matrices({&to_world, 1})}});
+}
+
+Value new_result(const Stance& stance, const CleanupReport& report, const ClipAnalysis& source) {
+  return new_object({{"stance", new_foot_tracks(stance.support)},
+                     {"contact", new_foot_tracks(stance.contact)},
+                     {"report", new_report(report)},
+                     {"source", new_analysis(source)}});
+}
+
+Value analyse_clip(Value clip, Value hints) {
+  return new_analysis(analyse(read_clip(clip), read_hints(hints)));
+}
+
+Value analyse_target(Value value) {
+  const Target target = read_target(value);
+  return new_search(target.humanoid, target.warnings);
+}
+
+Value convert_to_take(Value clip, Value hints, int cleanup) {
+  const TakeConversion made = clip_to_take(read_clip(clip), Cleanup(cleanup), read_hints(hints));
+  const Value result = new_result(made.stance, made.report, made.source);
+  result.set("take", new_take(made.take));
+  result.set("warnings", new_warnings(made.warnings));
+  return result;
+}
+
+Value retarget_clip(Value clip_value, Value hints, Value target_value, int cleanup) {
+  const Clip clip = read_clip(clip_value);
+  const ClipAnalysis analysis = analyse(clip, read_hints(hints));
+  const Target target = read_target(target_value);
+  const Retargeted made = retarget(clip, analysis, target, Cleanup(cleanup));
+  const Value result = new_result(made.conversion.stance, made.conversion.report, analysis);
+  result.set("clip", new_clip(made.conversion.clip));
+  result.set("bones", new_array(made.bones));
+  result.set("target", new_search(target.humanoid, target.warnings));
+  return result;
 }
 
 }  // namespace
 
-EMSCRIPTEN_BINDINGS(retarget) { expose<convert_to_take>("clipToTake"); }
+EMSCRIPTEN_BINDINGS(retarget) {
+  expose<role_names>("roleNames");
+  expose<analyse_clip>("analyseClip");
+  expose<analyse_target>("analyseTarget");
+  expose<convert_to_take>("clipToTake");
+  expose<retarget_clip>("retarget");
+}
 
 }  // namespace marrow::js

@@ -17,6 +17,8 @@ constexpr size_t kFrames = 2'000'000;
 constexpr size_t kJointSamples = 16'000'000;  // frames times joints
 constexpr double kMinFrameSeconds = 1e-4;
 constexpr double kMaxFrameSeconds = 3600;
+// Smoothing takes a number of passes that grows with the square of the rate.
+constexpr double kFilterFps = 1000;
 // Past this, squares overflow a float and angles keep no fraction of a turn.
 constexpr double kMagnitude = 1e12;
 

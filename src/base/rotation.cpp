@@ -1,5 +1,6 @@
 #include "base/rotation.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -60,6 +61,21 @@ void write_rotation(const Quat& rotation, double* out, RotationFormat format) {
 }
 
 }  // namespace
+
+Vec3 rotate(const Quat& rotation, const Vec3& vector) { return rotation * vector; }
+Quat multiply(const Quat& a, const Quat& b) { return a * b; }
+Affine multiply(const Affine& a, const Affine& b) { return a * b; }
+Vec3 cross(const Vec3& a, const Vec3& b) { return a.cross(b); }
+Vec3 unit(const Vec3& vector) { return vector.normalized(); }
+
+Vec3 across(const Vec3& vector, const Vec3& unit_axis) {
+  return vector - unit_axis * unit_axis.dot(vector);
+}
+
+double smooth_ramp(double value, double from, double to) {
+  const double t = std::clamp((value - from) / (to - from), 0.0, 1.0);
+  return t * t * (3 - 2 * t);
+}
 
 Quat slerp(const Quat& from, const Quat& to, double t) {
   const double dot = from.dot(to);

@@ -7,6 +7,20 @@
 
 namespace marrow {
 
+// Eigen's own operators, out of line: set-up code that inlined them would be several times the
+// size.
+Vec3 rotate(const Quat& rotation, const Vec3& vector);
+Quat multiply(const Quat& a, const Quat& b);
+Affine multiply(const Affine& a, const Affine& b);
+Vec3 cross(const Vec3& a, const Vec3& b);
+/// Zero stays zero.
+Vec3 unit(const Vec3& vector);
+/// The part of a vector that lies across an axis.
+Vec3 across(const Vec3& vector, const Vec3& unit_axis);
+
+/// Zero up to `from`, one from `to`, and smooth between.
+double smooth_ramp(double value, double from, double to);
+
 /// Blends by the short arc. Close rotations blend linearly, at the Studio's threshold.
 Quat slerp(const Quat& from, const Quat& to, double t);
 

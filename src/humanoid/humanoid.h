@@ -2,11 +2,17 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "skeleton/skeleton.h"
 
 namespace marrow {
+
+/// Thumb to little finger, three joints each, from the hand outward.
+constexpr size_t kFingers = 5;
+constexpr size_t kFingerJoints = 3;
 
 /// The joints of one side of a body. A part that the body lacks is kNoJoint.
 struct BodySide {
@@ -18,7 +24,13 @@ struct BodySide {
   int32_t lower_leg = kNoJoint;
   int32_t foot = kNoJoint;
   int32_t toes = kNoJoint;
+  std::array<int32_t, kFingers * kFingerJoints> fingers{-1, -1, -1, -1, -1, -1, -1, -1,
+                                                        -1, -1, -1, -1, -1, -1, -1};
 };
+
+/// Roles as a flat list: hips, head, then the left side's in BodySide's order, then the right's.
+constexpr size_t kSideRoles = 8 + kFingers * kFingerJoints;
+constexpr size_t kRoles = 2 + 2 * kSideRoles;
 
 /// Which joint of a skeleton plays which role.
 struct Humanoid {
@@ -27,6 +39,24 @@ struct Humanoid {
   std::vector<int32_t> neck;
   int32_t head = kNoJoint;
   std::array<BodySide, 2> sides;  // left, right
+
+  int32_t& role(size_t index);
+  [[nodiscard]] int32_t role(size_t index) const {
+    return const_cast<Humanoid&>(*this).role(index);
+  }
+
+  /// The joint that carries the arms.
+  [[nodiscard]] int32_t chest() const { return spine.empty() ? hips : spine.back(); }
 };
+
+/// VRM's name for a role, such as "leftUpperArm".
+std::string role_name(size_t index);
+
+/// Whether a body must have the role: the three joints of each limb.
+bool is_limb_role(size_t index);
+
+/// What a caller says of each role: a joint, kNoJoint, or kDetect. Empty detects them all.
+constexpr int32_t kDetect = -2;
+using RoleOverrides = std::span<const int32_t>;
 
 }  // namespace marrow

@@ -28,21 +28,4 @@ int32_t find_mixamo_bone(std::span<const std::string> names, std::string_view bo
   return kNoJoint;
 }
 
-Humanoid mixamo_humanoid(std::span<const std::string> names) {
-  const auto find = [&](std::string_view bone) { return find_mixamo_bone(names, bone); };
-  Humanoid roles{.hips = find("Hips"),
-                 .spine = {find("Spine"), find("Spine1"), find("Spine2")},
-                 .neck = {find("Neck")},
-                 .head = find("Head")};
-  std::erase(roles.spine, kNoJoint);
-  std::erase(roles.neck, kNoJoint);
-  for (size_t s = 0; s < 2; ++s) {
-    const std::string side = s == 0 ? "Left" : "Right";
-    roles.sides[s] = {find(side + "Shoulder"), find(side + "Arm"),    find(side + "ForeArm"),
-                      find(side + "Hand"),     find(side + "UpLeg"),  find(side + "Leg"),
-                      find(side + "Foot"),     find(side + "ToeBase")};
-  }
-  return roles;
-}
-
 }  // namespace marrow

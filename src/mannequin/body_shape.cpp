@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/rotation.h"
+
 namespace marrow {
 namespace {
 
@@ -26,10 +28,7 @@ double smooth_min(double a, double b, double fillet) {
 }
 
 /// 0 below -1 and 1 above 1.
-double ease(double x) {
-  const double t = std::clamp((x + 1) / 2, 0.0, 1.0);
-  return t * t * (3 - 2 * t);
-}
+double ease(double x) { return smooth_ramp(x, -1, 1); }
 
 struct FingerHit {
   double distance = kFarMetres;

@@ -25,7 +25,7 @@ constexpr double kPushDegrees = 48;
 constexpr double kClearanceMetres = 0.035;
 
 double wave(double strides) { return std::cos(2 * std::numbers::pi * strides); }
-double smoothstep(double t) { return t * t * (3 - 2 * t); }
+double smoothstep(double t) { return smooth_ramp(t, 0, 1); }
 
 Quat about_x(double degrees) { return rotation_about(Vec3::UnitX(), degrees); }
 Quat about_y(double degrees) { return rotation_about(Vec3::UnitY(), degrees); }
@@ -62,7 +62,7 @@ Foot foot_at(double phase) {
   const Vec3 clearance(0, kClearanceMetres * (1 - wave(t)) / 2, 0);
   return {off.ankle + clearance + (strike - off.ankle) * smoothstep(t) +
               (off.ankle - before.ankle) * carry,
-          pitch, pitch * smoothstep(std::min(1.0, t * 2.5))};
+          pitch, pitch * smoothstep(t * 2.5)};
 }
 
 class Walker {

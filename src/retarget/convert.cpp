@@ -1,5 +1,7 @@
 #include "retarget/convert.h"
 
+#include "base/error.h"
+#include "base/limits.h"
 #include "cleanup/ground_line.h"
 #include "cleanup/occlusion.h"
 #include "cleanup/one_euro.h"
@@ -14,7 +16,7 @@ namespace {
 void filter(SourceMotion& motion, const Humanoid& roles, double fps, CleanupReport& report) {
   const auto for_tracks = [&](const std::vector<int32_t>& joints, auto stage) {
     for (const int32_t joint : joints) {
-      if (joint == kNoJoint) continue;
+      if (joint == kNoJoint || motion.rotations[joint].empty()) continue;
       stage(motion.rotations[joint]);
       ++report.filtered_joints;
     }
@@ -34,7 +36,10 @@ void filter(SourceMotion& motion, const Humanoid& roles, double fps, CleanupRepo
   smooth_travel(motion.travel, fps);
 }
 
-Stance ground(LowerBody& body, const Track& source_soles, double fps, CleanupReport& report) {
+Stance ground_video(LowerBody& body, const SourceFeet& feet, double fps, CleanupReport& report) {
+  Track source_soles(body.frames());
+  for (size_t f = 0; f < body.frames(); ++f)
+    source_soles[f] = std::min(feet[0][f].sole, feet[1][f].sole);
   report.reseat_max = reseat_soles(body, source_soles);
   Stance stance = detect_stance(body, fps);
   const GroundLine line = ground_line(body, stance.support, fps);
@@ -53,16 +58,32 @@ Stance ground(LowerBody& body, const Track& source_soles, double fps, CleanupRep
   return stance;
 }
 
+Stance keep_planted(LowerBody& body, const SourceFeet& feet, Cleanup cleanup, double fps,
+                    CleanupReport& report) {
+  const Pair<Track> planted{planted_weights(feet[0], fps), planted_weights(feet[1], fps)};
+  if (cleanup == Cleanup::kFeet) {
+    const PlantingReport made = plant_feet(body, feet, planted, fps);
+    report = {.reseat_max = made.reseat_max,
+              .level_max = made.level_max,
+              .lock_pulls = made.pulls,
+              .floor = {.legs = made.lifts}};
+  }
+  return stance_from(planted);
+}
+
 }  // namespace
 
 Conversion convert(const Clip& source, const TransferPlan& plan, Cleanup cleanup, double fps) {
+  if (cleanup == Cleanup::kVideo)
+    check_limit(fps, limits::kFilterFps, "the rate for video clean-up");
   Conversion result;
   SourceMotion motion = source_motion(source, plan);
-  if (cleanup == Cleanup::kVideo) filter(motion, plan.source_roles, fps, result.report);
+  if (cleanup == Cleanup::kVideo) filter(motion, plan.source.roles, fps, result.report);
+  const SourceFeet feet = pose_source(source, motion, plan);
   LowerBody body = transfer_lower_body(motion, plan);
-  result.stance = cleanup == Cleanup::kNone
-                      ? detect_stance(body, fps)
-                      : ground(body, sole_heights(source, motion, plan), fps, result.report);
+  result.stance = cleanup == Cleanup::kVideo
+                      ? ground_video(body, feet, fps, result.report)
+                      : keep_planted(body, feet, cleanup, fps, result.report);
   result.clip = transfer(motion, body, plan, source.frame_time);
   return result;
 }

@@ -11,11 +11,11 @@ namespace marrow {
 
 enum class Cleanup : uint8_t {
   kNone,   // transfer only
-  kFeet,   // also ground and lock the feet
-  kVideo,  // also filter first, as the Studio does for motion estimated from video
+  kFeet,   // keep planted feet planted, and filter nothing
+  kVideo,  // filter, flatten the ground and lock the feet, as the Studio does for video
 };
 
-/// What clean-up changed. Lengths are in the target's metres.
+/// What clean-up changed. Lengths are metres on a body with cskel27's legs.
 struct CleanupReport {
   size_t spin_frames = 0;
   size_t filtered_joints = 0;

@@ -1,83 +1,118 @@
 #include "retarget/source_motion.h"
 
-#include <limits>
+#include "base/rotation.h"
 
 namespace marrow {
 namespace {
 
-/// The joints and all above them, parents first.
-std::vector<int32_t> with_ancestors(const Skeleton& skeleton, std::span<const int32_t> joints) {
-  std::vector<bool> needed(skeleton.size());
-  for (int32_t joint : joints) {
-    for (; joint != kNoJoint && !needed[joint]; joint = skeleton.parents[joint]) {
-      needed[joint] = true;
+/// Poses some of a clip's joints by world tracks, relative to its root, at working size.
+class ChainPoser {
+ public:
+  ChainPoser(const Clip& clip, std::span<const int32_t> joints, const TransferPlan& plan)
+      : parents_(clip.skeleton.parents),
+        plan_(plan),
+        chain_(with_ancestors(parents_, joints)),
+        translations_(clip),
+        positions_(parents_.size()) {}
+
+  /// Returns the point that carries the travel.
+  Vec3 move_to(const SourceMotion& motion, size_t frame) {
+    const std::span<const Vec3> local = translations_.at(frame);
+    for (const int32_t j : chain_) {
+      const int32_t parent = parents_[j];
+      positions_[j] = parent == kNoJoint
+                          ? Vec3(plan_.source.to_working * local[j])
+                          : Vec3(positions_[parent] +
+                                 rotate(motion.rotations[parent][frame], local[j] * plan_.scale));
     }
+    const auto [a, b] = plan_.source.travel_joints;
+    return (positions_[a] + positions_[b]) / 2;
   }
-  std::vector<int32_t> ordered;
-  for (int32_t j = 0; j < std::ssize(needed); ++j) {
-    if (needed[j]) ordered.push_back(j);
-  }
-  return ordered;
+
+  const Vec3& operator[](int32_t joint) const { return positions_[joint]; }
+
+ private:
+  std::span<const int32_t> parents_;
+  const TransferPlan& plan_;
+  std::vector<int32_t> chain_;
+  TranslationReader translations_;
+  std::vector<Vec3> positions_;
+};
+
+std::vector<int32_t> limb_ends(const TransferPlan& plan) {
+  const auto& [left, right] = plan.source.roles.sides;
+  const auto [a, b] = plan.source.travel_joints;
+  return {a, b, left.foot, right.foot, left.hand, right.hand};
 }
 
-/// Positions in one frame along `chain`, which holds each of its joints' ancestors.
-void place_chain(const Skeleton& skeleton, std::span<const int32_t> chain,
-                 const SourceMotion& motion, size_t frame, std::span<const Vec3> translations,
-                 std::span<Vec3> positions) {
-  for (const int32_t j : chain) {
-    const int32_t parent = skeleton.parents[j];
-    positions[j] = translations[j];
-    if (parent != kNoJoint) {
-      positions[j] = positions[parent] + motion.rotations[parent][frame] * translations[j];
-    }
-  }
+/// Points both bones exactly at the next joint, whatever twist joints lie between, and rolls the
+/// upper one so that a clearly bent limb bends about its hinge.
+void aim_limb(Quat& upper, Quat& lower, const Vec3& upper_bone, const Vec3& lower_bone) {
+  upper = multiply(upper, rotation_between(-Vec3::UnitY(), rotate(upper.conjugate(), upper_bone)));
+  lower = multiply(lower, rotation_between(-Vec3::UnitY(), rotate(lower.conjugate(), lower_bone)));
+  const Vec3 next = unit(rotate(upper.conjugate(), lower_bone));
+  const Vec3 hinge(-next.z(), 0, next.x());
+  // Neither a limb near straight nor one bent backward says where its hinge is.
+  const double trust =
+      smooth_ramp(hinge.norm(), 0.2, 0.5) * smooth_ramp(unit(hinge).x(), -0.3, 0.2);
+  if (trust == 0) return;
+  const Quat roll = rotation_between(Vec3::UnitX(), hinge);
+  upper = multiply(upper, trust == 1 ? roll : slerp(Quat::Identity(), roll, trust));
 }
 
 }  // namespace
 
 SourceMotion source_motion(const Clip& clip, const TransferPlan& plan) {
   const Skeleton& skeleton = clip.skeleton;
-  std::vector<int32_t> used = plan.source_of;
-  used.push_back(plan.travel_joint);
-  used = with_ancestors(skeleton, used);
-  const std::vector<int32_t> carriers = with_ancestors(skeleton, {&plan.travel_joint, 1});
+  std::vector<int32_t> used = limb_ends(plan);
+  for (const Drive& drive : plan.drives) {
+    used.push_back(drive.from);
+    used.push_back(drive.toward);
+  }
+  used = with_ancestors(skeleton.parents, used);
 
   SourceMotion motion{std::vector<std::vector<Quat>>(skeleton.size()),
                       std::vector<Vec3>(clip.frame_count)};
   for (const int32_t j : used) motion.rotations[j].resize(clip.frame_count);
-  TranslationReader translations(clip);
-  std::vector<Vec3> positions(skeleton.size());
+  const Quat turn = decompose(plan.source.to_working).rotation;
+  ChainPoser carriers(clip, plan.source.travel_joints, plan);
   for (size_t f = 0; f < clip.frame_count; ++f) {
     const std::span<const Quat> local = clip.rotations_at(f);
     for (const int32_t j : used) {
       const int32_t parent = skeleton.parents[j];
-      motion.rotations[j][f] =
-          parent == kNoJoint ? local[j] : motion.rotations[parent][f] * local[j];
+      motion.rotations[j][f] = (parent == kNoJoint ? turn : motion.rotations[parent][f]) * local[j];
     }
-    place_chain(skeleton, carriers, motion, f, translations.at(f), positions);
-    motion.travel[f] = positions[plan.travel_joint] * plan.scale;
+    motion.travel[f] = carriers.move_to(motion, f);
   }
   return motion;
 }
 
-Track sole_heights(const Clip& clip, const SourceMotion& motion, const TransferPlan& plan) {
-  const auto& [left, right] = plan.source_roles.sides;
-  std::vector<int32_t> soles{left.foot, left.toes, right.foot, right.toes};
-  std::erase(soles, kNoJoint);
-  std::vector<int32_t> chain = soles;
-  chain.push_back(plan.travel_joint);
-  chain = with_ancestors(clip.skeleton, chain);
-
-  Track heights(clip.frame_count);
-  TranslationReader translations(clip);
-  std::vector<Vec3> positions(clip.skeleton.size());
+SourceFeet pose_source(const Clip& clip, SourceMotion& motion, const TransferPlan& plan) {
+  const SourcePlan& source = plan.source;
+  SourceFeet feet{std::vector<SourceFoot>(clip.frame_count),
+                  std::vector<SourceFoot>(clip.frame_count)};
+  ChainPoser at(clip, limb_ends(plan), plan);
   for (size_t f = 0; f < clip.frame_count; ++f) {
-    place_chain(clip.skeleton, chain, motion, f, translations.at(f), positions);
-    double lowest = std::numeric_limits<double>::infinity();
-    for (const int32_t j : soles) lowest = std::min(lowest, positions[j].y());
-    heights[f] = motion.travel[f].y() + (lowest - positions[plan.travel_joint].y()) * plan.scale;
+    const Vec3 shift = motion.travel[f] - at.move_to(motion, f);
+    const auto frame = [&](int32_t joint) -> Quat& { return motion.rotations[joint][f]; };
+    const auto aim = [&](int32_t upper, int32_t lower, int32_t end) {
+      aim_limb(frame(upper), frame(lower), at[lower] - at[upper], at[end] - at[lower]);
+    };
+    for (int32_t j = 0; j < std::ssize(source.anatomical); ++j) {
+      if (!motion.rotations[j].empty()) frame(j) = multiply(frame(j), source.anatomical[j]);
+    }
+    for (size_t s = 0; s < 2; ++s) {
+      const BodySide& side = source.roles.sides[s];
+      const Vec3 ankle = at[side.foot] + shift;
+      const Vec3 ball = ankle + rotate(frame(side.foot), source.balls[s]);
+      feet[s][f] = {ankle, ball, std::min(ankle.y() - source.ankle_rise, ball.y()),
+                    at[side.upper_leg].y() - at[side.foot].y()};
+      if (source.anatomical.empty()) continue;
+      aim(side.upper_arm, side.lower_arm, side.hand);
+      aim(side.upper_leg, side.lower_leg, side.foot);
+    }
   }
-  return heights;
+  return feet;
 }
 
 }  // namespace marrow

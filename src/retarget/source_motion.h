@@ -2,21 +2,22 @@
 
 #include <vector>
 
-#include "cleanup/tracks.h"
+#include "cleanup/plant.h"
 #include "motion/clip.h"
 #include "retarget/transfer_plan.h"
 
 namespace marrow {
 
-/// What a transfer reads of its source, in world space and at the target's scale.
+/// What a transfer reads of its source, in the working space.
 struct SourceMotion {
-  std::vector<std::vector<Quat>> rotations;  // a track for each joint; empty where not needed
+  std::vector<std::vector<Quat>> rotations;  // a world track for each joint; empty if not needed
   std::vector<Vec3> travel;
 };
 
 SourceMotion source_motion(const Clip& clip, const TransferPlan& plan);
 
-/// The height of the lowest ankle or toe in each frame, posed by `motion` as it now stands.
-Track sole_heights(const Clip& clip, const SourceMotion& motion, const TransferPlan& plan);
+/// Poses the source by `motion` as the filters left it, turns its tracks into anatomical frames if
+/// the plan has them, and returns where its feet are.
+SourceFeet pose_source(const Clip& clip, SourceMotion& motion, const TransferPlan& plan);
 
 }  // namespace marrow

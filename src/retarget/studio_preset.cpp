@@ -1,64 +1,80 @@
 #include "retarget/studio_preset.h"
 
+#include <algorithm>
+
 #include "base/error.h"
-#include "humanoid/mixamo.h"
+#include "retarget/target.h"
 #include "skeleton/cskel27.h"
 
 namespace marrow {
 namespace {
 
 constexpr double kMinLegLength = 1e-4;
-constexpr double kCentimetre = 0.01;
-constexpr double kMinRestCosine = 0.96;  // about 16 degrees
+constexpr double kUnitWithoutLegs = 0.01;
 
 /// Mixamo has one spine joint fewer, and no hand ends.
-size_t stand_in_for(size_t joint) {
+std::string studio_name(size_t joint) {
   const bool borrows = joint == cskel27::kSpine3 || joint == cskel27::kLeftHandEnd ||
                        joint == cskel27::kRightHandEnd;
-  return borrows ? cskel27::kParents[joint] : joint;
+  return join({"mixamorig:", cskel27::kNames[borrows ? cskel27::kParents[joint] : joint]});
 }
 
-double leg_length(const Skeleton& skeleton, const Humanoid& roles) {
+int32_t find_source(const Skeleton& source, size_t joint) {
+  const auto found = std::ranges::find(source.names, studio_name(joint));
+  return found == source.names.end() ? kNoJoint
+                                     : static_cast<int32_t>(found - source.names.begin());
+}
+
+double left_leg_length(const Skeleton& skeleton, const Humanoid& roles) {
   const BodySide& left = roles.sides[0];
   return skeleton.offsets[left.lower_leg].norm() + skeleton.offsets[left.foot].norm();
 }
 
-}  // namespace
-
-TransferPlan studio_plan(const Skeleton& source) {
-  TransferPlan plan{.source_roles = mixamo_humanoid(source.names),
-                    .target_roles = mixamo_humanoid(cskel27::skeleton().names),
-                    .target = cskel27::skeleton()};
-  for (size_t j = 0; j < cskel27::kJointCount; ++j) {
-    const std::string_view name = cskel27::kNames[stand_in_for(j)];
-    plan.source_of.push_back(find_mixamo_bone(source.names, name));
-    if (plan.source_of.back() == kNoJoint) {
-      fail("bvh-missing-joint", {"the skeleton has no joint mixamorig:", name,
-                                 ". Conversion to a take needs Mixamo's joint names."});
-    }
+/// The source's joints in the roles of the cskel27 joints that copy them.
+Humanoid source_roles(Humanoid roles, const std::vector<Drive>& drives) {
+  for (size_t role = 0; role < kRoles; ++role) {
+    if (roles.role(role) != kNoJoint) roles.role(role) = drives[roles.role(role)].from;
   }
-  plan.travel_joint = plan.source_roles.hips;
-  const double source_leg = leg_length(source, plan.source_roles);
-  plan.scale = source_leg > kMinLegLength ? leg_length(plan.target, plan.target_roles) / source_leg
-                                          : kCentimetre;
-  return plan;
+  roles.spine.pop_back();
+  for (int32_t& joint : roles.spine) joint = drives[joint].from;
+  for (int32_t& joint : roles.neck) joint = drives[joint].from;
+  return roles;
 }
 
-bool rests_like_cskel27(const Skeleton& source, const Humanoid& roles) {
-  std::vector<Vec3> rest = source.offsets;
-  for (size_t j = 0; j < rest.size(); ++j) {
-    if (source.parents[j] != kNoJoint) rest[j] += rest[source.parents[j]];
+}  // namespace
+
+bool has_studio_names(const Skeleton& source) {
+  for (size_t j = 0; j < cskel27::kJointCount; ++j) {
+    if (find_source(source, j) == kNoJoint) return false;
   }
-  const auto points = [&](int32_t from, int32_t to, const Vec3& direction) {
-    return (rest[to] - rest[from]).normalized().dot(direction) >= kMinRestCosine;
-  };
-  bool alike = points(roles.hips, roles.head, Vec3::UnitY());
+  return true;
+}
+
+TransferPlan studio_plan(const Skeleton& source) {
+  const Target& target = cskel27_target();
+  TransferPlan plan{.target = {target.humanoid.require("Studio"), target.skeleton,
+                               target.rest_rotations, target.rest_worlds}};
+  for (size_t j = 0; j < cskel27::kJointCount; ++j) {
+    plan.drives.push_back({find_source(source, j)});
+    if (plan.drives.back().from == kNoJoint) {
+      fail("bvh-missing-joint", {"the skeleton has no joint ", studio_name(j), "."});
+    }
+  }
+  const Humanoid& roles = plan.source.roles = source_roles(plan.target.roles, plan.drives);
+  const double source_leg = left_leg_length(source, roles);
+  plan.scale = source_leg > kMinLegLength
+                   ? left_leg_length(target.skeleton, plan.target.roles) / source_leg
+                   : kUnitWithoutLegs;
+  plan.source.to_working = compose({.scale = Vec3::Constant(plan.scale)});
+  plan.source.travel_joints = {roles.hips, roles.hips};
+  const std::vector<Vec3>& offsets = target.skeleton.offsets;
   for (size_t s = 0; s < 2; ++s) {
-    const BodySide& side = roles.sides[s];
-    alike = alike && points(side.upper_arm, side.hand, Vec3(s == 0 ? 1 : -1, 0, 0)) &&
-            points(side.upper_leg, side.foot, -Vec3::UnitY());
+    const BodySide& side = plan.target.roles.sides[s];
+    plan.target.legs[s] = {offsets[side.upper_leg], offsets[side.lower_leg], offsets[side.foot],
+                           offsets[side.toes]};
+    plan.source.balls[s] = source.offsets[roles.sides[s].toes] * plan.scale;
   }
-  return alike;
+  return plan;
 }
 
 }  // namespace marrow

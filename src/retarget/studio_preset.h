@@ -8,7 +8,7 @@ namespace marrow {
 /// Fails with `bvh-missing-joint` when a name is absent.
 TransferPlan studio_plan(const Skeleton& source);
 
-/// Whether a plain copy is sound: the source rests in a T-pose that faces +Z, with +Y up.
-bool rests_like_cskel27(const Skeleton& source, const Humanoid& roles);
+/// Whether the skeleton has every name that the Studio's converter asks for, prefix and all.
+bool has_studio_names(const Skeleton& source);
 
 }  // namespace marrow

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "formats/bvh.h"
+#include "import/analysis.h"
 #include "motion/take.h"
 #include "retarget/convert.h"
 
@@ -11,12 +12,14 @@ struct TakeConversion {
   Take take;
   Stance stance;
   CleanupReport report;
-  Vec3 source_start;  // where the source's hips begin, in its own metres
+  ClipAnalysis source;
+  Vec3 source_start =
+      Vec3::Zero();  // for the Studio's converter: the first root position, in metres
   Warnings warnings;
 };
 
 /// A clip as a Studio take, resampled when its rate is not one that the Studio accepts.
-TakeConversion clip_to_take(const Clip& clip, Cleanup cleanup);
+TakeConversion clip_to_take(const Clip& clip, Cleanup cleanup, const SourceHints& hints = {});
 
 /// Exactly the Studio's converter: centimetres, the rate rounded, the full clean-up, and travel
 /// from the first joint's position channels alone.

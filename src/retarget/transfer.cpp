@@ -1,22 +1,65 @@
 #include "retarget/transfer.h"
 
+#include <algorithm>
+
+#include "base/rotation.h"
+
 namespace marrow {
+namespace {
+
+Quat driven_frame(const SourceMotion& motion, const Drive& drive, size_t frame) {
+  const Quat& from = motion.rotations[drive.from][frame];
+  return drive.share == 0 ? from : slerp(from, motion.rotations[drive.toward][frame], drive.share);
+}
+
+void add_translations(const LowerBody& body, const TargetPlan& target, Clip& clip) {
+  for (int32_t j = 0; j < std::ssize(target.skeleton.parents); ++j) {
+    if (j == target.roles.hips ||
+        std::ranges::count(target.followers, j, &FootFollower::joint) > 0) {
+      clip.translated_joints.push_back(j);
+    }
+  }
+  const size_t tracks = clip.translated_joints.size();
+  clip.translations.resize(body.frames() * tracks);
+  for (size_t t = 0; t < tracks; ++t) {
+    const int32_t joint = clip.translated_joints[t];
+    const int32_t parent = target.skeleton.parents[joint];
+    const Affine to_local =
+        parent == kNoJoint ? target.from_working
+                           : multiply(inverse(target.rest_worlds[parent]), target.from_working);
+    const auto follower = std::ranges::find(target.followers, joint, &FootFollower::joint);
+    for (size_t f = 0; f < body.frames(); ++f) {
+      const bool is_hips = follower == target.followers.end();
+      clip.translations[f * tracks + t] =
+          to_local * (is_hips ? body.root[f] : body.legs[follower->side][f].ankle);
+    }
+  }
+}
+
+}  // namespace
 
 LowerBody transfer_lower_body(const SourceMotion& motion, const TransferPlan& plan) {
-  LowerBody body{.root = motion.travel};
-  const std::vector<Vec3>& offsets = plan.target.offsets;
-  for (size_t s = 0; s < 2; ++s) {
-    const BodySide& side = plan.target_roles.sides[s];
-    body.legs[s].resize(body.frames());
-    for (size_t f = 0; f < body.frames(); ++f) {
-      const auto rotation = [&](int32_t j) { return motion.rotations[plan.source_of[j]][f]; };
+  const TargetPlan& target = plan.target;
+  LowerBody body{
+      motion.travel,
+      {std::vector<LegPose>(motion.travel.size()), std::vector<LegPose>(motion.travel.size())}};
+  // The same legs on a taller foot stand higher.
+  const Vec3 lift(0, target.ankle_rise - plan.source.ankle_rise, 0);
+  for (size_t f = 0; f < body.frames(); ++f) {
+    const auto frame = [&](int32_t j) { return motion.rotations[plan.drives[j].from][f]; };
+    body.root[f] += lift - rotate(frame(target.roles.hips), target.travel_point);
+    for (size_t s = 0; s < 2; ++s) {
+      const BodySide& side = target.roles.sides[s];
+      const LegShape& shape = target.legs[s];
       LegPose& leg = body.legs[s][f];
-      leg.thigh = rotation(side.upper_leg);
-      leg.shin = rotation(side.lower_leg);
-      leg.hip = body.root[f] + rotation(plan.target_roles.hips) * offsets[side.upper_leg];
-      leg.knee = leg.hip + leg.thigh * offsets[side.lower_leg];
-      leg.ankle = leg.knee + leg.shin * offsets[side.foot];
-      leg.toe = leg.ankle + rotation(side.foot) * offsets[side.toes];
+      leg.thigh = frame(side.upper_leg);
+      leg.shin = frame(side.lower_leg);
+      leg.hip = body.root[f] + rotate(frame(target.roles.hips), shape.hip);
+      leg.knee = leg.hip + rotate(leg.thigh, shape.knee);
+      leg.ankle = leg.knee + rotate(leg.shin, shape.ankle);
+      leg.toe = leg.ankle + rotate(frame(side.foot), shape.toe);
+      leg.ankle_rise = target.ankle_rise;
+      leg.toe_rise = target.toe_rise;
     }
   }
   return body;
@@ -24,24 +67,38 @@ LowerBody transfer_lower_body(const SourceMotion& motion, const TransferPlan& pl
 
 Clip transfer(const SourceMotion& motion, const LowerBody& body, const TransferPlan& plan,
               double frame_time) {
-  const size_t joints = plan.target.size();
-  Clip clip{.skeleton = plan.target,
+  const TargetPlan& target = plan.target;
+  const size_t joints = target.skeleton.size();
+  check_clip_size(body.frames(), joints, frame_time);
+  Clip clip{.skeleton = target.skeleton,
             .frame_count = body.frames(),
             .frame_time = frame_time,
-            .rotations = std::vector<Quat>(body.frames() * joints),
-            .translated_joints = {plan.target_roles.hips},
-            .translations = body.root};
+            .rotations = std::vector<Quat>(body.frames() * joints)};
+  add_translations(body, target, clip);
+  // World rotations here are in the working space, where the target's own stands turned.
+  const Quat origin = decompose(target.from_working).rotation.conjugate();
   std::vector<Quat> world(joints);
   for (size_t f = 0; f < clip.frame_count; ++f) {
-    for (size_t j = 0; j < joints; ++j) world[j] = motion.rotations[plan.source_of[j]][f];
+    for (size_t j = 0; j < joints; ++j) {
+      if (plan.drives[j].from != kNoJoint) world[j] = driven_frame(motion, plan.drives[j], f);
+    }
     for (size_t s = 0; s < 2; ++s) {
-      world[plan.target_roles.sides[s].upper_leg] = body.legs[s][f].thigh;
-      world[plan.target_roles.sides[s].lower_leg] = body.legs[s][f].shin;
+      world[target.roles.sides[s].upper_leg] = body.legs[s][f].thigh;
+      world[target.roles.sides[s].lower_leg] = body.legs[s][f].shin;
     }
     for (size_t j = 0; j < joints; ++j) {
-      const int32_t parent = plan.target.parents[j];
-      clip.rotations[f * joints + j] =
-          parent == kNoJoint ? world[j] : world[parent].conjugate() * world[j];
+      const int32_t parent = target.skeleton.parents[j];
+      const Quat& above = parent == kNoJoint ? origin : world[parent];
+      Quat& local = clip.rotations[f * joints + j];
+      if (plan.drives[j].from == kNoJoint) {
+        local = target.rest_rotations[j];
+        world[j] = multiply(above, local);
+      } else {
+        world[j] = world[j] * plan.drives[j].alignment;
+        local = above.conjugate() * world[j];
+      }
+      // Players that blend components need neighbours on the same side.
+      if (f > 0 && local.dot(clip.rotations[(f - 1) * joints + j]) < 0) local.coeffs() *= -1;
     }
   }
   return clip;

@@ -1,20 +1,65 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "humanoid/humanoid.h"
 
+/// A conversion works in one space whatever its source and target: +Y up, the floor at zero, and
+/// legs as long as cskel27's, so that clean-up's lengths hold for a body of any size.
 namespace marrow {
+
+/// Where a target joint gets its world rotation: `from`'s frame, or a blend toward another's.
+struct Drive {
+  int32_t from = kNoJoint;  // a source joint; without one the joint keeps its rest in its parent
+  int32_t toward = kNoJoint;
+  double share = 0;
+  Quat alignment = Quat::Identity();  // from that frame to the joint's own
+};
+
+/// One leg's bones, each in the frame of the part above it.
+struct LegShape {
+  Vec3 hip;
+  Vec3 knee;
+  Vec3 ankle;
+  Vec3 toe;
+};
+
+/// A joint outside the body that sits on an ankle, as IK feet do. It moves with that foot.
+struct FootFollower {
+  int32_t joint;
+  size_t side;
+};
+
+struct SourcePlan {
+  Humanoid roles;
+  Affine to_working = Affine::Identity();
+  std::array<int32_t, 2> travel_joints{};  // the body's path is that of their midpoint
+  std::vector<Quat> anatomical;            // see BodyFrames; empty to copy rotations as they are
+  std::array<Vec3, 2> balls;               // in the feet's frames, at working size
+  double ankle_rise = 0;                   // above the sole
+};
+
+struct TargetPlan {
+  Humanoid roles;
+  Skeleton skeleton;
+  std::vector<Quat> rest_rotations;  // local
+  std::vector<Affine> rest_worlds;
+  Affine from_working = Affine::Identity();
+  std::array<LegShape, 2> legs;
+  Vec3 travel_point = Vec3::Zero();  // in the hips' frame: what follows the source's path
+  double ankle_rise = 0;
+  double toe_rise = 0;
+  std::vector<FootFollower> followers;
+};
 
 /// How one skeleton's motion goes onto another.
 struct TransferPlan {
-  Humanoid source_roles;
-  Humanoid target_roles;
-  Skeleton target;
-  std::vector<int32_t> source_of;  // for each target joint, whose world rotation it takes
-  int32_t travel_joint = 0;        // the source joint whose path the target's hips follow
-  double scale = 1;                // target metres for one source unit
+  SourcePlan source;
+  TargetPlan target;
+  std::vector<Drive> drives;  // one for each target joint
+  double scale = 1;           // working lengths for one source unit
 };
 
 }  // namespace marrow

@@ -26,4 +26,17 @@ bool is_ancestor(std::span<const int32_t> parents, int32_t ancestor, int32_t joi
   return false;
 }
 
+std::vector<int32_t> with_ancestors(std::span<const int32_t> parents,
+                                    std::span<const int32_t> joints) {
+  std::vector<uint8_t> needed(parents.size());
+  for (int32_t joint : joints) {
+    for (; joint != kNoJoint && !needed[joint]; joint = parents[joint]) needed[joint] = 1;
+  }
+  std::vector<int32_t> ordered;
+  for (int32_t j = 0; j < std::ssize(needed); ++j) {
+    if (needed[j]) ordered.push_back(j);
+  }
+  return ordered;
+}
+
 }  // namespace marrow

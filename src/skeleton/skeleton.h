@@ -33,4 +33,8 @@ void check_parents(std::span<const int32_t> parents, const char* code);
 /// Whether `ancestor` is above `joint`. A joint is not its own ancestor.
 bool is_ancestor(std::span<const int32_t> parents, int32_t ancestor, int32_t joint);
 
+/// The joints and all above them, parents first. kNoJoint among them is passed over.
+std::vector<int32_t> with_ancestors(std::span<const int32_t> parents,
+                                    std::span<const int32_t> joints);
+
 }  // namespace marrow

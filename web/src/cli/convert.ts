@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import { parseArgs } from "node:util";
 
 import { clipToTake, init, MarrowError, readBvh, writeTake } from "../core/index.js";
-import { CLEANUPS } from "../core/take.js";
+import { CLEANUPS } from "../core/retarget.js";
 import { isSameFile, kindOf, namingFile, readInput, writeOutput } from "../node/files.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { describeCleanup } from "./report.js";

@@ -61,3 +61,21 @@ export function jointPositions(clip: Clip): Float64Array {
 export function retimeClip<C extends Clip>(clip: C, fps: number): C {
   return { ...clip, ...core.api.retimeClip(checkedClip(clip), check.positive(fps, "fps")) };
 }
+
+/** A copy of the frames from `startFrame` up to, but not including, `endFrame`. */
+export function sliceClip<C extends Clip>(clip: C, startFrame: number, endFrame: number): C {
+  const { frameCount, rotations, translations } = checkedClip(clip);
+  check.integer(startFrame, "startFrame", 0, frameCount - 1);
+  check.integer(endFrame, "endFrame", startFrame + 1, frameCount);
+  const part = (values: Float64Array): Float64Array =>
+    values.slice(
+      (values.length / frameCount) * startFrame,
+      (values.length / frameCount) * endFrame,
+    );
+  return {
+    ...clip,
+    frameCount: endFrame - startFrame,
+    rotations: part(rotations),
+    translations: part(translations),
+  };
+}

@@ -1,3 +1,5 @@
+export { analyseClip, type Axis, type ClipAnalysis, type SourceOptions } from "./analysis.js";
+export type { BoneMap, Humanoid, HumanoidSearch, Role } from "./bone-map.js";
 export {
   boxContact,
   parseBox,
@@ -17,6 +19,7 @@ export {
   type PositionRule,
   readBvh,
   retimeClip,
+  sliceClip,
 } from "./clip.js";
 export { MarrowError, type Warning } from "./error.js";
 export type { PlaybackOptions } from "./frame-input.js";
@@ -32,17 +35,18 @@ export {
 export { init } from "./native.js";
 export { listNpz, type NpzMemberInfo, readNpy, readNpz, writeNpy, writeNpz } from "./numpy.js";
 export type { Dtype, NdArray, NdArrayInput, NdData } from "./raw-array.js";
+export {
+  analyseTarget,
+  type Cleanup,
+  clipToTake,
+  type ConversionOptions,
+  retarget,
+  type Retargeted,
+  type RetargetTarget,
+  type TakeConversion,
+} from "./retarget.js";
 export { Rig } from "./rig.js";
 export type { WasmSource } from "./runtime.js";
 export { Skin } from "./skin.js";
-export {
-  type Cleanup,
-  clipToTake,
-  cskel27,
-  parsePlacement,
-  placeTake,
-  readTake,
-  retimeTake,
-  writeTake,
-} from "./take.js";
+export { cskel27, parsePlacement, placeTake, readTake, retimeTake, writeTake } from "./take.js";
 export type * from "./types.js";

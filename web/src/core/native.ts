@@ -1,4 +1,6 @@
 import start from "../wasm/core.js";
+import type { RawAnalysis } from "./analysis.js";
+import type { RawSearch } from "./bone-map.js";
 import type { RawCharacter } from "./character.js";
 import type { Warning } from "./error.js";
 import type { RawArray } from "./raw-array.js";
@@ -67,7 +69,21 @@ export interface CoreApi extends BaseApi {
   retimeTake(take: T.Take, fps: number): T.Take;
   placeTake(take: T.Take, placement: Required<T.Placement>): T.Take;
   cskel27(): Pick<T.Skeleton, "jointNames" | "parents" | "offsets">;
-  clipToTake(clip: T.Clip, cleanup: number): T.TakeConversion;
+
+  roleNames(): string[];
+  analyseClip(clip: T.Clip, hints: object): RawAnalysis;
+  analyseTarget(target: object): RawSearch;
+  clipToTake(
+    clip: T.Clip,
+    hints: object,
+    cleanup: number,
+  ): T.CleanupResult & { take: T.Take; source: RawAnalysis; warnings: Warning[] };
+  retarget(
+    clip: T.Clip,
+    hints: object,
+    target: object,
+    cleanup: number,
+  ): T.CleanupResult & { clip: T.Clip; bones: Int32Array; source: RawAnalysis; target: RawSearch };
 
   parseBvhTable(
     text: string,

@@ -1,16 +1,11 @@
 import * as check from "./checks.js";
-import { checkedClip } from "./clip.js";
 import type { Warning } from "./error.js";
 import { core } from "./native.js";
-import type { Clip, Placement, Skeleton, Take, TakeConversion } from "./types.js";
+import type { Placement, Skeleton, Take } from "./types.js";
 
 export const TAKE_JOINTS = 27;
-export const CLEANUPS = ["none", "feet", "video"] as const;
 const PLACEMENT_KEYS = ["scale", "yawDeg", "offsetX", "offsetY", "offsetZ"];
 const [MIN_SCALE, MAX_SCALE, MAX_OFFSET_METRES] = [0.1, 10, 100];
-
-/** `feet` grounds and locks the feet; `video` also filters, as the Studio does. */
-export type Cleanup = (typeof CLEANUPS)[number];
 
 /** Checks what playback reads, and allocates nothing. Returns the frame count. */
 export function checkPlayable(take: Take): number {
@@ -37,15 +32,6 @@ export function checkedTake(take: Take): Take {
 /** The Studio's skeleton, which every take is on. */
 export function cskel27(): Pick<Skeleton, "jointNames" | "parents" | "offsets"> {
   return core.api.cskel27();
-}
-
-/** Converts a clip to a take. The clip is not changed. */
-export function clipToTake(
-  clip: Clip,
-  options: { cleanup?: Cleanup | undefined } = {},
-): TakeConversion {
-  const { cleanup = "feet" } = check.object(options, "options");
-  return core.api.clipToTake(checkedClip(clip), check.choice(cleanup, "cleanup", CLEANUPS));
 }
 
 /** Reads a Studio take from its npz. */

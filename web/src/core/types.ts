@@ -1,5 +1,3 @@
-import type { Warning } from "./error.js";
-
 export type FloatArray = Float32Array | Float64Array;
 export type Vec3 = [x: number, y: number, z: number];
 
@@ -65,7 +63,7 @@ export interface Corrections {
   maxMetres: number;
 }
 
-/** What clean-up changed. */
+/** What clean-up changed. Lengths are as on a body with cskel27's legs. */
 export interface CleanupReport {
   /** Frames of impossible root spin that were replaced. */
   spinFrames: number;
@@ -85,14 +83,13 @@ export interface CleanupReport {
   bodyLifts: Corrections;
 }
 
-export interface TakeConversion {
-  take: Take;
+/** What every conversion says beside its result. */
+export interface CleanupResult {
   /** The foot is on the floor, though it may pivot or drag. */
   stance: FootTracks;
   /** The foot also stays in one spot. */
   contact: FootTracks;
   report: CleanupReport;
-  warnings: Warning[];
 }
 
 /** A mesh bound to bones, in its bind pose. */

@@ -1,2 +1,3 @@
+export { writeBvh } from "./bvh.js";
 export { mannequin, readRigArchive, sampleWalkBvh, writeRigArchive } from "./characters.js";
 export { init } from "./native.js";

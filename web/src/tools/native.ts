@@ -1,6 +1,7 @@
 import type { RawCharacter } from "../core/character.js";
 import { init as initCore } from "../core/native.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
+import type { Clip } from "../core/types.js";
 import start from "../wasm/tools.js";
 
 /** The functions of bindings/tools. */
@@ -9,6 +10,7 @@ export interface ToolsApi extends BaseApi {
   writeRigArchive(character: RawCharacter, model: string, source: string): Uint8Array;
   mannequin(): RawCharacter;
   sampleWalkBvh(): string;
+  writeBvh(clip: Clip): string;
 }
 
 export const tools = /* @__PURE__ */ new Runtime<ToolsApi>("marrow-motion/tools", start);

@@ -1,0 +1,248 @@
+#include "humanoid/body_frames.h"
+
+#include <algorithm>
+
+#include "base/rotation.h"
+#include "humanoid/limbs.h"
+
+namespace marrow {
+namespace {
+
+using Poses = std::span<const Pose>;
+
+// Below 20 degrees a bend's plane is mostly the modeller's slack.
+constexpr double kClearBendCosine = 0.94;
+constexpr double kAxisAlignedCosine = 0.8;
+// A foot that drops more steeply than 60 degrees at rest is not standing.
+constexpr double kMaxFootDropSine = 0.87;
+// From ankle to ball, as a share of the shin, for a foot that ends in nothing.
+constexpr double kUsualFootLength = 0.3;
+constexpr double kSplayedLegSine = 0.22;
+
+/// Exporters lay rest poses and bones along the axes, so a frame near them is taken to be on them.
+Quat snapped(const Quat& frame) {
+  const Vec3 x = rotate(frame, Vec3::UnitX());
+  const Vec3 y = rotate(frame, Vec3::UnitY());
+  if (y.dot(nearest_axis(y)) < kAxisAlignedCosine) return frame;
+  const Vec3 level_x = across(x, nearest_axis(y));
+  const bool square = unit(level_x).dot(nearest_axis(level_x)) > kAxisAlignedCosine;
+  return frame_from(nearest_axis(y), square ? nearest_axis(level_x) : x);
+}
+
+RestPose classify_rest(const Humanoid& body, const Pose& rest) {
+  const Vec3 up = unit(torso_vector(body, rest));
+  const Vec3 left = unit(hip_line(body, rest));
+  bool stands = std::abs(up.dot(left)) < 0.3 && left.dot(unit(shoulder_line(body, rest))) > 0.85;
+  double droop = 0;
+  for (size_t s = 0; s < 2; ++s) {
+    const BodySide& side = body.sides[s];
+    const Vec3 arm = unit(rest.from_to(side.upper_arm, side.lower_arm));
+    stands = stands && up.dot(unit(rest.from_to(side.upper_leg, side.foot))) < -0.75 &&
+             arm.dot(left) * (s == 0 ? 1 : -1) > -0.3 && arm.dot(up) < 0.6;
+    droop -= arm.dot(up) / 2;
+  }
+  if (!stands) return RestPose::kDegenerate;
+  if (droop < 0.3) return RestPose::kT;
+  return droop < 0.93 ? RestPose::kA : RestPose::kArmsDown;
+}
+
+class BodyMeasurer {
+ public:
+  BodyMeasurer(const Figure& figure, const Humanoid& body) : figure_(figure), body_(body) {
+    frames_.rest_pose = classify_rest(body, figure.rest());
+    frames_.anatomical.resize(figure.joint_count(), Quat::Identity());
+    // A rest pose that is no body's says nothing, and the motion's mean stands in for it.
+    neutral_ = has_rest() ? Poses(&figure.rest(), 1) : figure.samples();
+    frames_.rest_body =
+        snapped(frame_from(torso_vector(body, figure.rest()), hip_line(body, figure.rest())));
+  }
+
+  BodyFrames measure() && {
+    for (const int32_t joint : {body_.hips, body_.head}) add_torso_joint(joint);
+    for (const int32_t joint : body_.spine) add_torso_joint(joint);
+    for (const int32_t joint : body_.neck) add_torso_joint(joint);
+    for (size_t s = 0; s < 2; ++s) {
+      const BodySide& side = body_.sides[s];
+      add_torso_joint(side.shoulder, false);
+      add_limb(side.upper_arm, side.lower_arm, side.hand, true);
+      add_limb(side.upper_leg, side.lower_leg, side.foot, false);
+      add_hand(side);
+      add_foot(side, frames_.balls[s]);
+      frames_.leg_length += (figure_.distance(side.upper_leg, side.lower_leg) +
+                             figure_.distance(side.lower_leg, side.foot)) /
+                            2;
+    }
+    frames_.on_all_fours = is_on_all_fours(figure_.rest()) ||
+                           (!has_rest() && mean_over(neutral_, [&](const Pose& pose) {
+                                             return is_on_all_fours(pose) ? 1.0 : 0.0;
+                                           }) > 0.9);
+    return std::move(frames_);
+  }
+
+ private:
+  [[nodiscard]] bool has_rest() const { return frames_.rest_pose != RestPose::kDegenerate; }
+
+  /// Arms and legs run the same way, well off the spine's line.
+  [[nodiscard]] bool is_on_all_fours(const Pose& pose) const {
+    const Vec3 up = unit(torso_vector(body_, pose));
+    return std::ranges::all_of(body_.sides, [&](const BodySide& side) {
+      const Vec3 leg = unit(pose.from_to(side.upper_leg, side.foot));
+      const Vec3 arm = unit(pose.from_to(side.upper_arm, side.hand));
+      return std::abs(leg.dot(up)) < 0.65 && leg.dot(arm) > 0.7 &&
+             std::abs(leg.dot(unit(hip_line(body_, pose)))) < 0.7;
+    });
+  }
+
+  /// An axis of the torso's frame, as `joint` sees it in the neutral pose.
+  [[nodiscard]] Vec3 torso_axis(int32_t joint, int axis) const {
+    const bool upper = body_.chest() != body_.hips && figure_.contains(body_.chest(), joint);
+    return mean_in_frame(neutral_, joint, [&](const Pose& pose) {
+      if (has_rest()) return rotate(frames_.rest_body, Vec3::Unit(axis));
+      const Vec3 left = upper ? shoulder_line(body_, pose) : hip_line(body_, pose);
+      return rotate(frame_from(torso_vector(body_, pose), left), Vec3::Unit(axis));
+    });
+  }
+
+  /// An axis of `part`'s frame, as `joint` sees it in the neutral pose.
+  [[nodiscard]] Vec3 part_axis(int32_t joint, int32_t part, int axis) const {
+    const Vec3 local = rotate(frames_.anatomical[part], Vec3::Unit(axis));
+    return mean_in_frame(neutral_, joint,
+                         [&](const Pose& p) { return rotate(p.rotations[part], local); });
+  }
+
+  [[nodiscard]] Vec3 offset(int32_t joint, int32_t from, int32_t to) const {
+    return mean_in_frame(neutral_, joint, [&](const Pose& pose) { return pose.from_to(from, to); });
+  }
+
+  void add_torso_joint(int32_t joint, bool snaps = true) {
+    if (joint == kNoJoint) return;
+    const Quat frame = frame_from(torso_axis(joint, 1), torso_axis(joint, 0));
+    frames_.anatomical[joint] = has_rest() || !snaps ? frame : snapped(frame);
+  }
+
+  void add_limb(int32_t upper, int32_t lower, int32_t end, bool is_arm) {
+    const auto bend_axis = [&](const Pose& pose) -> Vec3 {
+      const Vec3 first = unit(pose.from_to(upper, lower));
+      const Vec3 second = unit(pose.from_to(lower, end));
+      return first.dot(second) < kClearBendCosine ? cross(first, second) : Vec3::Zero();
+    };
+    for (const int32_t joint : {upper, lower}) {
+      const Vec3 bone = offset(joint, joint, joint == upper ? lower : end);
+      // Unbent, an elbow is taken to fold forward and a knee backward.
+      Vec3 hinge = mean_in_frame(neutral_, joint, bend_axis);
+      if (hinge.isZero()) hinge = cross(bone, torso_axis(joint, 2)) * (is_arm ? 1 : -1);
+      // Motion shows the true hinge. A forearm keeps its rest, for its roll is part of the motion.
+      const Vec3 moving = mean_in_frame(figure_.samples(), joint, bend_axis);
+      if (!(is_arm && joint == lower) && unit(moving).dot(unit(hinge)) > 0.05) hinge = moving;
+      frames_.anatomical[joint] = frame_from(-bone, hinge);
+    }
+  }
+
+  /// The way that a joint's own bone runs, in its frame; `fallback` if it has none that fits.
+  [[nodiscard]] Vec3 own_bone(int32_t joint, const Vec3& fallback) const {
+    int32_t tip = figure_.furthest_child(joint);
+    while (tip != kNoJoint && figure_.distance(joint, tip) < 0.1 * figure_.reach(joint)) {
+      tip = figure_.furthest_child(tip);
+    }
+    const Vec3 bone = tip == kNoJoint ? fallback : offset(joint, joint, tip);
+    return unit(bone).dot(unit(fallback)) > 0.3 ? bone : fallback;
+  }
+
+  void add_hand(const BodySide& side) {
+    const int32_t hand = side.hand;
+    const int32_t index = side.fingers[kFingerJoints];
+    const int32_t middle = side.fingers[2 * kFingerJoints];
+    const int32_t little = side.fingers[4 * kFingerJoints];
+    const Vec3 bone = middle != kNoJoint ? offset(hand, hand, middle)
+                                         : own_bone(hand, -part_axis(hand, side.lower_arm, 1));
+    const bool has_palm = index != kNoJoint && little != kNoJoint;
+    frames_.anatomical[hand] = frame_from(-bone, has_palm ? cross(bone, offset(hand, little, index))
+                                                          : part_axis(hand, side.lower_arm, 0));
+    int32_t above = hand;
+    for (size_t i = 0; i < side.fingers.size(); ++i) {
+      if (i % kFingerJoints == 0) above = hand;
+      const int32_t joint = side.fingers[i];
+      if (joint == kNoJoint) continue;
+      const Vec3 onward = -part_axis(joint, above, 1);
+      const Vec3 own =
+          own_bone(joint, above == hand ? Vec3(onward + unit(offset(joint, hand, joint))) : onward);
+      // The shortest swing carries the palm's side along, however far the finger curls.
+      const Vec3 hinge = rotate(rotation_between(onward, own), part_axis(joint, above, 0));
+      frames_.anatomical[joint] = frame_from(-own, hinge);
+      above = joint;
+    }
+  }
+
+  /// To the toes or, without them, to the middle of whatever the foot ends in.
+  [[nodiscard]] Vec3 ball_of(const BodySide& side) const {
+    if (side.toes != kNoJoint) return offset(side.foot, side.foot, side.toes);
+    Vec3 sum = Vec3::Zero();
+    double count = 0;
+    for (const int32_t child : figure_.children(side.foot)) {
+      if (figure_.distance(side.foot, child) > figure_.distance(side.lower_leg, side.foot))
+        continue;
+      sum += offset(side.foot, side.foot, child);
+      ++count;
+    }
+    return sum / std::max(count, 1.0);
+  }
+
+  /// Up as the foot sees it while it bears weight: when the leg is long and hangs along the torso.
+  [[nodiscard]] Vec3 loaded_up(const BodySide& side) const {
+    return mean_in_frame(figure_.samples(), side.foot, [&](const Pose& pose) -> Vec3 {
+      const Vec3 leg = unit(pose.from_to(side.foot, side.upper_leg));
+      double weight = std::max(0.0, leg.dot(unit(pose.from_to(side.foot, side.lower_leg)))) *
+                      std::max(0.0, leg.dot(unit(torso_vector(body_, pose))));
+      for (int i = 0; i < 5; ++i) weight *= weight;
+      return leg * (weight + 1e-30);
+    });
+  }
+
+  void add_foot(const BodySide& side, Vec3& ball) {
+    const int32_t foot = side.foot;
+    const Vec3 toward_ball = ball_of(side);
+    Vec3 up = unit(torso_axis(foot, 1));
+    const Vec3 left = unit(torso_axis(foot, 0));
+    // Where the legs rest splayed, the feet are rolled with them.
+    const double splay = unit(offset(foot, foot, side.upper_leg)).dot(left);
+    if (std::abs(splay) > kSplayedLegSine) up = unit(up + left * splay);
+    if (!has_rest() || -unit(toward_ball).dot(up) > kMaxFootDropSine) up = unit(loaded_up(side));
+    const Vec3 knee_left = part_axis(foot, side.lower_leg, 0);
+    const Vec3 toe_left = cross(up, unit(toward_ball));
+    const bool toes_say = toe_left.norm() > 0.25 && unit(toe_left).dot(unit(knee_left)) > 0.3;
+    frames_.anatomical[foot] = frame_from(up, toes_say ? toe_left : knee_left);
+    ball = rotate(frames_.anatomical[foot].conjugate(), toward_ball);
+    if (ball.isZero()) ball.z() = kUsualFootLength * figure_.distance(side.lower_leg, foot);
+    if (side.toes == kNoJoint) return;
+    frames_.anatomical[side.toes] =
+        frame_from(part_axis(side.toes, foot, 1), part_axis(side.toes, foot, 0));
+  }
+
+  const Figure& figure_;
+  const Humanoid& body_;
+  Poses neutral_;
+  BodyFrames frames_;
+};
+
+}  // namespace
+
+Vec3 nearest_axis(const Vec3& direction) {
+  int axis = 0;
+  for (int other = 1; other < 3; ++other) {
+    if (std::abs(direction[other]) > std::abs(direction[axis])) axis = other;
+  }
+  return Vec3::Unit(axis) * (direction[axis] < 0 ? -1 : 1);
+}
+
+Quat frame_from(const Vec3& y, const Vec3& x) {
+  const Quat upright = rotation_between(Vec3::UnitY(), y);
+  const Vec3 seen = rotate(upright.conjugate(), x);
+  return multiply(
+      upright, rotation_about(Vec3::UnitY(), std::atan2(-seen.z(), seen.x()) / kRadiansPerDegree));
+}
+
+BodyFrames measure_body(const Figure& figure, const Humanoid& body) {
+  return BodyMeasurer(figure, body).measure();
+}
+
+}  // namespace marrow

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "humanoid/figure.h"
+#include "humanoid/humanoid.h"
+
+namespace marrow {
+
+enum class RestPose : uint8_t { kT, kA, kArmsDown, kDegenerate };
+
+/// Each part's anatomical frame, which means the same on every body whatever its rest pose.
+///
+/// For the torso, head, shoulders and feet, X is left, Y up and Z forward. For a limb or a finger,
+/// Y runs back up the bone and X is the hinge, about which the next bone bends positively.
+struct BodyFrames {
+  RestPose rest_pose = RestPose::kDegenerate;
+  Quat rest_body = Quat::Identity();  // the torso's frame at rest, when the rest pose is a body's
+  std::vector<Quat> anatomical;       // a joint's world rotation times this is its part's frame
+  std::array<Vec3, 2> balls;  // from each ankle to the ball of its foot, in the foot's frame
+  double leg_length = 0;
+  bool on_all_fours = false;
+};
+
+BodyFrames measure_body(const Figure& figure, const Humanoid& body);
+
+/// The frame with that Y, and X as near to `x` as can be.
+Quat frame_from(const Vec3& y, const Vec3& x);
+
+/// The signed coordinate axis nearest to a direction.
+Vec3 nearest_axis(const Vec3& direction);
+
+}  // namespace marrow

@@ -1,0 +1,126 @@
+#include "retarget/anatomical_plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/rotation.h"
+
+namespace marrow {
+namespace {
+
+constexpr double kWorkingLegMetres = 0.868209;  // cskel27's
+// Shares of a leg: the most and the usual that a sole lies below the foot's lowest joint.
+constexpr double kMaxSoleDepth = 0.3;
+constexpr double kUsualSoleDepth = 0.03;
+constexpr double kOnAnkleMetres = 0.04;
+
+/// Spreads a chain of any length over another. Both run from a joint that they share.
+void drive_chain(std::vector<int32_t> from, int32_t source_base, std::span<const int32_t> to,
+                 size_t target_steps, std::vector<Drive>& drives) {
+  from.insert(from.begin(), source_base);
+  for (size_t i = 0; i < to.size(); ++i) {
+    const double place =
+        static_cast<double>((i + 1) * (from.size() - 1)) / static_cast<double>(target_steps);
+    const auto before = static_cast<size_t>(place);
+    drives[to[i]] = {from[before], from[std::min(before + 1, from.size() - 1)],
+                     place - std::floor(place)};
+  }
+}
+
+std::vector<Drive> drives_for(const Humanoid& source, const Humanoid& body, const Target& target) {
+  std::vector<Drive> drives(target.skeleton.size());
+  drive_chain(source.spine, source.hips, body.spine, body.spine.size(), drives);
+  std::vector<int32_t> neck = source.neck;
+  if (source.head != kNoJoint) neck.push_back(source.head);
+  drive_chain(neck, source.chest(), body.neck, body.neck.size() + 1, drives);
+  for (size_t role = 0; role < kRoles; ++role) {
+    if (body.role(role) != kNoJoint) drives[body.role(role)] = {source.role(role)};
+  }
+  for (size_t j = 0; j < drives.size(); ++j)
+    drives[j].alignment = target.frames.anatomical[j].conjugate();
+  return drives;
+}
+
+/// Where the target's soles are at rest, along its own up axis.
+double floor_of(const Target& target, const Humanoid& body, const Vec3& up) {
+  const double leg = target.frames.leg_length;
+  const Vec3 ankle = target.rest_worlds[body.sides[0].foot].translation();
+  const double lowest = ankle.dot(up) - ankle_rise(target.frames);
+  const auto plausible = [&](double sole) {
+    return sole < lowest + 0.02 * leg && sole > lowest - kMaxSoleDepth * leg;
+  };
+  if (target.sole_height && up.y() > 0.99 && plausible(*target.sole_height))
+    return *target.sole_height;
+  return plausible(0) ? 0 : lowest - kUsualSoleDepth * leg;
+}
+
+void add_followers(const Target& target, double to_working, TransferPlan& plan) {
+  const Humanoid& body = plan.target.roles;
+  const std::vector<int32_t>& parents = target.skeleton.parents;
+  for (int32_t j = 0; j < std::ssize(parents); ++j) {
+    // Its parent must be at rest.
+    bool is_free = j != body.hips && !is_ancestor(parents, j, body.hips);
+    for (int32_t above = parents[j]; above != kNoJoint && is_free; above = parents[above]) {
+      is_free = plan.drives[above].from == kNoJoint;
+    }
+    for (size_t s = 0; s < 2 && is_free; ++s) {
+      const int32_t foot = body.sides[s].foot;
+      const Vec3 gap = target.rest_worlds[j].translation() - target.rest_worlds[foot].translation();
+      if (gap.norm() * to_working > kOnAnkleMetres) continue;
+      const Quat relative =
+          multiply(target.world_rotations[foot].conjugate(), target.world_rotations[j]);
+      plan.drives[j] = {.from = plan.drives[foot].from,
+                        .alignment = multiply(plan.drives[foot].alignment, relative)};
+      plan.target.followers.push_back({j, s});
+      break;
+    }
+  }
+}
+
+TargetPlan target_plan(const Target& target, const Humanoid& body, double to_working) {
+  const BodyFrames& frames = target.frames;
+  const Quat stand =
+      frames.rest_pose == RestPose::kDegenerate ? Quat::Identity() : frames.rest_body;
+  const Vec3 up = rotate(stand, Vec3::UnitY());
+  const double floor = floor_of(target, body, up);
+  TargetPlan plan{body, target.skeleton, target.rest_rotations, target.rest_worlds,
+                  compose({up * floor, stand, Vec3::Constant(1 / to_working)})};
+  const auto bone = [&](int32_t from, int32_t to) -> Vec3 {
+    const Quat frame = multiply(target.world_rotations[from], frames.anatomical[from]);
+    return rotate(frame.conjugate(),
+                  target.rest_worlds[to].translation() - target.rest_worlds[from].translation()) *
+           to_working;
+  };
+  for (size_t s = 0; s < 2; ++s) {
+    const BodySide& side = body.sides[s];
+    plan.legs[s] = {bone(body.hips, side.upper_leg), bone(side.upper_leg, side.lower_leg),
+                    bone(side.lower_leg, side.foot), frames.balls[s] * to_working};
+  }
+  plan.travel_point = (plan.legs[0].hip + plan.legs[1].hip) / 2;
+  plan.ankle_rise =
+      (up.dot(target.rest_worlds[body.sides[0].foot].translation()) - floor) * to_working;
+  plan.toe_rise = plan.ankle_rise + plan.legs[0].toe.y();
+  return plan;
+}
+
+}  // namespace
+
+TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target) {
+  const Humanoid& from = source.humanoid.require("motion");
+  const Humanoid& to = target.humanoid.require("character");
+  const double scale = kWorkingLegMetres / source.frames.leg_length;
+  const double to_working = kWorkingLegMetres / target.frames.leg_length;
+  TransferPlan plan{.source = {from,
+                               source.to_world(scale),
+                               {from.sides[0].upper_leg, from.sides[1].upper_leg},
+                               source.frames.anatomical,
+                               {source.frames.balls[0] * scale, source.frames.balls[1] * scale},
+                               ankle_rise(source.frames) * scale},
+                    .target = target_plan(target, to, to_working),
+                    .drives = drives_for(from, to, target),
+                    .scale = scale};
+  add_followers(target, to_working, plan);
+  return plan;
+}
+
+}  // namespace marrow

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "import/analysis.h"
+#include "retarget/convert.h"
+#include "retarget/target.h"
+
+namespace marrow {
+
+struct Retargeted {
+  Conversion conversion;       // its clip holds the joints that move, and their ancestors
+  std::vector<int32_t> bones;  // which of the target's joints each of those is
+};
+
+Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target& target,
+                    Cleanup cleanup);
+
+}  // namespace marrow

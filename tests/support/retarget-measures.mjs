@@ -1,0 +1,216 @@
+// What a retargeted motion is judged by, measured from joint positions with three.js's maths.
+import { clipToTake, cskel27, jointPositions, readBvh, retarget } from "marrow-motion";
+import { Matrix4, Quaternion, Vector3 } from "three";
+
+import { readShared } from "./environment.mjs";
+
+const DEGREES = 180 / Math.PI;
+export const SIDES = ["left", "right"];
+const LIMBS = SIDES.flatMap((side) => [
+  ["UpperArm", "LowerArm", "Hand"].map((part) => side + part),
+  ["UpperLeg", "LowerLeg", "Foot"].map((part) => side + part),
+]);
+const mean = (values) => values.reduce((a, b) => a + b, 0) / (values.length || 1);
+
+/** The real files, each with the roles that its manifest gives. */
+export function realClips() {
+  return JSON.parse(readShared("bvh", "MANIFEST.json")).files.map((facts) => {
+    const clip = readBvh(readShared("bvh", facts.file));
+    const roles = Object.entries(facts.humanoidMap).map(([role, name]) => [
+      role.replace("Forearm", "LowerArm"),
+      clip.jointNames.indexOf(name),
+    ]);
+    return { facts, clip, roles: Object.fromEntries(roles) };
+  });
+}
+
+/** A body in motion: `at(role, frame)` is a position, with +Y up. */
+function bodyOf(positions, joints, roles, toWorld) {
+  const at = (role, frame) =>
+    new Vector3().fromArray(positions, (frame * joints + roles[role]) * 3).applyMatrix4(toWorld);
+  const leg =
+    at("leftUpperLeg", 0).distanceTo(at("leftLowerLeg", 0)) +
+    at("leftLowerLeg", 0).distanceTo(at("leftFoot", 0));
+  return { at, leg, roles, frames: positions.length / joints / 3 };
+}
+
+export function sourceBody(clip, roles, analysis) {
+  const all = { ...analysis.humanoid.boneMap, ...roles };
+  return bodyOf(
+    jointPositions(clip),
+    clip.parents.length,
+    all,
+    new Matrix4().fromArray(analysis.toWorld),
+  );
+}
+
+/** World matrices of a target's bones, at rest or in a frame of a retargeted clip. */
+export function targetWorlds(target, result, frame) {
+  const locals = Array.from(target.boneParents, (_, b) =>
+    new Matrix4().fromArray(target.restMatrices, b * 16),
+  );
+  result?.bones.forEach((bone, j) => {
+    const { rotations, translations, translatedJoints } = result.clip;
+    const [position, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
+    locals[bone].decompose(position, rotation, scale);
+    const track = translatedJoints.indexOf(j);
+    if (track >= 0) position.fromArray(translations, (frame * translatedJoints.length + track) * 3);
+    locals[bone].compose(
+      position,
+      rotation.fromArray(rotations, (frame * result.bones.length + j) * 4),
+      scale,
+    );
+  });
+  locals.forEach(
+    (local, b) => target.boneParents[b] >= 0 && local.premultiply(locals[target.boneParents[b]]),
+  );
+  return locals;
+}
+
+export const positionOf = (matrix) => new Vector3().setFromMatrixPosition(matrix);
+
+/** Retargets onto `target`, or onto cskel27 without one, and turns the result to face +Z. */
+export function retargetedBody(clip, target, options) {
+  if (!target) {
+    const { take, source } = clipToTake(clip, { ...options, fps: Math.round(1 / clip.frameTime) });
+    const names = {
+      UpperArm: "Arm",
+      LowerArm: "ForeArm",
+      Hand: "Hand",
+      UpperLeg: "UpLeg",
+      LowerLeg: "Leg",
+      Foot: "Foot",
+      Toes: "ToeBase",
+    };
+    const roles = SIDES.flatMap((side) =>
+      Object.entries(names).map(([part, name]) => [
+        side + part,
+        cskel27().jointNames.indexOf((side === "left" ? "Left" : "Right") + name),
+      ]),
+    );
+    return {
+      ...bodyOf(take.posedJoints, 27, Object.fromEntries(roles), new Matrix4()),
+      source,
+      restHeights: [0.0584749, 0],
+    };
+  }
+  const result = retarget(clip, target, options);
+  const roles = result.target.boneMap;
+  const rest = targetWorlds(target).map(positionOf);
+  const left = rest[roles.leftUpperLeg].clone().sub(rest[roles.rightUpperLeg]);
+  const turn = new Matrix4().makeRotationY(
+    Math.round(Math.atan2(left.z, left.x) / (Math.PI / 2)) * (Math.PI / 2),
+  );
+  const worlds = Array.from({ length: clip.frameCount }, (_, f) => targetWorlds(target, result, f));
+  const positions = worlds.flatMap((frame) =>
+    frame.flatMap((matrix) => matrix.elements.slice(12, 15)),
+  );
+  const restHeights = [roles.leftFoot, roles.leftToes ?? roles.leftFoot].map(
+    (bone) => rest[bone].y - (target.soleHeight ?? 0),
+  );
+  const unposed = targetWorlds(target).map((matrix) => matrix.invert());
+  /** Where a direction of the character at rest, given as if it faced +Z, has gone with a bone. */
+  const carried = (role, frame, direction) =>
+    direction
+      .clone()
+      .transformDirection(turn.clone().invert())
+      .transformDirection(unposed[roles[role]])
+      .transformDirection(worlds[frame][roles[role]])
+      .transformDirection(turn);
+  return {
+    ...bodyOf(positions, rest.length, roles, turn),
+    source: result.source,
+    restHeights,
+    carried,
+  };
+}
+
+const bone = (body, from, to, frame) => body.at(to, frame).sub(body.at(from, frame)).normalize();
+
+/** The mean angle in degrees between the bodies' bones, for the worst of the eight. */
+export function worstBoneError(source, target) {
+  const bones = LIMBS.flatMap(([upper, lower, end]) => [
+    [upper, lower],
+    [lower, end],
+  ]);
+  const frames = Array.from({ length: source.frames }, (_, f) => f);
+  return Math.max(
+    ...bones.map(([a, b]) =>
+      mean(frames.map((f) => bone(source, a, b, f).angleTo(bone(target, a, b, f)) * DEGREES)),
+    ),
+  );
+}
+
+/** Mean degrees between the source's bend planes and the target's, and the target's own hinges. */
+export function bendErrors(source, target) {
+  const [planes, knees] = [[], []];
+  for (const [upper, lower, end] of LIMBS) {
+    for (let f = 0; f < source.frames; f++) {
+      const [wanted, made] = [source, target].map((body) => [
+        bone(body, upper, lower, f),
+        bone(body, lower, end, f),
+      ]);
+      if (wanted[0].angleTo(wanted[1]) * DEGREES < 30) continue;
+      const normal = wanted[0].cross(wanted[1]);
+      planes.push(normal.angleTo(made[0].cross(made[1])) * DEGREES);
+      if (end.endsWith("Foot") && target.carried)
+        knees.push(normal.angleTo(target.carried(upper, f, new Vector3(1, 0, 0))) * DEGREES);
+    }
+  }
+  return { plane: mean(planes), kneeHinge: mean(knees) };
+}
+
+/** Mean degrees between the headings of the feet, while they are near level. */
+export function footHeadingError(source, target) {
+  const errors = [];
+  for (const side of SIDES.filter(
+    (s) => `${s}Toes` in source.roles && `${s}Toes` in target.roles,
+  )) {
+    for (let f = 0; f < source.frames; f++) {
+      const [a, b] = [source, target].map((body) =>
+        bone(body, `${side}Foot`, `${side}Toes`, f).setY(0),
+      );
+      if (a.length() > 0.8 && b.length() > 0.7) errors.push(a.angleTo(b) * DEGREES);
+    }
+  }
+  return mean(errors);
+}
+
+/**
+ * Over the frames in which the source's own foot is low and slow: how far each body's resting
+ * joint slides, in leg lengths, and how far the target's sole is from the floor, in metres.
+ */
+export function plantedFeet(source, target, frameTime) {
+  const result = { sourceSlide: 0, targetSlide: 0, soles: [] };
+  const lag = Math.ceil(0.05 / frameTime);
+  for (const side of SIDES) {
+    const points = [`${side}Foot`, `${side}Toes`].filter(
+      (role) => role in source.roles && role in target.roles,
+    );
+    const heights = Array.from({ length: source.frames }, (_, f) => source.at(points[0], f).y);
+    const low = heights.toSorted((a, b) => a - b)[Math.floor(heights.length * 0.1)];
+    const slide = (body, f) =>
+      Math.min(
+        ...points.map((p) =>
+          body
+            .at(p, f)
+            .sub(body.at(p, f - 1))
+            .setY(0)
+            .length(),
+        ),
+      ) / body.leg;
+    for (let f = lag; f < source.frames - lag; f++) {
+      const speed =
+        source.at(points[0], f + lag).distanceTo(source.at(points[0], f - lag)) /
+        (2 * lag * frameTime);
+      if (heights[f] > low + 0.04 * source.leg || speed > 0.3 * source.leg) continue;
+      result.sourceSlide += slide(source, f);
+      result.targetSlide += slide(target, f);
+      const own = [`${side}Foot`, `${side}Toes`].filter((role) => role in target.roles);
+      result.soles.push(
+        Math.abs(Math.min(...own.map((p, i) => target.at(p, f).y - target.restHeights[i]))),
+      );
+    }
+  }
+  return { ...result, soleGap: mean(result.soles) };
+}
