@@ -11,4 +11,7 @@ if [ ! dist/wasm/core-embedded.js -nt dist/wasm/core.wasm ]; then
   echo "export default \"$(base64 <dist/wasm/core.wasm | tr -d '\n')\";" >dist/wasm/core-embedded.js
 fi
 node_modules/.bin/tsc >&2
+if [ ! dist/cozyclay/page-bundle.js -nt dist/.tsbuildinfo ] || [ dist/wasm/core.js -nt dist/cozyclay/page-bundle.js ]; then
+  node scripts/bundle-page-script.mjs >&2
+fi
 chmod +x dist/cli/marrow.js
