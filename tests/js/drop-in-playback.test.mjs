@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import * as own from "marrow-motion/cozyclay/playback";
 import { retimeMotion } from "marrow-motion/cozyclay/retime";
-import { Group } from "three";
+import { Group, Vector3 } from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 
 import { assertClose } from "../support/assertions.mjs";
@@ -81,6 +81,32 @@ test("the captured root follows hips that were moved by hand", () => {
   assertPlaysLike(...rigs);
   for (const rig of rigs) own.motionBones(rig)[0].translateX(12).rotateZ(0.4);
   assertAlike(own.captureArdyRoot(rigs[0]), peer.captureArdyRoot(rigs[1]), 1e-7);
+});
+
+test("world matrices are exactly three.js's, whatever the nodes ask for", (t) => {
+  const rig = freshBot();
+  new Group().add(rig).translateX(3).rotateY(1).updateMatrix();
+  rig.parent.updateMatrixWorld();
+  const bone = (name) => rig.getObjectByName(`mixamorig${name}`);
+  bone("LeftLeg").matrixAutoUpdate = false;
+  bone("RightLeg").matrixWorldAutoUpdate = false;
+  bone("Neck").pivot = new Vector3(1, 2, 3);
+  bone("LeftHand").add(new Group().translateY(5));
+  bone("RightHandIndex1").rotateX(1).scale.setScalar(2);
+  const overridden = t.mock.method(bone("RightArm"), "updateMatrixWorld");
+  const state = () => {
+    const rows = [];
+    rig.traverse((node) => {
+      const { matrix, matrixWorld, bindMatrixInverse, matrixWorldNeedsUpdate } = node;
+      rows.push(structuredClone([matrix, matrixWorld, bindMatrixInverse, matrixWorldNeedsUpdate]));
+    });
+    return rows;
+  };
+  own.applyMotionFrame(rig, walk, 77);
+  assert.equal(overridden.mock.callCount(), 1);
+  const actual = state();
+  rig.updateMatrixWorld(true);
+  assert.deepEqual(actual, state());
 });
 
 test("a take edited in place plays as edited", async () => {

@@ -7,6 +7,7 @@ import type { Take } from "../core/types.js";
 import { type Posing, studioWasm } from "./native.js";
 import { plainError } from "./plain-errors.js";
 import { preparedRig } from "./prepared-rig.js";
+import { updateWorldMatrices } from "./world-matrices.js";
 
 /** A bone, its quaternion as x, y, z, w, then its position. */
 export type BoneSnapshot = [Object3D, ...number[]];
@@ -67,7 +68,7 @@ export function applyMotionFrame(
   } catch (cause) {
     throw plainError("applyMotionFrame", cause);
   }
-  rig.updateMatrixWorld(true);
+  updateWorldMatrices(rig);
 }
 
 /** For each cskel27 joint, the bone that it drives, or null. */
@@ -80,7 +81,7 @@ export function captureArdyRoot(rig: Object3D): number[] {
   const { posing, bones } = preparedRig(rig);
   const [hips] = bones;
   if (!hips) throw new Error("captureArdyRoot: the rig has no bone whose name ends in Hips.");
-  rig.updateMatrixWorld(true);
+  updateWorldMatrices(rig);
   stagePosing(posing);
   return [...studioWasm().stagedRoot([...rig.matrixWorld.elements, ...hips.matrixWorld.elements])];
 }
@@ -105,5 +106,5 @@ export function restorePlaybackBones(
     bone.quaternion.fromArray(numbers);
     if (numbers.length > 4) bone.position.fromArray(numbers, 4);
   }
-  rig.updateMatrixWorld(true);
+  updateWorldMatrices(rig);
 }
