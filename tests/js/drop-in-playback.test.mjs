@@ -109,6 +109,12 @@ test("world matrices are exactly three.js's, whatever the nodes ask for", (t) =>
   assert.deepEqual(actual, state());
 });
 
+test("a scaled node above the bones, as in glTF exports, only changes the units", () => {
+  const [bot, twin] = [freshBot(), freshBot()];
+  const rig = new Group().add(bot);
+  assertPlaysLike(rig, twin, { ...walk, boneScale: unevenBoneScale() });
+});
+
 test("a take edited in place plays as edited", async () => {
   const rig = freshBot();
   const take = { ...(await loadWalk()), boneScale: unevenBoneScale() };
