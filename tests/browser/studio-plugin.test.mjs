@@ -63,7 +63,10 @@ const WAYS = {
   },
 };
 
-for (const [place, folder] of Object.entries({ "a checkout": ".", "a package": "node_modules/cozyclay" })) {
+for (const [place, folder] of Object.entries({
+  "a checkout": ".",
+  "a package": "node_modules/cozyclay",
+})) {
   for (const [way, start] of Object.entries(WAYS)) {
     test(`the plugin swaps the modules of ${place}, ${way}`, needsChromium(), async (t) => {
       const url = await start(t, project(t, folder));

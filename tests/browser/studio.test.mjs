@@ -69,7 +69,9 @@ async function scrubStudio(t, name, plugins) {
     page.on("pageerror", (error) => thrown.push(String(error)));
     await page.addInitScript(watchWasm);
     // With no project open, a dialogue would cover the stage.
-    await page.evaluate(() => localStorage.setItem("cozyclay.project-session.v1", '{"name":"Walk"}'));
+    await page.evaluate(() =>
+      localStorage.setItem("cozyclay.project-session.v1", '{"name":"Walk"}'),
+    );
     await page.goto(`${origin}/app/?motion=/demo/walk-then-stop.npz`);
     const until = (check, argument) =>
       page.waitForFunction(check, argument, { timeout: 120_000, polling: 50 });
@@ -93,18 +95,22 @@ async function scrubStudio(t, name, plugins) {
   }
 }
 
-test("the Studio plays its walk on Marrow, every bone within 0.02 mm", needsChromium(), async (t) => {
-  installFixture();
-  const expected = await scrubStudio(t, "cozyclay", []);
-  const actual = await scrubStudio(t, "marrow", [marrow()]);
+test(
+  "the Studio plays its walk on Marrow, every bone within 0.02 mm",
+  needsChromium(),
+  async (t) => {
+    installFixture();
+    const expected = await scrubStudio(t, "cozyclay", []);
+    const actual = await scrubStudio(t, "marrow", [marrow()]);
 
-  assert.ok(actual.every((pose) => pose.inWasm));
-  assert.ok(expected.every((pose) => !pose.inWasm));
-  const gaps = actual.map(({ positions }, i) => maxDistance(positions, expected[i].positions));
-  t.diagnostic(`${actual[0].positions.length / 3} bones, within ${Math.max(...gaps) * 1000} mm`);
-  assertBelow(Math.max(...gaps), 2e-5, "the furthest bone, in metres,");
-  for (let i = 1; i < FRAMES.length; i++) {
-    const step = maxDistance(actual[i].positions, actual[i - 1].positions);
-    assert.ok(step > 0.05, `scrubbing to frame ${FRAMES[i]} moved nothing`);
-  }
-});
+    assert.ok(actual.every((pose) => pose.inWasm));
+    assert.ok(expected.every((pose) => !pose.inWasm));
+    const gaps = actual.map(({ positions }, i) => maxDistance(positions, expected[i].positions));
+    t.diagnostic(`${actual[0].positions.length / 3} bones, within ${Math.max(...gaps) * 1000} mm`);
+    assertBelow(Math.max(...gaps), 2e-5, "the furthest bone, in metres,");
+    for (let i = 1; i < FRAMES.length; i++) {
+      const step = maxDistance(actual[i].positions, actual[i - 1].positions);
+      assert.ok(step > 0.05, `scrubbing to frame ${FRAMES[i]} moved nothing`);
+    }
+  },
+);

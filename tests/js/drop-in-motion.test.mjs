@@ -172,7 +172,12 @@ test("a transformed take is calibrated and turned at the root, but not moved on 
   const yaw = new Matrix3().setFromMatrix4(new Matrix4().makeRotationY((40 * Math.PI) / 180));
   const rotMats = walk.rotMats.slice();
   for (let at = 0; at < rotMats.length; at += 243) {
-    new Matrix3().fromArray(rotMats, at).transpose().premultiply(yaw).transpose().toArray(rotMats, at);
+    new Matrix3()
+      .fromArray(rotMats, at)
+      .transpose()
+      .premultiply(yaw)
+      .transpose()
+      .toArray(rotMats, at);
   }
   assertAlike(motion, { ...expected.motion, rotMats }, FLOAT_STEP);
 

@@ -32,5 +32,7 @@ export function inThrees<T>(flat: ArrayLike<T>): T[][] {
 
 /** The first `length` numbers: CozyClay passes over whatever follows a take's last frame. */
 export function leading<T extends ArrayLike<number>>(values: T, length: number): T {
-  return values?.length > length ? ((values as unknown as number[]).slice(0, length) as never) : values;
+  return values?.length > length
+    ? ((values as unknown as number[]).slice(0, length) as never)
+    : values;
 }

@@ -59,7 +59,9 @@ export default function marrow(): Plugin {
     },
     renderStart() {
       if (replaced) return;
-      this.warn('nothing was replaced: the build has no motion module of a package named "cozyclay".');
+      this.warn(
+        'nothing was replaced: the build has no motion module of a package named "cozyclay".',
+      );
     },
   };
 }
