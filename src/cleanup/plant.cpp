@@ -28,6 +28,7 @@ constexpr double kLevelSeconds = 0.15;
 constexpr double kHoverMetres = 0.012;
 // What holding a foot has put aside is paid back over this much of its next swing.
 constexpr double kRepayMetres = 0.2;
+constexpr double kDriftWeight = 0.05;  // against one planted foot
 constexpr double kMaxHoldMetres = 0.06;
 constexpr double kMaxHipDropMetres = 0.04;
 
@@ -48,14 +49,16 @@ Track eased(const Track& track, double seconds, double fps) {
   return moving_average(moving_average(track, half), half);
 }
 
+double standing_share(const SourceFeet& source, size_t frame) {
+  return kHipOverAnkleMetres(std::max(source[0][frame].hip_height, source[1][frame].hip_height));
+}
+
 /// Moves each standing frame so that its lowest sole is where the source has it.
 double match_soles(LowerBody& body, const SourceFeet& source) {
   double largest = 0;
   for (size_t f = 0; f < body.frames(); ++f) {
-    const double standing =
-        kHipOverAnkleMetres(std::max(source[0][f].hip_height, source[1][f].hip_height));
-    const double move =
-        standing * (std::min(source[0][f].sole, source[1][f].sole) - body.lowest_sole(f));
+    const double gap = std::min(source[0][f].sole, source[1][f].sole) - body.lowest_sole(f);
+    const double move = standing_share(source, f) * gap;
     body.raise(f, move);
     largest = std::max(largest, std::abs(move));
   }
@@ -84,9 +87,16 @@ double level_on_planted(LowerBody& body, const SourceFeet& source, const Pair<Tr
   }
   errors = eased(errors, kLevelSeconds, fps);
   weights = eased(weights, kLevelSeconds, fps);
+  // With no foot planted, go by the lows that last longer than a jump.
+  const size_t reach = frames_in(kLocalLowReachSeconds, fps);
+  Track drift = moving_maximum(moving_minimum(body.lowest_soles(), reach), reach);
+  for (size_t f = 0; f < body.frames(); ++f) {
+    drift[f] *= (1 - kOffFloorMetres(drift[f])) * standing_share(source, f);
+  }
+  drift = eased(drift, kLevelSeconds, fps);
   double largest = 0;
   for (size_t f = 0; f < body.frames(); ++f) {
-    const double move = errors[f] / (weights[f] + 0.05);
+    const double move = (errors[f] - kDriftWeight * drift[f]) / (weights[f] + kDriftWeight);
     body.raise(f, move);
     largest = std::max(largest, std::abs(move));
   }

@@ -208,6 +208,9 @@ class BodyMeasurer {
     if (std::abs(splay) > kSplayedLegSine) up = unit(up + left * splay);
     if (!has_rest() || -unit(toward_ball).dot(up) > kMaxFootDropSine) up = unit(loaded_up(side));
     const Vec3 knee_left = part_axis(foot, side.lower_leg, 0);
+    // Where bones lie along their own axes, another of the foot's axes is its level hinge.
+    const Vec3 hinge = nearest_axis(knee_left);
+    if (!has_rest() && unit(knee_left).dot(hinge) > kAxisAlignedCosine) up = unit(across(up, hinge));
     const Vec3 toe_left = cross(up, unit(toward_ball));
     const bool toes_say = toe_left.norm() > 0.25 && unit(toe_left).dot(unit(knee_left)) > 0.3;
     frames_.anatomical[foot] = frame_from(up, toes_say ? toe_left : knee_left);

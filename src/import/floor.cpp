@@ -72,12 +72,13 @@ double detect_floor(const Clip& clip, const Humanoid& body, const BodyFrames& fr
     const double lowest = quantile(lying, 0.1);
     return lowest > 0 && lowest < kLyingThickness * leg ? 0 : lowest;
   }
-  // Running, or walking on the spot, plants no foot for long.
-  if (planted.size() * 10 < standing.size()) return quantile(standing, 0.15);
-  const double low = quantile(planted, 0.06);
+  // Running, shuffling or walking on the spot plants no foot for long.
+  const bool plants = planted.size() * 10 >= standing.size();
+  const double low = quantile(plants ? planted : standing, plants ? 0.06 : 0.15);
   // Feet that mostly stand near the file's own zero do so on the floor, whatever their dips.
-  const double usual = median(planted);
+  const double usual = plants ? median(planted) : quantile(standing, 0.35);
   if (std::abs(usual) < kNearZero * leg && usual - low < kMaxDip * leg) return usual;
+  if (!plants) return low;
   std::erase_if(planted, [&](double height) { return height > low + kOneLevel * leg; });
   return median(planted);
 }

@@ -160,17 +160,14 @@ export function bendErrors(source, target) {
   return { plane: mean(planes), kneeHinge: mean(knees) };
 }
 
-/** Mean degrees between the headings of the feet, while they are near level. */
+/** Mean degrees between the headings of the feet, while the source's are near level. */
 export function footHeadingError(source, target) {
   const errors = [];
-  for (const side of SIDES.filter(
-    (s) => `${s}Toes` in source.roles && `${s}Toes` in target.roles,
-  )) {
+  for (const side of SIDES.filter((s) => `${s}Toes` in source.roles)) {
     for (let f = 0; f < source.frames; f++) {
-      const [a, b] = [source, target].map((body) =>
-        bone(body, `${side}Foot`, `${side}Toes`, f).setY(0),
-      );
-      if (a.length() > 0.8 && b.length() > 0.7) errors.push(a.angleTo(b) * DEGREES);
+      const wanted = bone(source, `${side}Foot`, `${side}Toes`, f).setY(0);
+      const made = target.carried?.(`${side}Foot`, f, new Vector3(0, 0, 1)) ?? bone(target, `${side}Foot`, `${side}Toes`, f);
+      if (wanted.length() > 0.8) errors.push(wanted.angleTo(made.setY(0)) * DEGREES);
     }
   }
   return mean(errors);
@@ -206,10 +203,12 @@ export function plantedFeet(source, target, frameTime) {
       if (heights[f] > low + 0.04 * source.leg || speed > 0.3 * source.leg) continue;
       result.sourceSlide += slide(source, f);
       result.targetSlide += slide(target, f);
-      const own = [`${side}Foot`, `${side}Toes`].filter((role) => role in target.roles);
-      result.soles.push(
-        Math.abs(Math.min(...own.map((p, i) => target.at(p, f).y - target.restHeights[i]))),
-      );
+      const ankle = target.at(`${side}Foot`, f).y - target.restHeights[0];
+      // A foot without a toe bone still has a front.
+      const ball = `${side}Toes` in target.roles
+        ? target.at(`${side}Toes`, f).y - target.restHeights[1]
+        : ankle + 0.15 * target.leg * target.carried(`${side}Foot`, f, new Vector3(0, 0, 1)).y;
+      result.soles.push(Math.abs(Math.min(ankle, ball)));
     }
   }
   return { ...result, soleGap: mean(result.soles) };
