@@ -7,7 +7,7 @@ target_compile_options(bindings PUBLIC -Oz)
 target_precompile_headers(bindings PRIVATE <Eigen/Geometry> <emscripten/bind.h> <map> <span>)
 
 # Each folder here becomes one wasm file, with only the C++ that its bindings reach.
-foreach(module core tools)
+foreach(module core play tools)
   file(GLOB module_sources CONFIGURE_DEPENDS ${module}/*.cpp)
   add_executable(${module} ${module_sources})
   target_link_libraries(${module} PRIVATE bindings)

@@ -12,8 +12,18 @@ set(hot_sources
   src/mannequin/surface_net.cpp
   src/motion/clip.cpp
   src/motion/take_from_clip.cpp
+  src/play/crowd.cpp
+  src/play/layer.cpp
+  src/play/playhead.cpp
+  src/play/pose.cpp
+  src/play/pose_matrices.cpp
+  src/play/prepared_clip.cpp
   src/retarget/source_motion.cpp
   src/retarget/transfer.cpp
   src/rig/studio_posing.cpp
   src/skeleton/kinematics.cpp
+  src/skin/animated_mesh.cpp
+  src/skin/exact_bounds.cpp
+  src/skin/morphs.cpp
+  src/skin/ray_caster.cpp
   src/skin/skin.cpp)

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 if [ ! -x node_modules/.bin/tsc ]; then
   npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error >&2
 fi
-scripts/build-cpp.sh wasm core tools
+scripts/build-cpp.sh wasm core play tools
 if [ ! dist/wasm/core-embedded.js -nt dist/wasm/core.wasm ]; then
   echo "export default \"$(base64 <dist/wasm/core.wasm | tr -d '\n')\";" >dist/wasm/core-embedded.js
 fi

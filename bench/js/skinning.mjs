@@ -1,6 +1,6 @@
 import { fitCamera, readTake, Rig, Skin } from "marrow-motion";
 import { buildCamera, supportArgs } from "marrow-motion/cozyclay";
-import { characterFromThree } from "marrow-motion/three";
+import { characterFromThree, init } from "marrow-motion/three";
 import { Vector3 } from "three";
 
 import {
@@ -77,6 +77,7 @@ function benchWeldedMesh() {
 }
 
 export async function run() {
+  await init();
   const { applyMotionFrame } = await cozyclay("src/ardy/playback.js");
   const bot = loadBot("y");
   const meshes = meshesOf(bot);

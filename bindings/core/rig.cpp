@@ -1,7 +1,6 @@
 #include "core/camera.h"
 #include "core/frame_input.h"
 #include "core/skin_resource.h"
-#include "rig/assemble.h"
 #include "rig/take_survey.h"
 #include "values.h"
 
@@ -20,16 +19,6 @@ class RigResource : public SkinResource {
 };
 
 Rig& rig_at(Address address) { return resource_at<RigResource>(address).rig; }
-
-Value assemble(Value nodes, Value meshes, double root_scale) {
-  std::vector<SceneMesh> scene(length_of(meshes));
-  for (size_t i = 0; i < scene.size(); ++i) {
-    const Value mesh = meshes.at(i);
-    scene[i] = {read_string(mesh["name"]), read_mesh(mesh), read_array<int32_t>(mesh["nodes"]),
-                read_matrices(mesh["bindInverses"])};
-  }
-  return new_character(assemble_character(read_bones(nodes), std::move(scene), root_scale));
-}
 
 Address create_rig(Value character) {
   return adopt(std::make_unique<RigResource>(read_character(character)));
@@ -74,7 +63,6 @@ Value contacts_of(Address address, Value take, Value box) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(rig) {
-  expose<assemble>("assembleCharacter");
   expose<create_rig>("createRig");
   expose<rig_warnings>("rigWarnings");
   expose<frame_input_view>("frameInput");

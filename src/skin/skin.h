@@ -43,7 +43,8 @@ class Skin {
     bool rigid;  // one bone, at full weight
   };
 
-  Skin(const SkinnedMesh& mesh, size_t bone_count);
+  /// Vertices stay apart where they differ in `weld_classes`, if it is not empty.
+  Skin(const SkinnedMesh& mesh, size_t bone_count, std::span<const uint32_t> weld_classes = {});
 
   [[nodiscard]] size_t bone_count() const { return bone_count_; }
   [[nodiscard]] size_t vertex_count() const { return point_of_vertex_.size(); }
@@ -54,6 +55,7 @@ class Skin {
   /// The first of the mesh's vertices that a point stands for, and how many it does.
   [[nodiscard]] uint32_t first_vertex(size_t point) const { return first_vertex_[point]; }
   [[nodiscard]] uint32_t multiplicity(size_t point) const { return multiplicity_[point]; }
+  [[nodiscard]] uint32_t point_of(size_t vertex) const { return point_of_vertex_[vertex]; }
 
   /// Skins every point. Normals come out at unit length.
   void pose(Palette palette, bool with_normals);
@@ -69,6 +71,7 @@ class Skin {
   void write_normals(size_t first, std::span<float> out) const;
 
  private:
+  friend class Morphs;
   friend class SkinBuilder;
 
   template <bool WithNormals>

@@ -16,7 +16,8 @@ constexpr size_t kMaxPatchPoints = 128;
 
 class SkinBuilder {
  public:
-  SkinBuilder(const SkinnedMesh& mesh, Skin& skin) : mesh_(mesh), skin_(skin) {}
+  SkinBuilder(const SkinnedMesh& mesh, std::span<const uint32_t> weld_classes, Skin& skin)
+      : mesh_(mesh), weld_classes_(weld_classes), skin_(skin) {}
 
   void build() {
     const Welding welding = weld_vertices();
@@ -69,7 +70,7 @@ class SkinBuilder {
   }
 
   [[nodiscard]] Welding weld_vertices() const {
-    return weld(mesh_.vertex_count(), 6 + 2 * mesh_.influences,
+    return weld(mesh_.vertex_count(), 7 + 2 * mesh_.influences,
                 [this](size_t vertex, std::span<uint32_t> key) {
                   std::ranges::fill(key, 0);
                   for (size_t axis = 0; axis < 3; ++axis) {
@@ -77,7 +78,8 @@ class SkinBuilder {
                     if (mesh_.normals.empty()) continue;
                     key[3 + axis] = weld_word(mesh_.normals[vertex * 3 + axis]);
                   }
-                  size_t word = 6;
+                  if (!weld_classes_.empty()) key[6] = weld_classes_[vertex];
+                  size_t word = 7;
                   for_each_influence(vertex, [&](Skin::Influence influence) {
                     key[word++] = influence.bone;
                     key[word++] = weld_word(influence.weight);
@@ -156,12 +158,14 @@ class SkinBuilder {
   }
 
   const SkinnedMesh& mesh_;
+  std::span<const uint32_t> weld_classes_;
   Skin& skin_;
 };
 
-Skin::Skin(const SkinnedMesh& mesh, size_t bone_count) : bone_count_(bone_count) {
+Skin::Skin(const SkinnedMesh& mesh, size_t bone_count, std::span<const uint32_t> weld_classes)
+    : bone_count_(bone_count) {
   check_mesh(mesh, bone_count);
-  SkinBuilder(mesh, *this).build();
+  SkinBuilder(mesh, weld_classes, *this).build();
 }
 
 }  // namespace marrow

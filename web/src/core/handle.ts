@@ -4,7 +4,7 @@ import type { BaseApi } from "./runtime.js";
 const finaliser = /* @__PURE__ */ new FinalizationRegistry<() => void>((release) => release());
 
 // Where the engine has no Symbol.dispose, transpilers use this one.
-const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("Symbol.dispose");
+export const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("Symbol.dispose");
 
 let readAddress: (handle: Handle) => number;
 

@@ -103,7 +103,6 @@ export interface CoreApi extends BaseApi {
   boxContact(points: In, box: T.Box): T.BoxContact;
   sceneBoxCorners(box: T.SceneBox): Float64Array;
 
-  assembleCharacter(nodes: object, meshes: object[], rootScale: number): RawCharacter;
   createRig(character: RawCharacter): Address;
   rigWarnings(rig: Address): Warning[];
   frameInput(): Uint8Array;

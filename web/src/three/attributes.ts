@@ -1,4 +1,4 @@
-import type { BufferAttribute, InterleavedBufferAttribute } from "three";
+import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute } from "three";
 
 export type Attribute = BufferAttribute | InterleavedBufferAttribute;
 
@@ -16,4 +16,11 @@ export function flatValues(attribute: Attribute): ArrayLike<number> {
     if (itemSize > 3) values[i * itemSize + 3] = attribute.getW(i);
   }
   return values;
+}
+
+/** Three vertex indices for each whole triangle. */
+export function triangleCorners(geometry: BufferGeometry): ArrayLike<number> {
+  const { index, attributes } = geometry;
+  const corners = index?.array ?? new Uint32Array(attributes.position.count).map((_, i) => i);
+  return corners.subarray(0, corners.length - (corners.length % 3));
 }

@@ -1,40 +1,17 @@
-import { Matrix4, type Mesh, type Object3D, type SkinnedMesh } from "three";
+import { Matrix4, type Mesh, type Object3D } from "three";
 
 import { type Character, fromRawCharacter } from "../core/character.js";
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
-import { core } from "../core/native.js";
-import { type Attribute, flatValues } from "./attributes.js";
+import { type Attribute, flatValues, triangleCorners } from "./attributes.js";
+import { checkObject3D } from "./hierarchy.js";
+import { drawnMeshes, isSkinned } from "./meshes.js";
+import { play } from "./native.js";
 import { isBone, nodesBelow, notedBindPose, restMatrices } from "./rest-pose.js";
 
 // No body is this tall in metres; FBX files are in centimetres.
 const MAX_HEIGHT_METRES = 20;
 const CENTIMETRE = 0.01;
-
-export function checkObject3D(root: Object3D, name: string): void {
-  if (!("isObject3D" in check.object(root, name))) check.refuse(name, "a three.js Object3D", root);
-}
-
-function isSkinned(mesh: Mesh): mesh is SkinnedMesh {
-  return (
-    "isSkinnedMesh" in mesh &&
-    mesh.geometry.hasAttribute("skinIndex") &&
-    mesh.geometry.hasAttribute("skinWeight")
-  );
-}
-
-/** What a camera on layer 0 would draw. The root's own visibility does not count. */
-function drawnMeshes(root: Object3D): Mesh[] {
-  const meshes: Mesh[] = [];
-  for (const child of root.children) {
-    child.traverseVisible((object) => {
-      const mesh = object as Mesh;
-      if (mesh.isMesh && mesh.layers.isEnabled(0) && mesh.geometry.hasAttribute("position"))
-        meshes.push(mesh);
-    });
-  }
-  return meshes;
-}
 
 function sceneMesh(mesh: Mesh, nodes: Object3D[]): object {
   const { position, normal, skinIndex, skinWeight } = mesh.geometry.attributes as Record<
@@ -42,12 +19,11 @@ function sceneMesh(mesh: Mesh, nodes: Object3D[]): object {
     Attribute | undefined
   >;
   const count = position?.count ?? 0;
-  const corners = mesh.geometry.index?.array ?? new Uint32Array(count).map((_, i) => i);
   const shape = {
     name: mesh.name,
     positions: position && flatValues(position),
     normals: normal && flatValues(normal),
-    faces: corners.subarray(0, corners.length - (corners.length % 3)),
+    faces: triangleCorners(mesh.geometry),
   };
   if (!isSkinned(mesh) || !skinIndex || !skinWeight) {
     const rigid = {
@@ -113,7 +89,7 @@ export function characterFromThree(
   const rest = restMatrices(nodes, notedBindPose(root));
   const { rootScale = guessRootScale(root, parents, rest) } = check.object(options, "options");
   return fromRawCharacter(
-    core.api.assembleCharacter(
+    play.api.assembleCharacter(
       {
         boneNames: nodes.map((node) => String(node.name)),
         boneParents: parents,

@@ -1,3 +1,9 @@
+export { AnimatedBounds } from "./animated-bounds.js";
+export { clipFromThree, clipToThree } from "./animation-clip.js";
 export { cameraToThree } from "./camera.js";
 export { characterFromThree } from "./character-from-three.js";
 export { characterToThree } from "./character-to-three.js";
+export { Crowd } from "./crowd.js";
+export type { Layer, PlayOptions } from "./layer.js";
+export { init } from "./native.js";
+export { type LayerOptions, Player } from "./player.js";

@@ -1,0 +1,64 @@
+#include "play/pose.h"
+
+#include "base/rotation.h"
+
+namespace marrow {
+namespace {
+
+bool same(simd::F32x4 a, simd::F32x4 b) { return __builtin_reduce_and(a == b) != 0; }
+
+template <class Visit>
+void for_each_weighted_node(const Pose& pose, float weight, std::span<const float> mask,
+                            Visit visit) {
+  const size_t nodes = mask.empty() ? pose.row_length() : mask.size();
+  for (size_t node = 0; node < nodes; ++node) {
+    const float share = mask.empty() ? weight : weight * mask[node];
+    if (share > 0) visit(node, share);
+  }
+}
+
+}  // namespace
+
+Pose::Pose(size_t nodes) : slots_((nodes + 3) / 4 * 4 * kChannels) {
+  for (size_t node = 0; node < row_length(); ++node) set(node, {});
+}
+
+Trs Pose::trs(size_t node) const {
+  return {to_vec3(at(Channel::kTranslation, node)), to_quat(at(Channel::kRotation, node)),
+          to_vec3(at(Channel::kScale, node))};
+}
+
+void Pose::set(size_t node, const Trs& trs) {
+  at(Channel::kRotation, node) = to_simd(trs.rotation);
+  at(Channel::kTranslation, node) = to_simd(trs.translation);
+  at(Channel::kScale, node) = to_simd(trs.scale);
+}
+
+void blend(Pose& pose, const Pose& target, float weight, std::span<const float> mask) {
+  for_each_weighted_node(pose, weight, mask, [&](size_t node, float share) {
+    simd::F32x4& rotation = pose.at(Channel::kRotation, node);
+    const simd::F32x4 wanted = target.at(Channel::kRotation, node);
+    if (!same(rotation, wanted)) rotation = to_simd(slerp(to_quat(rotation), to_quat(wanted), share));
+    for (const Channel channel : {Channel::kTranslation, Channel::kScale}) {
+      pose.at(channel, node) += (target.at(channel, node) - pose.at(channel, node)) * share;
+    }
+  });
+}
+
+void add_difference(Pose& pose, const Pose& target, const Pose& reference, float weight,
+                    std::span<const float> mask) {
+  for_each_weighted_node(pose, weight, mask, [&](size_t node, float share) {
+    const simd::F32x4 from = reference.at(Channel::kRotation, node);
+    const simd::F32x4 to = target.at(Channel::kRotation, node);
+    if (!same(from, to)) {
+      const Quat turn = slerp(Quat::Identity(), to_quat(from).conjugate() * to_quat(to), share);
+      simd::F32x4& rotation = pose.at(Channel::kRotation, node);
+      rotation = to_simd(to_quat(rotation) * turn);
+    }
+    for (const Channel channel : {Channel::kTranslation, Channel::kScale}) {
+      pose.at(channel, node) += (target.at(channel, node) - reference.at(channel, node)) * share;
+    }
+  });
+}
+
+}  // namespace marrow

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/geometry.h"
+
+namespace marrow {
+
+enum class Channel : uint8_t { kRotation, kTranslation, kScale };
+constexpr size_t kChannels = 3;
+
+inline Quat to_quat(simd::F32x4 v) { return {v[3], v[0], v[1], v[2]}; }
+inline simd::F32x4 to_simd(const Quat& q) { return to_simd(Vec3(q.vec()), q.w()); }
+
+/// Every node's transform in its parent's frame: a row of vectors for each channel. Rows are padded
+/// to a multiple of four nodes.
+class Pose {
+ public:
+  /// All identity.
+  explicit Pose(size_t nodes);
+
+  [[nodiscard]] size_t row_length() const { return slots_.size() / kChannels; }
+  [[nodiscard]] size_t slot(Channel channel, size_t node) const {
+    return static_cast<size_t>(channel) * row_length() + node;
+  }
+  [[nodiscard]] std::span<simd::F32x4> slots() { return slots_; }
+  [[nodiscard]] std::span<const simd::F32x4> slots() const { return slots_; }
+  simd::F32x4& at(Channel channel, size_t node) { return slots_[slot(channel, node)]; }
+  [[nodiscard]] const simd::F32x4& at(Channel channel, size_t node) const {
+    return slots_[slot(channel, node)];
+  }
+
+  [[nodiscard]] Trs trs(size_t node) const;
+  void set(size_t node, const Trs& trs);
+
+ private:
+  std::vector<simd::F32x4> slots_;
+};
+
+/// A forest of nodes. A parent precedes its children.
+struct Hierarchy {
+  std::vector<int32_t> parents;
+  Pose rest;
+
+  [[nodiscard]] size_t size() const { return parents.size(); }
+};
+
+/// Moves `pose` towards `target` by `weight`, times the node's entry in `mask` unless it is empty.
+void blend(Pose& pose, const Pose& target, float weight, std::span<const float> mask);
+
+/// Adds how `target` differs from `reference`, weighted as in blend.
+void add_difference(Pose& pose, const Pose& target, const Pose& reference, float weight,
+                    std::span<const float> mask);
+
+}  // namespace marrow

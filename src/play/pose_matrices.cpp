@@ -1,0 +1,65 @@
+#include "play/pose_matrices.h"
+
+#include <algorithm>
+#include <array>
+
+#include "play/quaternion_block.h"
+
+namespace marrow {
+namespace {
+
+using simd::F32x4;
+using simd::Matrix;
+using simd::splat;
+
+/// Reading each number straight into all lanes costs less than shuffling a vector.
+template <size_t Stride = 1>
+F32x4 direction(const Matrix& m, const float* xyz) {
+  return m.x * splat(xyz[0]) + m.y * splat(xyz[Stride]) + m.z * splat(xyz[2 * Stride]);
+}
+
+const float* floats(const F32x4& vector) { return reinterpret_cast<const float*>(&vector); }
+
+/// The nine entries, column by column, of four nodes' rotation and scale.
+std::array<F32x4, 9> linear_parts(const F32x4* rotations, const F32x4* scales) {
+  const auto [x, y, z, w] = transposed({rotations[0], rotations[1], rotations[2], rotations[3]});
+  const QuaternionBlock s = transposed({scales[0], scales[1], scales[2], scales[3]});
+  const F32x4 x2 = x + x;
+  const F32x4 y2 = y + y;
+  const F32x4 z2 = z + z;
+  return {(1 - (y * y2 + z * z2)) * s.x, (x * y2 + w * z2) * s.x,       (x * z2 - w * y2) * s.x,
+          (x * y2 - w * z2) * s.y,       (1 - (x * x2 + z * z2)) * s.y, (y * z2 + w * x2) * s.y,
+          (x * z2 + w * y2) * s.z,       (y * z2 - w * x2) * s.z,       (1 - (x * x2 + y * y2)) * s.z};
+}
+
+}  // namespace
+
+void world_matrices(const Pose& pose, std::span<const int32_t> parents, const Matrix& placement,
+                    std::span<Matrix> worlds) {
+  const F32x4* rotations = &pose.at(Channel::kRotation, 0);
+  const F32x4* translations = &pose.at(Channel::kTranslation, 0);
+  const F32x4* scales = &pose.at(Channel::kScale, 0);
+  for (size_t first = 0; first < parents.size(); first += 4) {
+    const std::array<F32x4, 9> linear = linear_parts(rotations + first, scales + first);
+    const float* lane = floats(linear[0]);
+    const size_t end = std::min(first + 4, parents.size());
+    for (size_t node = first; node < end; ++node, ++lane) {
+      const Matrix parent = *(parents[node] < 0 ? &placement : &worlds[parents[node]]);
+      worlds[node] = {direction<4>(parent, lane), direction<4>(parent, lane + 12),
+                      direction<4>(parent, lane + 24),
+                      direction(parent, floats(translations[node])) + parent.origin};
+    }
+  }
+}
+
+void skinning_matrices(std::span<const Matrix> worlds, std::span<const uint32_t> nodes,
+                       std::span<const Matrix> bind_inverses, std::span<Matrix> out) {
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const Matrix world = worlds[nodes[i]];
+    const float* bind = floats(bind_inverses[i].x);
+    out[i] = {direction(world, bind), direction(world, bind + 4), direction(world, bind + 8),
+              direction(world, bind + 12) + world.origin};
+  }
+}
+
+}  // namespace marrow

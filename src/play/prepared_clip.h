@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "play/quaternion_block.h"
+#include "play/tracks.h"
+
+namespace marrow {
+
+/// Tracks laid out for sampling. Those with the same times are searched once, and interpolated four
+/// rotations at a time.
+class PreparedClip {
+ public:
+  /// Checks the tracks, and normalises their rotations.
+  PreparedClip(std::span<const Track> tracks, double duration, const Hierarchy& nodes);
+
+  [[nodiscard]] double duration() const { return duration_; }
+  /// The slots of a pose that the clip has a track for.
+  [[nodiscard]] std::span<const uint32_t> driven_slots() const { return driven_slots_; }
+
+  /// Writes the driven slots, and leaves the others.
+  void sample(double time, Pose& pose) const;
+
+ private:
+  friend class ClipBuilder;
+
+  // Enough to slerp through half a turn to a float's precision.
+  static constexpr size_t kMaxSlerpTerms = 24;
+
+  struct Timeline {
+    std::vector<float> times;
+    bool stepped;
+    std::vector<uint32_t> rotation_slots;  // the last repeats, to fill its block
+    std::vector<uint32_t> vector_slots;
+    std::vector<QuaternionBlock> rotations;  // keys x blocks; neighbours are in one hemisphere
+    std::vector<simd::F32x4> vectors;        // keys x vector_slots
+    std::vector<uint8_t> slerp_terms;        // how many the gap after each key needs
+
+    void sample(double time, simd::F32x4* slots) const;
+  };
+
+  struct Constant {
+    simd::F32x4 value;
+    uint32_t slot;
+  };
+
+  double duration_;
+  std::vector<Timeline> timelines_;
+  std::vector<Constant> constants_;
+  std::vector<uint32_t> driven_slots_;
+};
+
+}  // namespace marrow

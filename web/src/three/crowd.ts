@@ -1,0 +1,167 @@
+import {
+  type AnimationClip,
+  type Color,
+  DataTexture,
+  FloatType,
+  Group,
+  InstancedBufferAttribute,
+  Matrix4,
+  type Object3D,
+  RGBAFormat,
+  Skeleton,
+} from "three";
+
+import * as check from "../core/checks.js";
+import { MarrowError } from "../core/error.js";
+import { addressOf, Handle } from "../core/handle.js";
+import type { Clip } from "../core/types.js";
+import { ClipShelf } from "./clip-shelf.js";
+import { CrowdBones } from "./crowd-bones.js";
+import { CrowdMesh } from "./crowd-mesh.js";
+import { enableInstancedSkinning } from "./crowd-shader.js";
+import { checkObject3D, indexOfEach, rawHierarchy, withAncestors } from "./hierarchy.js";
+import { Layer } from "./layer.js";
+import { drawnMeshes, isDrawn } from "./meshes.js";
+import { lastingView, play, stepNumbers } from "./native.js";
+import { NodeNames } from "./node-names.js";
+
+/** A skeleton with no bones: the renderer reads its texture, and its own update never writes it. */
+function textureSkeleton(matrices: number): Skeleton & { boneTexture: DataTexture } {
+  const width = 4 * Math.ceil(Math.sqrt(matrices / 4));
+  const height = Math.ceil((matrices * 4) / width);
+  const data = new Float32Array(width * height * 4);
+  const boneTexture = new DataTexture(data, width, height, RGBAFormat, FloatType);
+  return Object.assign(new Skeleton(), { boneTexture, update: () => {} });
+}
+
+/**
+ * Copies of one character, each with its own clip, time and placement, drawn as instances. The
+ * character itself is only read; its own position is left out, and its rotation and scale are kept.
+ */
+export class Crowd extends Handle {
+  /** Add this to the scene. It holds one instanced mesh for each of the character's meshes. */
+  readonly object = new Group();
+  /** What each member plays. */
+  readonly members: readonly Layer[];
+
+  readonly #meshes: CrowdMesh[];
+  readonly #bones: CrowdBones;
+  readonly #names: NodeNames;
+  readonly #shelf: ClipShelf;
+  readonly #texture: DataTexture;
+  readonly #placements = lastingView(() => play.api.crowdPlacements(addressOf(this)));
+  readonly #matrices = lastingView(() => play.api.crowdMatrices(addressOf(this)));
+  #count: number;
+
+  constructor(character: Object3D, size: number) {
+    checkObject3D(character, "character");
+    check.integer(size, "size", 1);
+    const nodes: Object3D[] = [];
+    character.traverse((node) => nodes.push(node));
+    const sources = [...(isDrawn(character) ? [character] : []), ...drawnMeshes(character)];
+    const bones = new CrowdBones(nodes);
+    const places = sources.map((mesh) => bones.add(mesh));
+    if (bones.nodes.length === 0) {
+      throw new MarrowError("bad-rig", "there is no visible mesh. Pass the character's root.");
+    }
+    const posed = withAncestors(nodes, bones.nodes);
+    const index = indexOfEach(posed);
+    const hierarchy = rawHierarchy(posed);
+    hierarchy.translations.fill(0, 0, 3);
+    const rawBones = {
+      nodes: bones.nodes.map((node) => index.get(node) ?? 0),
+      bindInverses: bones.bindInverses.flatMap((matrix) => matrix.elements),
+    };
+    super(play.api, play.api.createCrowd(hierarchy, rawBones, size));
+
+    this.#count = size;
+    this.#bones = bones;
+    this.#names = new NodeNames(nodes);
+    this.#shelf = new ClipShelf(this, this.#names, posed);
+    this.members = Array.from({ length: size }, (_, i) => new Layer(this.#shelf, i, false));
+
+    enableInstancedSkinning();
+    const skeleton = textureSkeleton(size * bones.nodes.length);
+    const starts = Float32Array.from(this.members, (_, i) => i * bones.nodes.length);
+    const firstBones = new InstancedBufferAttribute(starts, 1);
+    this.#texture = skeleton.boneTexture;
+    this.#meshes = sources.map((mesh, i) => new CrowdMesh(mesh, places[i], skeleton, firstBones));
+    this.object.add(...this.#meshes);
+    this.update(0);
+  }
+
+  /** How many members, from the first, are played and drawn. */
+  get count(): number {
+    return this.#count;
+  }
+
+  set count(count: number) {
+    this.#count = check.integer(count, "count", 0, this.members.length);
+    for (const mesh of this.#meshes) mesh.count = count;
+  }
+
+  /** Places a member in the space of `object`, from the next update. */
+  setMatrixAt(member: number, matrix: Matrix4): void {
+    if (!matrix?.isMatrix4) check.refuse("matrix", "a THREE.Matrix4", matrix);
+    const at = this.#checked(member) * 16;
+    matrix.toArray(this.#placements(), at);
+  }
+
+  /** A member's placement, with the root motion that it has made. */
+  getMatrixAt(member: number, target = new Matrix4()): Matrix4 {
+    const at = this.#checked(member) * 16;
+    return target.fromArray(this.#placements(), at);
+  }
+
+  /** Tints a member: its materials' colours are multiplied by this. */
+  setColorAt(member: number, color: Color): void {
+    this.#checked(member);
+    if (!color?.isColor) check.refuse("color", "a THREE.Color", color);
+    for (const mesh of this.#meshes) {
+      mesh.setColorAt(member, color);
+      if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
+    }
+  }
+
+  /** Where a member's bone was at the last update, in the space of `object`. */
+  getBoneMatrixAt(member: number, bone: string | Object3D, target = new Matrix4()): Matrix4 {
+    const { nodes, bindInverses } = this.#bones;
+    const place = nodes.indexOf((typeof bone === "string" ? this.#names.first(bone) : bone)!);
+    if (place < 0) check.refuse("bone", "one of the character's skinning bones", bone);
+    const at = (this.#checked(member) * nodes.length + place) * 16;
+    return target
+      .fromArray(this.#texture.image.data as Float32Array, at)
+      .multiply(bindInverses[place].clone().invert());
+  }
+
+  /** Stops a clip and frees the copy that was made when it was first played. */
+  forget(clip: Clip | AnimationClip): void {
+    this.#shelf.forget(clip);
+  }
+
+  /** Advances and poses every member, and fills the bone texture. */
+  update(seconds: number): void {
+    const address = addressOf(this);
+    if (!Number.isFinite(seconds)) check.finite(seconds, "seconds");
+    stepNumbers()[0] = seconds;
+    play.api.updateCrowd(address, this.#count);
+    (this.#texture.image.data as Float32Array).set(this.#matrices());
+    this.#texture.needsUpdate = true;
+  }
+
+  /** Also takes `object` out of the scene, and frees what it holds on the GPU but its materials. */
+  override dispose(): void {
+    super.dispose();
+    this.object.removeFromParent();
+    this.#texture.dispose();
+    for (const mesh of this.#meshes) {
+      mesh.geometry.dispose();
+      mesh.dispose();
+    }
+  }
+
+  #checked(member: number): number {
+    addressOf(this);
+    return check.integer(member, "member", 0, this.members.length - 1);
+  }
+}

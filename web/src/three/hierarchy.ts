@@ -1,0 +1,56 @@
+import { type Object3D, Quaternion, type SkinnedMesh, Vector3 } from "three";
+
+import * as check from "../core/checks.js";
+import type { RawHierarchy } from "./native.js";
+import { isBone } from "./rest-pose.js";
+
+export function checkObject3D(root: Object3D, name: string): void {
+  if (!("isObject3D" in check.object(root, name))) check.refuse(name, "a three.js Object3D", root);
+}
+
+/** `root`, all below it, and bones that its meshes use from elsewhere. Parents come first. */
+export function animatableNodes(root: Object3D): Object3D[] {
+  checkObject3D(root, "root");
+  const nodes = new Set<Object3D>();
+  const add = (node: Object3D): unknown => nodes.add(node);
+  root.traverse(add);
+  for (const node of [...nodes]) {
+    for (let bone of ((node as SkinnedMesh).skeleton?.bones ?? []) as (Object3D | undefined)[]) {
+      if (!bone || nodes.has(bone)) continue;
+      while (bone.parent && isBone(bone.parent)) bone = bone.parent;
+      bone.traverse(add);
+    }
+  }
+  return [...nodes];
+}
+
+/** Those of `nodes` that are wanted, or lead to one that is. */
+export function withAncestors(nodes: Object3D[], wanted: Iterable<Object3D>): Object3D[] {
+  const kept = new Set<Object3D>();
+  for (let node of wanted as Iterable<Object3D | null>) {
+    for (; node && !kept.has(node); node = node.parent) kept.add(node);
+  }
+  return nodes.filter((node) => kept.has(node));
+}
+
+export function indexOfEach(nodes: Object3D[]): Map<Object3D | null | undefined, number> {
+  return new Map(nodes.map((node, i) => [node, i]));
+}
+
+/** The nodes as they stand. */
+export function rawHierarchy(nodes: Object3D[]): RawHierarchy & { translations: Float64Array } {
+  const index = indexOfEach(nodes);
+  const translations = new Float64Array(nodes.length * 3);
+  const rotations = new Float64Array(nodes.length * 4);
+  const scales = new Float64Array(nodes.length * 3);
+  const fixed = { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() };
+  nodes.forEach((node, i) => {
+    if (!node.matrixAutoUpdate) node.matrix.decompose(fixed.position, fixed.quaternion, fixed.scale);
+    const { position, quaternion, scale } = node.matrixAutoUpdate ? node : fixed;
+    position.toArray(translations, i * 3);
+    quaternion.toArray(rotations, i * 4);
+    scale.toArray(scales, i * 3);
+  });
+  const parents = nodes.map((node) => index.get(node.parent) ?? -1);
+  return { parents, translations, rotations, scales };
+}
