@@ -45,14 +45,19 @@ void Layer::advance(double seconds, Stride& stride, Workspace& work) {
   for (Entry& entry : entries_) {
     entry.share = std::clamp(entry.share + entry.share_per_second * std::abs(seconds), 0.0, 1.0);
     const Stride step = entry.playhead.advance(seconds, *work.rest, work.sample);
-    const int32_t carrier = entry.playhead.clip().carrier.node();
-    if (carrier == kNoJoint) continue;
-    const double share = entry.share * weight_of(carrier);
-    own = {own.travel + step.travel * share, own.turn + step.turn * share};
-    cover += share;
+    if (step.carrier != kNoJoint) {
+      const double share = entry.share * weight_of(step.carrier);
+      own = {own.travel + step.travel * share, own.turn + step.turn * share, step.carrier};
+    }
+    // A clip hides the root motion below it only if it places the node that made it.
+    if (stride.carrier == kNoJoint || additive) continue;
+    const size_t slot = work.rest->slot(Channel::kTranslation, stride.carrier);
+    if (std::ranges::count(entry.playhead.clip().keys.driven_slots(), slot) > 0) {
+      cover += entry.share * weight_of(stride.carrier);
+    }
   }
-  const double below = additive ? 1 : 1 - cover;
-  stride = {stride.travel * below + own.travel, stride.turn * below + own.turn};
+  stride = {stride.travel * (1 - cover) + own.travel, stride.turn * (1 - cover) + own.turn,
+            own.carrier == kNoJoint ? stride.carrier : own.carrier};
   std::erase_if(entries_, [](const Entry& entry) { return entry.stopped && entry.share < 1e-9; });
 }
 

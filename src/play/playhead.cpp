@@ -68,7 +68,9 @@ void Playhead::seek(double time) {
 Stride Playhead::advance(double seconds, const Pose& rest, Pose& scratch) {
   const double start = time();
   const double unwrapped = phase_ + seconds * speed;
-  seek(unwrapped);
+  if (unwrapped == phase_) return {};
+  const double duration = clip_->keys.duration();
+  seek(loop_ == Loop::kRepeat && unwrapped == duration ? 0 : unwrapped);
   if (root_motion_ == RootMotion::kNone) return {};
 
   scratch = rest;
@@ -77,13 +79,14 @@ Stride Playhead::advance(double seconds, const Pose& rest, Pose& scratch) {
     return clip_->carrier.footing(scratch, root_motion_);
   };
   Affine end = footing_at(time());
-  const double duration = clip_->keys.duration();
   if (loop_ == Loop::kRepeat && unwrapped != phase_ && duration > 0) {
     // Each lap starts where the last one ended.
     const Affine lap = footing_at(duration) * inverse(footing_at(0));
     end = repeated(lap, std::round((unwrapped - phase_) / duration)) * end;
   }
-  return Stride::of(inverse(footing_at(start)) * end);
+  Stride stride = Stride::of(inverse(footing_at(start)) * end);
+  stride.carrier = clip_->carrier.node();
+  return stride;
 }
 
 void Playhead::sample(Pose& pose) const {

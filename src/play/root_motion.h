@@ -12,6 +12,7 @@ enum class RootMotion : uint8_t { kNone, kTravel, kTravelAndTurn };
 struct Stride {
   Vec3 travel = Vec3::Zero();
   double turn = 0;  // radians about +Y
+  int32_t carrier = kNoJoint;  // the node that it was taken from
 
   static Stride of(const Affine& matrix);
   [[nodiscard]] Affine matrix() const;

@@ -1,8 +1,22 @@
 #include "skin/animated_mesh.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace marrow {
+namespace {
+
+double largest_weight_error(const SkinnedMesh& mesh) {
+  double largest = 0;
+  for (auto first = mesh.skin_weights.begin(); first != mesh.skin_weights.end();) {
+    const auto last = first + static_cast<std::ptrdiff_t>(mesh.influences);
+    largest = std::max(largest, std::abs(std::accumulate(first, last, -1.0)));
+    first = last;
+  }
+  return largest;
+}
+
+}  // namespace
 
 AnimatedMesh::AnimatedMesh(const SkinnedMesh& mesh, size_t bone_count, std::vector<MorphTarget> targets)
     : skin_(mesh, bone_count, morph_classes(targets, mesh.vertex_count())),
@@ -11,7 +25,8 @@ AnimatedMesh::AnimatedMesh(const SkinnedMesh& mesh, size_t bone_count, std::vect
       finder_(skin_),
       caster_(skin_, mesh.faces),
       state_((1 + bone_count) * 32 + weights_.size()),
-      palette_(bone_count) {}
+      palette_(bone_count),
+      weight_error_(largest_weight_error(mesh)) {}
 
 void AnimatedMesh::move_to(std::span<const double> state) {
   // A renderer asks several times a frame.
@@ -37,7 +52,10 @@ const BoundsFinder::Result& AnimatedMesh::bounds() {
 }
 
 std::span<const uint32_t> AnimatedMesh::cast(const Vec3& origin, const Vec3& direction) {
-  return caster_.cast(skin_, palette_, origin, direction);
+  // three.js's ray cast, unlike its shader, pulls a vertex towards the world's origin by as much as
+  // its weights fall short of one.
+  const double margin = weight_error_ * load_vec3(&state_[12]).norm();
+  return caster_.cast(skin_, palette_, origin, direction, margin);
 }
 
 }  // namespace marrow

@@ -29,6 +29,7 @@ class AnimatedMesh {
   RayCaster caster_;
   std::vector<double> state_;
   std::vector<simd::Matrix> palette_;
+  double weight_error_;  // how far any vertex's weights are from summing to one
   BoundsFinder::Result bounds_{};
   bool measured_ = false;
 };

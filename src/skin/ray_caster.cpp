@@ -73,7 +73,7 @@ RayCaster::RayCaster(const Skin& skin, std::span<const uint32_t> faces)
 }
 
 std::span<const uint32_t> RayCaster::cast(Skin& skin, Palette palette, const Vec3& origin,
-                                          const Vec3& direction) {
+                                          const Vec3& direction, float margin) {
   found_.clear();
   if (!origin.allFinite() || !(direction.squaredNorm() > 0)) return found_;
   const Vec3 along = direction.normalized();
@@ -94,11 +94,11 @@ std::span<const uint32_t> RayCaster::cast(Skin& skin, Palette palette, const Vec
   for (size_t p = 0; p < patches.size(); ++p) {
     // A patch's bound allows for rounding already.
     const Bounds reach = skin.bound(patches[p], turned_palette_);
-    patch_sides_[p] = sides_of(reach.min - line, reach.max - line, 0);
+    patch_sides_[p] = sides_of(reach.min - line, reach.max - line, margin);
     patch_skinned_[p] = 0;
     extent = simd::max(extent, simd::max(-reach.min, reach.max));
   }
-  const float slack = kRounding * std::max({extent[0], extent[1], extent[2]});
+  const float slack = margin + kRounding * std::max({extent[0], extent[1], extent[2]});
   const auto skin_once = [&](uint32_t p) {
     if (std::exchange(patch_skinned_[p], 1) != 0) return;
     size_t point = patches[p].first_point;

@@ -46,6 +46,7 @@ export class Crowd extends Handle {
 
   readonly #meshes: CrowdMesh[];
   readonly #bones: CrowdBones;
+  readonly #bindPoses: Matrix4[];
   readonly #names: NodeNames;
   readonly #shelf: ClipShelf;
   readonly #texture: DataTexture;
@@ -76,6 +77,7 @@ export class Crowd extends Handle {
 
     this.#count = size;
     this.#bones = bones;
+    this.#bindPoses = bones.bindInverses.map((matrix) => matrix.clone().invert());
     this.#names = new NodeNames(nodes);
     this.#shelf = new ClipShelf(this, this.#names, posed);
     this.members = Array.from({ length: size }, (_, i) => new Layer(this.#shelf, i, false));
@@ -125,13 +127,13 @@ export class Crowd extends Handle {
 
   /** Where a member's bone was at the last update, in the space of `object`. */
   getBoneMatrixAt(member: number, bone: string | Object3D, target = new Matrix4()): Matrix4 {
-    const { nodes, bindInverses } = this.#bones;
+    const { nodes } = this.#bones;
     const place = nodes.indexOf((typeof bone === "string" ? this.#names.first(bone) : bone)!);
     if (place < 0) check.refuse("bone", "one of the character's skinning bones", bone);
     const at = (this.#checked(member) * nodes.length + place) * 16;
     return target
       .fromArray(this.#texture.image.data as Float32Array, at)
-      .multiply(bindInverses[place].clone().invert());
+      .multiply(this.#bindPoses[place]);
   }
 
   /** Stops a clip and frees the copy that was made when it was first played. */

@@ -2,6 +2,7 @@ import { type Object3D, Vector3 } from "three";
 
 import type { Skeleton } from "../core/types.js";
 import type { NodeNames } from "./node-names.js";
+import { isBone } from "./rest-pose.js";
 
 function isBelow(node: Object3D, ancestor: Object3D): boolean {
   return node.parent !== null && (node.parent === ancestor || isBelow(node.parent, ancestor));
@@ -31,6 +32,7 @@ export function matchJoints(skeleton: Skeleton, names: NodeNames): (Object3D | u
     const size = offset.length() + node.position.length();
     score = 2 - (size > 0 ? offset.distanceTo(node.position) / size : 0);
     if (node.name === jointNames[joint]) score += 1;
+    if (isBone(node)) score += 0.1;
     for (const child of children[joint].filter((index) => index > joint)) {
       const matches = names.all(jointNames[child]).filter((match) => match.parent === node);
       score += Math.max(0, ...matches.map((match) => likeness(child, match)));

@@ -1,0 +1,18 @@
+import { Timer } from "three";
+
+import * as clips from "./clips.js";
+import * as crowd from "./crowd.js";
+import * as picking from "./picking.js";
+import * as player from "./player.js";
+import { createStage } from "./stage.js";
+
+const example = { clips, crowd, picking, player }[location.search.slice(1)] ?? player;
+document.querySelector("p").textContent = example.caption;
+
+const stage = await createStage();
+const { update } = example.start(stage);
+const timer = new Timer();
+stage.renderer.setAnimationLoop(() => {
+  update(Math.min(timer.update().getDelta(), 0.1));
+  stage.renderer.render(stage.scene, stage.camera);
+});
