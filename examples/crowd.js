@@ -23,7 +23,8 @@ export function start({ scene, look, walk, newCharacter }, size = 100) {
     for (let i = 0; i < size; i++) {
       // Whoever walks off one side comes back on the other.
       const { 12: x, 14: z } = crowd.getMatrixAt(i, place).elements;
-      if (Math.hypot(x, z) > radius + 1) crowd.setMatrixAt(i, place.setPosition(-0.98 * x, 0, -0.98 * z));
+      if (Math.hypot(x, z) > radius + 1)
+        crowd.setMatrixAt(i, place.setPosition(-0.98 * x, 0, -0.98 * z));
     }
   }
   return { update, crowd };

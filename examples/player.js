@@ -6,7 +6,9 @@ export const caption = "A walk with root motion, a wave on the right arm and an 
 /** A track that swings a bone through Euler angles, one key every `step` seconds. */
 function swing(bone, step, ...angles) {
   const times = angles.map((_, key) => key * step);
-  const values = angles.flatMap((xyz) => new Quaternion().setFromEuler(new Euler(...xyz)).toArray());
+  const values = angles.flatMap((xyz) =>
+    new Quaternion().setFromEuler(new Euler(...xyz)).toArray(),
+  );
   return new QuaternionKeyframeTrack(`mixamorig:${bone}.quaternion`, times, values);
 }
 

@@ -86,18 +86,29 @@ function benchQueries() {
     assertClose(corners(own), corners(three), 1e-3, "the box, in centimetres,");
   }
   const measuring = race([three.measure, own.measure]);
-  printRatio("Y Bot's exact bounds, a new pose each time", "`computeBoundingBox`", ...measuring, 100);
+  printRatio(
+    "Y Bot's exact bounds, a new pose each time",
+    "`computeBoundingBox`",
+    ...measuring,
+    100,
+  );
 
   // At its best, three.js is spared the new bounds that each pose would need.
   for (const mesh of three.meshes) {
     Object.assign(mesh, { boundingBox: null, boundingSphere: new Sphere(new Vector3(), Infinity) });
   }
-  const hits = (side, call) => side.cast(call).map(({ faceIndex, distance }) => [faceIndex, distance]);
+  const hits = (side, call) =>
+    side.cast(call).map(({ faceIndex, distance }) => [faceIndex, distance]);
   for (const call of [0, 1, 2]) {
     assert.ok(hits(own, call).length > 0);
     assert.deepEqual(hits(own, call), hits(three, call));
   }
-  printRatio("One ray cast on Y Bot, a new pose each time", "three.js", ...race([three.cast, own.cast]), 100);
+  printRatio(
+    "One ray cast on Y Bot, a new pose each time",
+    "three.js",
+    ...race([three.cast, own.cast]),
+    100,
+  );
   bounds.dispose();
 }
 

@@ -24,7 +24,8 @@ struct SurfaceResource : Resource {
 
 Address create_surface(Value mesh_value, size_t bone_count, Value morphs, bool relative) {
   const SkinnedMesh mesh = read_mesh(mesh_value);
-  const std::span<const float> base = std::span(mesh.positions).first(relative ? 0 : mesh.positions.size());
+  const std::span<const float> base =
+      std::span(mesh.positions).first(relative ? 0 : mesh.positions.size());
   std::vector<MorphTarget> targets(length_of(morphs));
   for (size_t i = 0; i < targets.size(); ++i) {
     targets[i] = MorphTarget::from_dense(read_array<float>(morphs.at(i)), base);

@@ -38,7 +38,8 @@ void blend(Pose& pose, const Pose& target, float weight, std::span<const float> 
   for_each_weighted_node(pose, weight, mask, [&](size_t node, float share) {
     simd::F32x4& rotation = pose.at(Channel::kRotation, node);
     const simd::F32x4 wanted = target.at(Channel::kRotation, node);
-    if (!same(rotation, wanted)) rotation = to_simd(slerp(to_quat(rotation), to_quat(wanted), share));
+    if (!same(rotation, wanted))
+      rotation = to_simd(slerp(to_quat(rotation), to_quat(wanted), share));
     for (const Channel channel : {Channel::kTranslation, Channel::kScale}) {
       pose.at(channel, node) += (target.at(channel, node) - pose.at(channel, node)) * share;
     }

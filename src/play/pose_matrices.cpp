@@ -27,9 +27,10 @@ std::array<F32x4, 9> linear_parts(const F32x4* rotations, const F32x4* scales) {
   const F32x4 x2 = x + x;
   const F32x4 y2 = y + y;
   const F32x4 z2 = z + z;
-  return {(1 - (y * y2 + z * z2)) * s.x, (x * y2 + w * z2) * s.x,       (x * z2 - w * y2) * s.x,
-          (x * y2 - w * z2) * s.y,       (1 - (x * x2 + z * z2)) * s.y, (y * z2 + w * x2) * s.y,
-          (x * z2 + w * y2) * s.z,       (y * z2 - w * x2) * s.z,       (1 - (x * x2 + y * y2)) * s.z};
+  return {
+      (1 - (y * y2 + z * z2)) * s.x, (x * y2 + w * z2) * s.x,       (x * z2 - w * y2) * s.x,
+      (x * y2 - w * z2) * s.y,       (1 - (x * x2 + z * z2)) * s.y, (y * z2 + w * x2) * s.y,
+      (x * z2 + w * y2) * s.z,       (y * z2 - w * x2) * s.z,       (1 - (x * x2 + y * y2)) * s.z};
 }
 
 }  // namespace

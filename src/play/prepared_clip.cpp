@@ -30,8 +30,8 @@ void PreparedClip::Timeline::sample(double time, F32x4* slots) const {
     if (!stepped) t = (time - times[key]) / (double{times[next]} - times[key]);
   }
 
-  // Slerp's weight sin(t a) / sin(a) is a power series in cos(a) - 1, whose coefficients depend on t
-  // alone. So all joints share them, and none needs trigonometry.
+  // Slerp's weight sin(t a) / sin(a) is a power series in cos(a) - 1, whose coefficients depend on
+  // t alone. So all joints share them, and none needs trigonometry.
   const size_t terms = slerp_terms[key];
   std::array<F32x4, kMaxSlerpTerms> from_series;
   std::array<F32x4, kMaxSlerpTerms> to_series;

@@ -67,7 +67,8 @@ void Carrier::hold_in_place(Pose& pose, RootMotion mode) const {
   Trs local = pose.trs(node_);
   const double height = (parent.matrix * local.translation).y();
   local.translation = inverse(parent.matrix) * Vec3(0, height, 0);
-  local.rotation = (parent.rotation.conjugate() * back * parent.rotation * local.rotation).normalized();
+  local.rotation =
+      (parent.rotation.conjugate() * back * parent.rotation * local.rotation).normalized();
   pose.set(node_, local);
 }
 

@@ -11,7 +11,7 @@ enum class RootMotion : uint8_t { kNone, kTravel, kTravelAndTurn };
 /// A move over the ground, seen from where it starts.
 struct Stride {
   Vec3 travel = Vec3::Zero();
-  double turn = 0;  // radians about +Y
+  double turn = 0;             // radians about +Y
   int32_t carrier = kNoJoint;  // the node that it was taken from
 
   static Stride of(const Affine& matrix);

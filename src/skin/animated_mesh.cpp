@@ -18,7 +18,8 @@ double largest_weight_error(const SkinnedMesh& mesh) {
 
 }  // namespace
 
-AnimatedMesh::AnimatedMesh(const SkinnedMesh& mesh, size_t bone_count, std::vector<MorphTarget> targets)
+AnimatedMesh::AnimatedMesh(const SkinnedMesh& mesh, size_t bone_count,
+                           std::vector<MorphTarget> targets)
     : skin_(mesh, bone_count, morph_classes(targets, mesh.vertex_count())),
       weights_(targets.size()),
       morphs_(std::move(targets), skin_),
@@ -35,7 +36,9 @@ void AnimatedMesh::move_to(std::span<const double> state) {
   measured_ = false;
 
   // In double, the world's large numbers cancel before anything is rounded.
-  const auto matrix = [&](size_t i) { return Affine(Eigen::Matrix4d::Map(&state[i * 16]).topRows<3>()); };
+  const auto matrix = [&](size_t i) {
+    return Affine(Eigen::Matrix4d::Map(&state[i * 16]).topRows<3>());
+  };
   const Affine to_mesh = matrix(0);
   const Affine from_mesh = matrix(1);
   for (size_t bone = 0; bone < palette_.size(); ++bone) {

@@ -17,8 +17,8 @@ class RayCaster {
   RayCaster(const Skin& skin, std::span<const uint32_t> faces);
 
   /// In ascending order, from either side and both ways along the line. Triangles that it misses by
-  /// no more than `margin` and rounding are included, so that an exact test has the last word. Valid until the
-  /// next call.
+  /// no more than `margin` and rounding are included, so that an exact test has the last word.
+  /// Valid until the next call.
   std::span<const uint32_t> cast(Skin& skin, Palette palette, const Vec3& origin,
                                  const Vec3& direction, float margin);
 

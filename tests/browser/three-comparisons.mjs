@@ -12,7 +12,8 @@ import { createStage } from "../../examples/stage.js";
 const meshOf = (root) => root.getObjectByProperty("isSkinnedMesh", true);
 
 function boneDistance(a, b, shift = new THREE.Vector3()) {
-  const places = (root) => meshOf(root).skeleton.bones.map((bone) => bone.getWorldPosition(new THREE.Vector3()));
+  const places = (root) =>
+    meshOf(root).skeleton.bones.map((bone) => bone.getWorldPosition(new THREE.Vector3()));
   const others = places(b);
   return Math.max(...places(a).map((place, i) => place.add(shift).distanceTo(others[i])));
 }
@@ -38,7 +39,9 @@ const SCENES = {
     const mixer = new THREE.AnimationMixer(peer);
     const [walk, arm, head] = [clipToThree(stage.walk), wave.clone(), nod.clone()];
     for (const track of [...arm.tracks, ...head.tracks]) track.name = track.name.replace(":", "");
-    walk.tracks = walk.tracks.filter(({ name }) => !arm.tracks.some((track) => track.name === name));
+    walk.tracks = walk.tracks.filter(
+      ({ name }) => !arm.tracks.some((track) => track.name === name),
+    );
     mixer.clipAction(walk).play();
     for (const clip of [arm, THREE.AnimationUtils.makeClipAdditive(head)]) {
       mixer.clipAction(clip).setLoop(THREE.LoopPingPong, Infinity).play();
@@ -121,9 +124,16 @@ const SCENES = {
     for (const object of [character, stale]) drawsOf(stage, object);
     stage.look([4.5, 1.3, 4.6], [0, 1, 4.4]);
     update(3.6);
-    const chest = character.getObjectByName("mixamorigSpine1").getWorldPosition(new THREE.Vector3());
+    const chest = character
+      .getObjectByName("mixamorigSpine1")
+      .getWorldPosition(new THREE.Vector3());
     const { x, y } = chest.project(stage.camera);
-    dispatchEvent(new PointerEvent("pointermove", { clientX: ((x + 1) * innerWidth) / 2, clientY: ((1 - y) * innerHeight) / 2 }));
+    dispatchEvent(
+      new PointerEvent("pointermove", {
+        clientX: ((x + 1) * innerWidth) / 2,
+        clientY: ((1 - y) * innerHeight) / 2,
+      }),
+    );
     update(0);
 
     const peer = clone(character);

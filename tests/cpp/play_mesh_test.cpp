@@ -45,7 +45,8 @@ class AnimatedMeshTest : public testing::Test {
       const size_t first = i / 3 * 3;
       const size_t bone = 2 + 2 * size_t{mesh_.skin_indices[i]};
       const Vec3 rest = load_vec3(&mesh_.positions[first]) + morph * load_vec3(&offsets_[first]);
-      vertices[i / 3] += matrices[0] * (matrices[bone] * (matrices[bone + 1] * (matrices[1] * rest))) *
+      vertices[i / 3] += matrices[0] *
+                         (matrices[bone] * (matrices[bone + 1] * (matrices[1] * rest))) *
                          mesh_.skin_weights[i];
     }
     return vertices;
@@ -85,7 +86,8 @@ TEST_F(AnimatedMeshTest, RaysFindEveryHitAndLittleElse) {
     found += faces.size();
     for (size_t face = 0; face < kVertices / 3; ++face) {
       const auto side = [&](size_t a, size_t b) {
-        return direction.dot((vertices[face * 3 + a] - origin).cross(vertices[face * 3 + b] - origin)) > 0;
+        return direction.dot(
+                   (vertices[face * 3 + a] - origin).cross(vertices[face * 3 + b] - origin)) > 0;
       };
       if (side(0, 1) != side(1, 2) || side(1, 2) != side(2, 0)) continue;
       ++hits;

@@ -58,8 +58,12 @@ TEST(PreparedClip, SlerpsAsEigenDoesAtEveryAngle) {
 
 TEST(PreparedClip, HoldsItsEndsAndJumpsAtRepeatedTimes) {
   const Hierarchy nodes{{kNoJoint}, Pose(1)};
-  const std::vector<Track> tracks{
-      {"move", 0, Channel::kTranslation, false, {1, 2, 2, 3}, {1, 0, 0, 2, 0, 0, 7, 0, 0, 9, 0, 0}}};
+  const std::vector<Track> tracks{{"move",
+                                   0,
+                                   Channel::kTranslation,
+                                   false,
+                                   {1, 2, 2, 3},
+                                   {1, 0, 0, 2, 0, 0, 7, 0, 0, 9, 0, 0}}};
   const Clip clip = bake_clip(tracks, nodes, 8, 0.5);
   const std::array expected{1.0, 1.0, 1.0, 1.5, 7.0, 8.0, 9.0, 9.0};
   for (size_t f = 0; f < expected.size(); ++f) EXPECT_EQ(clip.translations[f].x(), expected[f]);
@@ -108,7 +112,8 @@ TEST(Player, FourQuarterTurnsWalkASquare) {
   Player player(nodes);
   Affine place = Affine::Identity();
   for (const Vec3& corner : {Vec3(0, 0, 2), Vec3(2, 0, 2), Vec3(2, 0, 0), Vec3(0, 0, 0)}) {
-    for (const double seconds : {0.25, 0.75}) place = place * player.update(layers, seconds).matrix();
+    for (const double seconds : {0.25, 0.75})
+      place = place * player.update(layers, seconds).matrix();
     EXPECT_LT((place.translation() - corner).norm(), 1e-5);
     EXPECT_LT((player.pose().trs(1).translation - Vec3::UnitY()).norm(), 1e-6);
   }

@@ -57,7 +57,9 @@ function assertHits(pairs, rays) {
       const direction = new THREE.Vector3(random(), random(), random()).subScalar(0.5).normalize();
       const raycaster = new THREE.Raycaster(target.addScaledVector(direction, -3), direction);
       const hits = (object) =>
-        raycaster.intersectObject(object, false).map((hit) => ({ ...hit, object: hit.object === object }));
+        raycaster
+          .intersectObject(object, false)
+          .map((hit) => ({ ...hit, object: hit.object === object }));
       const expected = hits(peer);
       assert.deepEqual(hits(mesh), expected);
       hitCount += expected.length;
@@ -107,14 +109,21 @@ for (const relative of [true, false]) {
     const geometry = (mesh.geometry = mesh.geometry.toNonIndexed());
     const { array } = geometry.attributes.position;
     const target = (offset) =>
-      new THREE.BufferAttribute(array.map((value, i) => offset(value, i) + (relative ? 0 : value)), 3);
+      new THREE.BufferAttribute(
+        array.map((value, i) => offset(value, i) + (relative ? 0 : value)),
+        3,
+      );
     geometry.morphTargetsRelative = relative;
     geometry.morphAttributes.position = [
       target((value, i) => (i % 3 === 1 && value > 1.5 ? 0.4 : 0)),
       target((_, i) => (i % 999 === 0 ? 0.8 : 0)),
     ];
     mesh.updateMorphTargets();
-    for (const weights of [[1, 0], [0.3, -1.2], [0, 0]]) {
+    for (const weights of [
+      [1, 0],
+      [0.3, -1.2],
+      [0, 0],
+    ]) {
       mesh.morphTargetInfluences = weights;
       assertAsThree(root, 4);
     }
@@ -125,7 +134,9 @@ test("sides, groups, draw ranges, edits and detached binding are respected", () 
   const { root, mesh } = trackedMannequin();
   const { geometry } = mesh;
   assertAsThree(root);
-  mesh.material = [THREE.BackSide, THREE.DoubleSide].map((side) => new THREE.MeshBasicMaterial({ side }));
+  mesh.material = [THREE.BackSide, THREE.DoubleSide].map(
+    (side) => new THREE.MeshBasicMaterial({ side }),
+  );
   geometry.addGroup(0, 9000, 0);
   geometry.addGroup(9000, Infinity, 1);
   geometry.setDrawRange(3000, geometry.index.count - 9000);

@@ -87,7 +87,8 @@ test("BVHLoader's clip gives the joint positions that readBvh does", needsShared
   assert.equal(converted.frameCount, own.frameCount);
   const [expected, actual] = [jointPositions(own), jointPositions(converted)];
   const at = (source, positions, name) => {
-    const first = ((own.frameCount - 7) * source.jointNames.length + source.jointNames.indexOf(name)) * 3;
+    const first =
+      ((own.frameCount - 7) * source.jointNames.length + source.jointNames.indexOf(name)) * 3;
     return positions.subarray(first, first + 3);
   };
   for (const name of own.jointNames) {
@@ -105,7 +106,11 @@ test("the rate can be chosen, and what a clip cannot hold is reported", () => {
   assert.equal(clipToThree(clip, { name: "sway" }).name, "sway");
   assert.deepEqual(clip.jointNames, ["a", "b", "c", "d", "e"]);
 
-  assertRefused(() => clipToThree({ ...clip, jointNames: Array(5).fill("a") }), "bad-argument", /options\.root/);
+  assertRefused(
+    () => clipToThree({ ...clip, jointNames: Array(5).fill("a") }),
+    "bad-argument",
+    /options\.root/,
+  );
   assertRefused(() => clipFromThree(clip, root), "bad-argument", /AnimationClip/);
   assertRefused(() => clipFromThree(original, root, { fps: 1e9 }), "limit-exceeded");
 });

@@ -83,8 +83,14 @@ test("only the first `count` members play, and bad input is refused", () => {
   for (const member of crowd.members) member.play(clip);
   crowd.count = 2;
   crowd.update(0.5);
-  assert.deepEqual(crowd.members.map((member) => member.time), [0.5, 0.5, 0]);
-  assert.deepEqual(crowd.object.children.map((mesh) => mesh.count), [2, 2]);
+  assert.deepEqual(
+    crowd.members.map((member) => member.time),
+    [0.5, 0.5, 0],
+  );
+  assert.deepEqual(
+    crowd.object.children.map((mesh) => mesh.count),
+    [2, 2],
+  );
 
   assertRefused(() => (crowd.count = 4), "bad-argument", /count/);
   assertRefused(() => crowd.setMatrixAt(3, new THREE.Matrix4()), "bad-argument", /member/);

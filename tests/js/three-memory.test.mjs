@@ -30,7 +30,10 @@ function lightBody() {
   const { attributes } = mesh.geometry;
   mesh.geometry = new THREE.BufferGeometry();
   for (const [name, { array, itemSize }] of Object.entries(attributes)) {
-    mesh.geometry.setAttribute(name, new THREE.BufferAttribute(array.slice(0, 900 * itemSize), itemSize));
+    mesh.geometry.setAttribute(
+      name,
+      new THREE.BufferAttribute(array.slice(0, 900 * itemSize), itemSize),
+    );
   }
   return root;
 }
@@ -59,7 +62,8 @@ test("1,000 clips that are played and forgotten leave wasm memory flat", () => {
 
 /** The least that several runs take from the young heap, once the optimiser has settled. */
 function bytesPerFrame(frame) {
-  const young = () => getHeapSpaceStatistics().find((s) => s.space_name === "new_space").space_used_size;
+  const young = () =>
+    getHeapSpaceStatistics().find((s) => s.space_name === "new_space").space_used_size;
   const frames = 4000;
   let least = Infinity;
   for (let run = 0; run < 30 && least >= 1; run++) {

@@ -118,10 +118,14 @@ test("a masked layer blends over its bones alone", () => {
   const { own, player, mixer, follow } = rivals();
   const [lower, upper] = [swayClip(body, 1), swayClip(body, 2)];
   player.play(lower);
-  player.addLayer({ mask: { "mixamorig:Spine1": 1, mixamorigLeftArm: 0 }, weight: 0.25 }).play(upper);
+  player
+    .addLayer({ mask: { "mixamorig:Spine1": 1, mixamorigLeftArm: 0 }, weight: 0.25 })
+    .play(upper);
 
   const below = (name) => nodesOf(own.getObjectByName(name)).map((node) => node.name);
-  const masked = below("mixamorigSpine1").filter((name) => !below("mixamorigLeftArm").includes(name));
+  const masked = below("mixamorigSpine1").filter(
+    (name) => !below("mixamorigLeftArm").includes(name),
+  );
   const part = (clip, inside, weight) => {
     const tracks = clip.tracks.filter(({ name }) => masked.includes(name.split(".")[0]) === inside);
     mixer.clipAction(new THREE.AnimationClip("", clip.duration, tracks)).play().weight = weight;
@@ -190,7 +194,12 @@ for (const rootMotion of ["travel", "travel-and-turn"]) {
     };
     assertClose(after(...Array(33).fill(0.1)), after(3.3), 1e-5);
     assertClose(after(3.3, -3.3), [0, 0, 0, 0], 1e-5);
-    if (rootMotion === "travel") assertClose(after(3), after(1).map((value) => 3 * value), 1e-5);
+    if (rootMotion === "travel")
+      assertClose(
+        after(3),
+        after(1).map((value) => 3 * value),
+        1e-5,
+      );
   });
 }
 
@@ -203,7 +212,11 @@ test("a layer hides root motion only as far as it places the hips", () => {
     return own.position.z;
   };
   const sway = swayClip(body, 1);
-  const wave = new THREE.AnimationClip("wave", 1, sway.tracks.filter(({ name }) => /Arm/.test(name)));
+  const wave = new THREE.AnimationClip(
+    "wave",
+    1,
+    sway.tracks.filter(({ name }) => /Arm/.test(name)),
+  );
   const full = travelUnder({ weight: 0 }, sway);
   assert.ok(full > 2);
   assert.equal(travelUnder({}, wave), full);
@@ -233,18 +246,22 @@ test("root motion follows a character that the app turns, or can be left to the 
   assertBelow(Math.abs(player.travel.z), 0.1);
 });
 
-test("a glTF file's own clip plays, on nameless bones under a Z-up node", needsShared(), async () => {
-  const { scene, animations } = await loadSharedCharacter("cesium-man.gltf");
-  const player = new Player(scene);
-  const mixer = mixerPlaying(scene, animations[0]);
-  assert.deepEqual(player.play(animations[0]), []);
-  for (let step = 0; step < 40; step++) {
-    player.update(0.07);
-    const own = worldMatrices(scene);
-    mixer.update(0.07);
-    assertClose(own, worldMatrices(scene), 2e-5);
-  }
-});
+test(
+  "a glTF file's own clip plays, on nameless bones under a Z-up node",
+  needsShared(),
+  async () => {
+    const { scene, animations } = await loadSharedCharacter("cesium-man.gltf");
+    const player = new Player(scene);
+    const mixer = mixerPlaying(scene, animations[0]);
+    assert.deepEqual(player.play(animations[0]), []);
+    for (let step = 0; step < 40; step++) {
+      player.update(0.07);
+      const own = worldMatrices(scene);
+      mixer.update(0.07);
+      assertClose(own, worldMatrices(scene), 2e-5);
+    }
+  },
+);
 
 test("a glTF cubic spline plays as its interpolant gives it", needsShared(), async () => {
   const json = JSON.parse(readShared("characters", "cesium-man.gltf"));
@@ -257,7 +274,9 @@ test("a glTF cubic spline plays as its interpolant gives it", needsShared(), asy
   };
   const output = floats("VEC3", 6, [0, 0, 0, 0, 0, 0, 3, 0, 0, 0, -2, 0, 1, 1, 1, 0, 0, 0]);
   const samplers = [{ input: floats("SCALAR", 2, [0, 1]), output, interpolation: "CUBICSPLINE" }];
-  json.animations = [{ samplers, channels: [{ sampler: 0, target: { node: 2, path: "translation" } }] }];
+  json.animations = [
+    { samplers, channels: [{ sampler: 0, target: { node: 2, path: "translation" } }] },
+  ];
   const { scene, animations } = await parseGltf(JSON.stringify(json));
   const player = new Player(scene);
   player.play(animations[0]);
@@ -268,7 +287,10 @@ test("a glTF cubic spline plays as its interpolant gives it", needsShared(), asy
 
 test("what does not match is reported, and bad input is refused", () => {
   const { player } = rivals();
-  const renamed = (count) => ({ ...walk, jointNames: walk.jointNames.map((n, i) => (i < count ? `x${i}` : n)) });
+  const renamed = (count) => ({
+    ...walk,
+    jointNames: walk.jointNames.map((n, i) => (i < count ? `x${i}` : n)),
+  });
   assert.match(player.play(renamed(2))[0].message, /"x0", "x1"/);
   assertRefused(() => player.play(renamed(999)), "no-matching-joints", /retarget/);
   const clip = swayClip(body, 1);

@@ -46,7 +46,8 @@ export function swayClip(root, seed, { keys = 31, step = 1 / 30, pathOf = (b) =>
   const tracks = bones.map((bone) => {
     const axis = new THREE.Vector3(random() - 0.5, random() - 0.5, random() - 0.5).normalize();
     const phase = random() * 6;
-    const turn = (time) => new THREE.Quaternion().setFromAxisAngle(axis, 0.5 * Math.sin(time * 5 + phase));
+    const turn = (time) =>
+      new THREE.Quaternion().setFromAxisAngle(axis, 0.5 * Math.sin(time * 5 + phase));
     const values = times.flatMap((time) => turn(time).premultiply(bone.quaternion).toArray());
     return new THREE.QuaternionKeyframeTrack(`${pathOf(bone)}.quaternion`, times, values);
   });
@@ -85,7 +86,10 @@ export function distanceFromMember(crowd, member, character, samples = 200) {
     const { count } = mesh.geometry.attributes.position;
     for (let vertex = 0; vertex < count; vertex += Math.ceil(count / samples)) {
       const expected = mesh.localToWorld(mesh.getVertexPosition(vertex, new THREE.Vector3()));
-      worst = Math.max(worst, crowdVertex(crowd.object.children[m], member, vertex).distanceTo(expected));
+      worst = Math.max(
+        worst,
+        crowdVertex(crowd.object.children[m], member, vertex).distanceTo(expected),
+      );
     }
   });
   return worst;

@@ -91,7 +91,9 @@ class TrackedMesh {
     const { drawRange } = this.#mesh.geometry;
     const { start, count } = drawRange;
     this.#toMesh.copy(this.#mesh.matrixWorld).invert();
-    const near = this.#current().trianglesNear(this.#ray.copy(raycaster.ray).applyMatrix4(this.#toMesh));
+    const near = this.#current().trianglesNear(
+      this.#ray.copy(raycaster.ray).applyMatrix4(this.#toMesh),
+    );
     this.#casting = true;
     try {
       drawRange.count = 3;
@@ -126,7 +128,10 @@ export class AnimatedBounds {
       throw new MarrowError("bad-rig", "there is no SkinnedMesh here. Pass the character's root.");
     }
     if (meshes.some((mesh) => tracked.has(mesh))) {
-      throw new MarrowError("bad-argument", "this already has AnimatedBounds. Dispose of them first.");
+      throw new MarrowError(
+        "bad-argument",
+        "this already has AnimatedBounds. Dispose of them first.",
+      );
     }
     try {
       for (const mesh of meshes) this.#meshes.push(new TrackedMesh(mesh));

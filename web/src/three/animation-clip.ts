@@ -60,11 +60,13 @@ export function clipToThree(
     paths = binding.targets.map((node) => pathTo(node, root));
     source = binding.source(indexOfEach(binding.targets));
   }
-  const tracks = play.api.splitClip(source).map(({ node, channel, times, values }): KeyframeTrack => {
-    const property = CHANNELS[channel];
-    const Track = property === "quaternion" ? QuaternionKeyframeTrack : VectorKeyframeTrack;
-    return new Track(`${paths[node]}.${property}`, times, values);
-  });
+  const tracks = play.api
+    .splitClip(source)
+    .map(({ node, channel, times, values }): KeyframeTrack => {
+      const property = CHANNELS[channel];
+      const Track = property === "quaternion" ? QuaternionKeyframeTrack : VectorKeyframeTrack;
+      return new Track(`${paths[node]}.${property}`, times, values);
+    });
   return new AnimationClip(name, (frameCount - 1) * frameTime, tracks);
 }
 

@@ -144,8 +144,7 @@ export class Crowd extends Handle {
   /** Advances and poses every member, and fills the bone texture. */
   update(seconds: number): void {
     const address = addressOf(this);
-    if (!Number.isFinite(seconds)) check.finite(seconds, "seconds");
-    stepNumbers()[0] = seconds;
+    stepNumbers()[0] = check.finite(seconds, "seconds");
     play.api.updateCrowd(address, this.#count);
     (this.#texture.image.data as Float32Array).set(this.#matrices());
     this.#texture.needsUpdate = true;

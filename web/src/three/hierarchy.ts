@@ -45,7 +45,8 @@ export function rawHierarchy(nodes: Object3D[]): RawHierarchy & { translations: 
   const scales = new Float64Array(nodes.length * 3);
   const fixed = { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() };
   nodes.forEach((node, i) => {
-    if (!node.matrixAutoUpdate) node.matrix.decompose(fixed.position, fixed.quaternion, fixed.scale);
+    if (!node.matrixAutoUpdate)
+      node.matrix.decompose(fixed.position, fixed.quaternion, fixed.scale);
     const { position, quaternion, scale } = node.matrixAutoUpdate ? node : fixed;
     position.toArray(translations, i * 3);
     quaternion.toArray(rotations, i * 4);

@@ -62,7 +62,11 @@ export class Layer {
   }
 
   stop(options: Pick<PlayOptions, "fade"> = {}): void {
-    play.api.stopLayer(this.#address, this.#index, checkedFade(check.object(options, "options").fade));
+    play.api.stopLayer(
+      this.#address,
+      this.#index,
+      checkedFade(check.object(options, "options").fade),
+    );
   }
 
   /** Seconds into the clip. Setting it makes no root motion. */

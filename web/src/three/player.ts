@@ -90,8 +90,7 @@ export class Player extends Handle {
   /** Advances every layer, and writes the local transforms that the clips drive. */
   update(seconds: number): void {
     const address = addressOf(this);
-    if (!Number.isFinite(seconds)) check.finite(seconds, "seconds");
-    stepNumbers()[0] = seconds;
+    stepNumbers()[0] = check.finite(seconds, "seconds");
     play.api.updatePlayer(address);
     this.#takeRootMotion();
     this.#writeNodes();

@@ -43,7 +43,10 @@ export class Surface extends Handle {
     const morphs = morphsOf(geometry).map((morph) =>
       check.numbers(flatValues(morph), "a morph target", shape.positions.length),
     );
-    super(play.api, play.api.createSurface(shape, bones.length, morphs, geometry.morphTargetsRelative));
+    super(
+      play.api,
+      play.api.createSurface(shape, bones.length, morphs, geometry.morphTargetsRelative),
+    );
     this.#mesh = mesh;
     this.#boneCount = bones.length;
     this.#sources = [position, skinIndex, skinWeight, geometry.index, ...morphsOf(geometry)];
