@@ -11,7 +11,7 @@ Hierarchy read_hierarchy(Value nodes) {
   const std::vector<Vec3> translations = read_array<Vec3>(nodes["translations"]);
   const std::vector<Quat> rotations = read_array<Quat>(nodes["rotations"]);
   const std::vector<Vec3> scales = read_array<Vec3>(nodes["scales"]);
-  Pose rest(parents.size());
+  LocalPose rest(parents.size());
   for (size_t i = 0; i < parents.size(); ++i)
     rest.set(i, {translations[i], rotations[i], scales[i]});
   return {std::move(parents), std::move(rest)};

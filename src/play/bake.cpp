@@ -10,7 +10,7 @@ Clip bake_clip(std::span<const Track> tracks, const Hierarchy& nodes, size_t fra
                double frame_time) {
   check_clip_size(frame_count, nodes.size(), frame_time);
   const PreparedClip prepared(tracks, 0, nodes);
-  Pose pose = nodes.rest;
+  LocalPose pose = nodes.rest;
   Clip clip{
       .skeleton = {.parents = nodes.parents}, .frame_count = frame_count, .frame_time = frame_time};
   for (size_t node = 0; node < nodes.size(); ++node) {

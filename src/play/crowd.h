@@ -23,7 +23,7 @@ class Crowd {
   std::vector<uint32_t> bone_nodes_;
   std::vector<simd::Matrix> bind_inverses_;
   Workspace work_;
-  Pose pose_;
+  LocalPose pose_;
   std::vector<simd::Matrix> worlds_;
   std::vector<Eigen::Matrix4d> placements_;
   std::vector<simd::Matrix> matrices_;

@@ -61,7 +61,7 @@ void Layer::advance(double seconds, Stride& stride, Workspace& work) {
   std::erase_if(entries_, [](const Entry& entry) { return entry.stopped && entry.share < 1e-9; });
 }
 
-void Layer::apply(Pose& pose, Workspace& work) const {
+void Layer::apply(LocalPose& pose, Workspace& work) const {
   if (weight == 0) return;
   if (!additive && mask.empty() && entries_.size() == 1 && entries_[0].share * weight == 1) {
     entries_[0].playhead.sample(pose);
@@ -70,8 +70,8 @@ void Layer::apply(Pose& pose, Workspace& work) const {
   double total = 0;
   for (const Entry& entry : entries_) {
     if (entry.share == 0) continue;
-    const Pose& reference = entry.playhead.clip().reference;
-    Pose& sample = total == 0 ? work.mix : work.sample;
+    const LocalPose& reference = entry.playhead.clip().reference;
+    LocalPose& sample = total == 0 ? work.mix : work.sample;
     sample = additive ? reference : pose;
     entry.playhead.sample(sample);
     if (additive) {

@@ -10,9 +10,9 @@ namespace marrow {
 struct Workspace {
   explicit Workspace(const Hierarchy& nodes) : rest(&nodes.rest), sample(*rest), mix(*rest) {}
 
-  const Pose* rest;
-  Pose sample;
-  Pose mix;
+  const LocalPose* rest;
+  LocalPose sample;
+  LocalPose mix;
 };
 
 /// One clip, with those that it is fading in over.
@@ -30,7 +30,7 @@ class Layer {
   /// Blends this layer's root motion over `stride`, which holds that of the layers below.
   void advance(double seconds, Stride& stride, Workspace& work);
   /// Blends this layer over `pose`. Channels that no clip drives keep their values.
-  void apply(Pose& pose, Workspace& work) const;
+  void apply(LocalPose& pose, Workspace& work) const;
   /// Sets the flag of each slot that apply may change.
   void mark_driven(std::span<uint8_t> flags) const;
 

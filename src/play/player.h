@@ -12,14 +12,14 @@ class Player {
   /// Advances the layers, the lowest first, and returns their root motion.
   Stride update(std::span<Layer> layers, double seconds);
 
-  [[nodiscard]] const Pose& pose() const { return pose_; }
+  [[nodiscard]] const LocalPose& pose() const { return pose_; }
   /// A flag for each slot of the pose that a clip drives, or has just let go of. The others are the
   /// caller's own to move.
   [[nodiscard]] std::span<const uint8_t> changed() const { return changed_; }
 
  private:
   Workspace work_;
-  Pose pose_;
+  LocalPose pose_;
   std::vector<uint8_t> driven_;
   std::vector<uint8_t> changed_;
 };

@@ -8,8 +8,8 @@
 namespace marrow {
 namespace {
 
-Pose reference_of(const PreparedClip& keys, bool holds_differences, const Hierarchy& nodes) {
-  Pose pose = holds_differences ? Pose(nodes.size()) : nodes.rest;
+LocalPose reference_of(const PreparedClip& keys, bool holds_differences, const Hierarchy& nodes) {
+  LocalPose pose = holds_differences ? LocalPose(nodes.size()) : nodes.rest;
   if (holds_differences) {
     for (size_t node = 0; node < nodes.size(); ++node) pose.at(Channel::kScale, node) *= 0;
   } else {
@@ -65,7 +65,7 @@ void Playhead::seek(double time) {
   phase_ = std::clamp(time, 0.0, period);
 }
 
-Stride Playhead::advance(double seconds, const Pose& rest, Pose& scratch) {
+Stride Playhead::advance(double seconds, const LocalPose& rest, LocalPose& scratch) {
   const double start = time();
   const double unwrapped = phase_ + seconds * speed;
   if (unwrapped == phase_) return {};
@@ -89,7 +89,7 @@ Stride Playhead::advance(double seconds, const Pose& rest, Pose& scratch) {
   return stride;
 }
 
-void Playhead::sample(Pose& pose) const {
+void Playhead::sample(LocalPose& pose) const {
   clip_->keys.sample(time(), pose);
   if (root_motion_ != RootMotion::kNone) clip_->carrier.hold_in_place(pose, root_motion_);
 }

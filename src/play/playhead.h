@@ -13,7 +13,7 @@ struct BoundClip {
             const Hierarchy& nodes);
 
   PreparedClip keys;
-  Pose reference;  // what an additive layer takes away from each sample
+  LocalPose reference;  // what an additive layer takes away from each sample
   Carrier carrier;
 };
 
@@ -33,8 +33,8 @@ class Playhead {
   /// Jumps, with no root motion.
   void seek(double time);
   /// `scratch` is overwritten.
-  Stride advance(double seconds, const Pose& rest, Pose& scratch);
-  void sample(Pose& pose) const;
+  Stride advance(double seconds, const LocalPose& rest, LocalPose& scratch);
+  void sample(LocalPose& pose) const;
 
   double speed = 1;
 

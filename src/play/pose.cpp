@@ -8,7 +8,7 @@ namespace {
 bool same(simd::F32x4 a, simd::F32x4 b) { return __builtin_reduce_and(a == b) != 0; }
 
 template <class Visit>
-void for_each_weighted_node(const Pose& pose, float weight, std::span<const float> mask,
+void for_each_weighted_node(const LocalPose& pose, float weight, std::span<const float> mask,
                             Visit visit) {
   const size_t nodes = mask.empty() ? pose.row_length() : mask.size();
   for (size_t node = 0; node < nodes; ++node) {
@@ -19,22 +19,22 @@ void for_each_weighted_node(const Pose& pose, float weight, std::span<const floa
 
 }  // namespace
 
-Pose::Pose(size_t nodes) : slots_((nodes + 3) / 4 * 4 * kChannels) {
+LocalPose::LocalPose(size_t nodes) : slots_((nodes + 3) / 4 * 4 * kChannels) {
   for (size_t node = 0; node < row_length(); ++node) set(node, {});
 }
 
-Trs Pose::trs(size_t node) const {
+Trs LocalPose::trs(size_t node) const {
   return {to_vec3(at(Channel::kTranslation, node)), to_quat(at(Channel::kRotation, node)),
           to_vec3(at(Channel::kScale, node))};
 }
 
-void Pose::set(size_t node, const Trs& trs) {
+void LocalPose::set(size_t node, const Trs& trs) {
   at(Channel::kRotation, node) = to_simd(trs.rotation);
   at(Channel::kTranslation, node) = to_simd(trs.translation);
   at(Channel::kScale, node) = to_simd(trs.scale);
 }
 
-void blend(Pose& pose, const Pose& target, float weight, std::span<const float> mask) {
+void blend(LocalPose& pose, const LocalPose& target, float weight, std::span<const float> mask) {
   for_each_weighted_node(pose, weight, mask, [&](size_t node, float share) {
     simd::F32x4& rotation = pose.at(Channel::kRotation, node);
     const simd::F32x4 wanted = target.at(Channel::kRotation, node);
@@ -46,8 +46,8 @@ void blend(Pose& pose, const Pose& target, float weight, std::span<const float> 
   });
 }
 
-void add_difference(Pose& pose, const Pose& target, const Pose& reference, float weight,
-                    std::span<const float> mask) {
+void add_difference(LocalPose& pose, const LocalPose& target, const LocalPose& reference,
+                    float weight, std::span<const float> mask) {
   for_each_weighted_node(pose, weight, mask, [&](size_t node, float share) {
     const simd::F32x4 from = reference.at(Channel::kRotation, node);
     const simd::F32x4 to = target.at(Channel::kRotation, node);

@@ -16,10 +16,10 @@ inline simd::F32x4 to_simd(const Quat& q) { return to_simd(Vec3(q.vec()), q.w())
 
 /// Every node's transform in its parent's frame: a row of vectors for each channel. Rows are padded
 /// to a multiple of four nodes.
-class Pose {
+class LocalPose {
  public:
   /// All identity.
-  explicit Pose(size_t nodes);
+  explicit LocalPose(size_t nodes);
 
   [[nodiscard]] size_t row_length() const { return slots_.size() / kChannels; }
   [[nodiscard]] size_t slot(Channel channel, size_t node) const {
@@ -42,16 +42,16 @@ class Pose {
 /// A forest of nodes. A parent precedes its children.
 struct Hierarchy {
   std::vector<int32_t> parents;
-  Pose rest;
+  LocalPose rest;
 
   [[nodiscard]] size_t size() const { return parents.size(); }
 };
 
 /// Moves `pose` towards `target` by `weight`, times the node's entry in `mask` unless it is empty.
-void blend(Pose& pose, const Pose& target, float weight, std::span<const float> mask);
+void blend(LocalPose& pose, const LocalPose& target, float weight, std::span<const float> mask);
 
 /// Adds how `target` differs from `reference`, weighted as in blend.
-void add_difference(Pose& pose, const Pose& target, const Pose& reference, float weight,
-                    std::span<const float> mask);
+void add_difference(LocalPose& pose, const LocalPose& target, const LocalPose& reference,
+                    float weight, std::span<const float> mask);
 
 }  // namespace marrow

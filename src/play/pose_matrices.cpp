@@ -35,8 +35,8 @@ std::array<F32x4, 9> linear_parts(const F32x4* rotations, const F32x4* scales) {
 
 }  // namespace
 
-void world_matrices(const Pose& pose, std::span<const int32_t> parents, const Matrix& placement,
-                    std::span<Matrix> worlds) {
+void world_matrices(const LocalPose& pose, std::span<const int32_t> parents,
+                    const Matrix& placement, std::span<Matrix> worlds) {
   const F32x4* rotations = &pose.at(Channel::kRotation, 0);
   const F32x4* translations = &pose.at(Channel::kTranslation, 0);
   const F32x4* scales = &pose.at(Channel::kScale, 0);

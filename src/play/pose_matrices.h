@@ -5,7 +5,7 @@
 namespace marrow {
 
 /// Each node's matrix in the space where `placement` holds the roots.
-void world_matrices(const Pose& pose, std::span<const int32_t> parents,
+void world_matrices(const LocalPose& pose, std::span<const int32_t> parents,
                     const simd::Matrix& placement, std::span<simd::Matrix> worlds);
 
 /// `out[i]` is `worlds[nodes[i]]` times `bind_inverses[i]`.

@@ -20,7 +20,7 @@ class PreparedClip {
   [[nodiscard]] std::span<const uint32_t> driven_slots() const { return driven_slots_; }
 
   /// Writes the driven slots, and leaves the others.
-  void sample(double time, Pose& pose) const;
+  void sample(double time, LocalPose& pose) const;
 
  private:
   friend class ClipBuilder;

@@ -37,13 +37,14 @@ Stride Stride::of(const Affine& matrix) {
 
 Affine Stride::matrix() const { return compose({travel, about_up(turn)}); }
 
-Carrier::Carrier(std::span<const Track> tracks, const Hierarchy& nodes, const Pose& first_frame)
+Carrier::Carrier(std::span<const Track> tracks, const Hierarchy& nodes,
+                 const LocalPose& first_frame)
     : nodes_(&nodes), node_(topmost_mover(tracks, Channel::kTranslation, nodes.size())) {
   if (node_ == kNoJoint) node_ = topmost_mover(tracks, Channel::kRotation, nodes.size());
   first_rotation_ = frame_of(first_frame, node_).rotation;
 }
 
-Carrier::Frame Carrier::frame_of(const Pose& pose, int32_t node) const {
+Carrier::Frame Carrier::frame_of(const LocalPose& pose, int32_t node) const {
   Frame frame;
   for (; node != kNoJoint; node = nodes_->parents[node]) {
     Trs local = pose.trs(node);
@@ -53,7 +54,7 @@ Carrier::Frame Carrier::frame_of(const Pose& pose, int32_t node) const {
   return frame;
 }
 
-Affine Carrier::footing(const Pose& pose, RootMotion mode) const {
+Affine Carrier::footing(const LocalPose& pose, RootMotion mode) const {
   const Frame frame = frame_of(pose, node_);
   const Quat turned = frame.rotation * first_rotation_.conjugate();
   const double turn =
@@ -61,7 +62,7 @@ Affine Carrier::footing(const Pose& pose, RootMotion mode) const {
   return Stride{{frame.matrix(0, 3), 0, frame.matrix(2, 3)}, turn}.matrix();
 }
 
-void Carrier::hold_in_place(Pose& pose, RootMotion mode) const {
+void Carrier::hold_in_place(LocalPose& pose, RootMotion mode) const {
   const Frame parent = frame_of(pose, nodes_->parents[node_]);
   const Quat back = about_up(-Stride::of(footing(pose, mode)).turn);
   Trs local = pose.trs(node_);

@@ -22,16 +22,16 @@ struct Stride {
 class Carrier {
  public:
   /// The topmost node that travels, or else the topmost that turns. `nodes` must outlive this.
-  Carrier(std::span<const Track> tracks, const Hierarchy& nodes, const Pose& first_frame);
+  Carrier(std::span<const Track> tracks, const Hierarchy& nodes, const LocalPose& first_frame);
 
   /// kNoJoint when nothing moves.
   [[nodiscard]] int32_t node() const { return node_; }
 
   /// The spot below the carrier, turned as far as the carrier has since the first frame.
-  [[nodiscard]] Affine footing(const Pose& pose, RootMotion mode) const;
+  [[nodiscard]] Affine footing(const LocalPose& pose, RootMotion mode) const;
 
   /// Takes the footing out, so that the pose plays on the spot.
-  void hold_in_place(Pose& pose, RootMotion mode) const;
+  void hold_in_place(LocalPose& pose, RootMotion mode) const;
 
  private:
   struct Frame {
@@ -39,7 +39,7 @@ class Carrier {
     Quat rotation = Quat::Identity();
   };
 
-  [[nodiscard]] Frame frame_of(const Pose& pose, int32_t node) const;
+  [[nodiscard]] Frame frame_of(const LocalPose& pose, int32_t node) const;
 
   const Hierarchy* nodes_;
   int32_t node_;

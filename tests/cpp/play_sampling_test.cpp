@@ -7,7 +7,7 @@ namespace marrow {
 namespace {
 
 Hierarchy random_tree(Random& random, size_t size) {
-  Hierarchy nodes{{}, Pose(size)};
+  Hierarchy nodes{{}, LocalPose(size)};
   for (size_t node = 0; node < size; ++node) {
     nodes.parents.push_back(static_cast<int32_t>(random.below(node + 1)) - 1);
     nodes.rest.set(node, {random.vector(), random.rotation(), Vec3::Ones() + random.vector(0.3)});
@@ -44,7 +44,7 @@ TEST(PreparedClip, SlerpsAsEigenDoesAtEveryAngle) {
       tracks.push_back(rotation_track(node, {0, 1, 3}, {random.rotation(), from, to}));
     }
     const PreparedClip clip(tracks, 3, nodes);
-    Pose pose = nodes.rest;
+    LocalPose pose = nodes.rest;
     for (const double t : {0.0, 0.13, 0.5, 0.96, 1.0, 2.0}) {
       clip.sample(1 + 2 * t, pose);
       for (size_t node = 0; node < nodes.size(); ++node) {
@@ -57,7 +57,7 @@ TEST(PreparedClip, SlerpsAsEigenDoesAtEveryAngle) {
 }
 
 TEST(PreparedClip, HoldsItsEndsAndJumpsAtRepeatedTimes) {
-  const Hierarchy nodes{{kNoJoint}, Pose(1)};
+  const Hierarchy nodes{{kNoJoint}, LocalPose(1)};
   const std::vector<Track> tracks{{"move",
                                    0,
                                    Channel::kTranslation,
@@ -70,7 +70,7 @@ TEST(PreparedClip, HoldsItsEndsAndJumpsAtRepeatedTimes) {
 }
 
 TEST(PreparedClip, RefusesBrokenTracks) {
-  const Hierarchy nodes{{kNoJoint}, Pose(1)};
+  const Hierarchy nodes{{kNoJoint}, LocalPose(1)};
   const auto prepare = [&](const Track& track) { return PreparedClip({&track, 1}, 1, nodes); };
   const Quat one = Quat::Identity();
   EXPECT_FAILURE(prepare(rotation_track(0, {}, {})), "at least one key");
@@ -100,7 +100,7 @@ TEST(PoseMatrices, MatchPlainProducts) {
 }
 
 TEST(Player, FourQuarterTurnsWalkASquare) {
-  const Hierarchy nodes{{kNoJoint, 0}, Pose(2)};
+  const Hierarchy nodes{{kNoJoint, 0}, LocalPose(2)};
   const Quat quarter(Eigen::AngleAxisd(std::numbers::pi / 2, Vec3::UnitY()));
   const std::vector<Track> tracks{
       {"move", 1, Channel::kTranslation, false, {0, 1}, {5, 1, 0, 5, 1, 2}},
