@@ -7,11 +7,13 @@ target_compile_options(bindings PUBLIC -Oz)
 target_precompile_headers(bindings PRIVATE <Eigen/Geometry> <emscripten/bind.h> <map> <span>)
 
 # Each folder here becomes one wasm file, with only the C++ that its bindings reach.
-foreach(module core play tools)
+foreach(module core play tools studio)
   file(GLOB module_sources CONFIGURE_DEPENDS ${module}/*.cpp)
-  add_executable(${module} ${module_sources})
-  target_link_libraries(${module} PRIVATE bindings)
-  target_precompile_headers(${module} REUSE_FROM bindings)
+  add_library(${module}_bindings OBJECT ${module_sources})
+  target_link_libraries(${module}_bindings PUBLIC bindings)
+  target_precompile_headers(${module}_bindings REUSE_FROM bindings)
+  add_executable(${module})
+  target_link_libraries(${module} PRIVATE bindings ${module}_bindings)
   set_target_properties(${module} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_SOURCE_DIR}/dist/wasm")
   target_link_options(${module} PRIVATE
     -Oz -lembind -sMALLOC=emmalloc --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
@@ -22,3 +24,8 @@ foreach(module core play tools)
     "--pre-js=${CMAKE_CURRENT_SOURCE_DIR}/use_compiled_module.js"
     -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore)
 endforeach()
+
+# The drop-in embeds one file: the core, and what only the Studio calls.
+target_link_libraries(studio PRIVATE core_bindings)
+# The core has a size budget.
+target_link_options(core PRIVATE -sBINARYEN_EXTRA_PASSES=--gufa,-Oz,--merge-similar-functions)

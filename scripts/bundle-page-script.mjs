@@ -10,7 +10,7 @@ const wasmFromVariable = {
   name: "wasm-from-variable",
   enforce: "pre",
   load(id) {
-    if (id.endsWith("/core-embedded.js")) return "export default EMBEDDED_CORE;";
+    if (id.endsWith("/studio-embedded.js")) return "export default EMBEDDED_CORE;";
   },
   // A script has no URL, and Vite would inline the wasm file that init() finds by it.
   transform: (code) => code.replaceAll("import.meta.url", "undefined"),

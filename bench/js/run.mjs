@@ -6,7 +6,7 @@ import { REVISION } from "three";
 
 import { printHeader } from "./measure.mjs";
 
-const SUITES = ["conversion", "skinning", "drop-in", "retargeting"];
+const SUITES = ["conversion", "skinning", "drop-in", "three", "retargeting"];
 
 await init();
 console.log(`${cpus()[0].model}, Node ${process.versions.node}, three r${REVISION}, one thread\n`);

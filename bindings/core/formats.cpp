@@ -59,8 +59,8 @@ Value read_npz_file(Value bytes, bool with_data) {
   return members;
 }
 
-Value write_npz_file(Value members, bool compress, bool zip64_headers) {
-  ZipWriter writer({compress, zip64_headers});
+Value write_npz_file(Value members, bool zip64_headers) {
+  ZipWriter writer({.zip64_headers = zip64_headers});
   for (size_t i = 0; i < length_of(members); ++i) {
     const Value raw = members.at(i)["array"];
     add_member(writer, read_string(members.at(i)["name"]), read_member_array(raw),

@@ -1,9 +1,31 @@
 #include "base/error.h"
 
-#include <array>
-#include <cstdio>
+#include <cmath>
+#include <cstdint>
 
 namespace marrow {
+namespace {
+
+/// To ten significant digits. printf would add 3 kB to every app's download.
+std::string decimal_text(double number) {
+  if (std::isnan(number)) return "NaN";
+  if (number < 0) return "-" + decimal_text(-number);
+  if (std::isinf(number)) return "infinite";
+  int exponent = 0;
+  for (; number >= 1e15; number /= 10) ++exponent;
+  double scale = 1;
+  size_t decimals = 0;
+  for (; number > 0 && number * scale < 1e9 && decimals < 22; scale *= 10) ++decimals;
+  std::string text = std::to_string(static_cast<uint64_t>(std::round(number * scale)));
+  if (exponent > 0) return text + "e" + std::to_string(static_cast<uint64_t>(exponent));
+  if (text.size() <= decimals) text.insert(0, decimals + 1 - text.size(), '0');
+  text.insert(text.size() - decimals, 1, '.');
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.back() == '.') text.pop_back();
+  return text;
+}
+
+}  // namespace
 
 Part::Part(const char* text) : text_(text) {}
 Part::Part(std::string_view text) : text_(text) {}
@@ -15,9 +37,7 @@ void Part::append_to(std::string& out) const {
     out += text_;
     return;
   }
-  std::array<char, 32> digits{};
-  const int length = std::snprintf(digits.data(), digits.size(), "%.10g", number_);
-  out.append(digits.data(), length);
+  out += decimal_text(number_);
 }
 
 std::string join(Parts parts) {

@@ -41,6 +41,14 @@ Members read_npz(ByteView archive, MemberFilter wanted) {
   return members;
 }
 
+Bytes recompress(ByteView archive, Bytes (*deflate)(ByteView)) {
+  ZipWriter writer({.deflate = deflate, .zip64_headers = true});
+  for (const ZipEntry& entry : list_zip(archive)) {
+    writer.add(entry.name, naming_member(entry.name, [&] { return extract(archive, entry); }));
+  }
+  return std::move(writer).finish();
+}
+
 void add_member(ZipWriter& writer, std::string_view name, const NdArray& array, NpyLayout layout) {
   writer.add(join({name, kSuffix}), naming_member(name, [&] { return write_npy(array, layout); }));
 }

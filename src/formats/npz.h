@@ -25,6 +25,9 @@ void for_each_member(ByteView archive, MemberFilter wanted, FunctionRef<void(Npz
 /// The wanted members that hold readable arrays.
 Members read_npz(ByteView archive, MemberFilter wanted);
 
+/// The same entries, each passed through `deflate`.
+Bytes recompress(ByteView archive, Bytes (*deflate)(ByteView));
+
 void add_member(ZipWriter& writer, std::string_view name, const NdArray& array,
                 NpyLayout layout = {});
 

@@ -39,7 +39,8 @@ Bytes extract(ByteView archive, const ZipEntry& entry);
 class ZipWriter {
  public:
   struct Options {
-    bool compress = false;
+    // deflate_raw, or null to store. As a pointer, it is linked only where it is used.
+    Bytes (*deflate)(ByteView) = nullptr;
     bool zip64_headers = false;  // numpy gives every local header a zip64 field
   };
 

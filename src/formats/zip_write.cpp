@@ -24,15 +24,16 @@ void put(Bytes& out, std::initializer_list<uint64_t> fields) {
 void ZipWriter::add(std::string_view name, ByteView content) {
   check_limit(++count_, limits::kArchiveMembers, "the member count");
   check_limit(name.size(), kMaxNameBytes, "the length of a member's name");
-  const Bytes deflated = options_.compress ? deflate_raw(content) : Bytes();
-  const ByteView stored = options_.compress ? deflated : content;
+  const bool compress = options_.deflate != nullptr;
+  const Bytes deflated = compress ? options_.deflate(content) : Bytes();
+  const ByteView stored = compress ? deflated : content;
   const bool ascii = std::ranges::all_of(as_byte_view(name), [](uint8_t c) { return c < 0x80; });
   const bool zip64 = options_.zip64_headers;
   const uint16_t version = zip64 ? kZip64Version : kPlainVersion;
   const uint32_t crc = crc32_of(content);
   const auto describe = [&](Bytes& out, bool sizes_follow) {
     put<uint16_t>(out, {version, ascii ? 0U : kUtf8Name,
-                        options_.compress ? zip::kDeflated : zip::kStored, 0, kFirstOfJanuary1980});
+                        compress ? zip::kDeflated : zip::kStored, 0, kFirstOfJanuary1980});
     put<uint32_t>(out, {crc, sizes_follow ? zip::kSeeZip64 : stored.size(),
                         sizes_follow ? zip::kSeeZip64 : content.size()});
     put<uint16_t>(out, {name.size(), sizes_follow ? 20U : 0U});

@@ -211,7 +211,11 @@ class BodyMeasurer {
     // Where bones lie along their own axes, another of the foot's axes is its level hinge.
     const Vec3 hinge = nearest_axis(knee_left);
     if (!has_rest() && unit(knee_left).dot(hinge) > kAxisAlignedCosine) up = unit(across(up, hinge));
-    const Vec3 toe_left = cross(up, unit(toward_ball));
+    // The toe joint alone may sit to one side of the foot's line.
+    const Vec3 line = side.toes == kNoJoint || figure_.furthest_child(side.toes) == kNoJoint || !has_rest()
+                          ? toward_ball
+                          : Vec3(toward_ball + offset(foot, foot, figure_.furthest_child(side.toes)));
+    const Vec3 toe_left = cross(up, unit(line));
     const bool toes_say = toe_left.norm() > 0.25 && unit(toe_left).dot(unit(knee_left)) > 0.3;
     frames_.anatomical[foot] = frame_from(up, toes_say ? toe_left : knee_left);
     ball = rotate(frames_.anatomical[foot].conjugate(), toward_ball);

@@ -63,9 +63,9 @@ Take read_take(ByteView archive, Warnings& warnings) {
   return take;
 }
 
-Bytes write_take(const Take& take, bool compress) {
+Bytes write_take(const Take& take) {
   check_take(take);
-  ZipWriter writer({.compress = compress});
+  ZipWriter writer({});
   add_member(writer, "local_rot_mats", make_array(take.rot_mats, {take.frames, kJointCount, 3, 3}));
   add_member(writer, "root_positions", make_array(take.root_pos, {take.frames, 3}));
   add_member(writer, "posed_joints", make_array(take.posed_joints, {take.frames, kJointCount, 3}));

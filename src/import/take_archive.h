@@ -11,6 +11,6 @@ namespace marrow {
 Take read_take(ByteView archive, Warnings& warnings);
 
 /// Fails on a take that the Studio would not open.
-Bytes write_take(const Take& take, bool compress);
+Bytes write_take(const Take& take);
 
 }  // namespace marrow

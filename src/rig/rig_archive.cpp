@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/limits.h"
+#include "formats/deflate.h"
 #include "formats/npz.h"
 #include "rig/matrix_members.h"
 #include "rig/posing_members.h"
@@ -205,7 +206,7 @@ Bytes write_rig_archive(const Character& character, const RigProvenance& provena
   for (Affine& world : worlds) world = inverse(world);
   members["bone_bind_inverse"] = make_rows(worlds);
 
-  ZipWriter writer({.compress = true});
+  ZipWriter writer({.deflate = deflate_raw});
   for (const auto& [name, array] : members) add_member(writer, name, array);
   return std::move(writer).finish();
 }

@@ -40,6 +40,11 @@ TEST(Statistics, MedianIsTheUpperMiddle) {
   EXPECT_EQ(median({}), 0);
 }
 
+TEST(Error, NumbersReadAsPeopleWriteThem) {
+  EXPECT_EQ(join({0, " ", 1200, " ", -0.25, " ", 1e-9, " ", 1.0 / 30, " ", 4294967295U}),
+            "0 1200 -0.25 0.000000001 0.03333333333 4294967295");
+}
+
 TEST(Error, QuotedTextIsShortAndPlain) {
   EXPECT_EQ(quote("a\x1b[2Jb"), "\"a?[2Jb\"");
   EXPECT_EQ(quote(std::string(500, 'x')).size(), 65U);

@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "formats/deflate.h"
 #include "formats/npz.h"
 #include "import/bvh_clip.h"
 #include "import/clip_bvh.h"
@@ -108,7 +109,7 @@ TEST(Npy, EveryLayoutRoundTrips) {
 
 TEST(Npz, SurvivesDamage) {
   for (const bool compress : {false, true}) {
-    ZipWriter writer({.compress = compress, .zip64_headers = compress});
+    ZipWriter writer({.deflate = compress ? deflate_raw : nullptr, .zip64_headers = compress});
     add_member(writer, "a", make_array(std::vector<float>{1, 2, 3, 4}, {2, 2}));
     const Bytes archive = std::move(writer).finish();
     const auto read = [](const Bytes& bytes) { read_npz(bytes, [](auto) { return true; }); };
@@ -123,11 +124,11 @@ TEST(TakeArchive, RoundTripsAndNamesABadMatrix) {
   for (size_t i = 0; i < take.rot_mats.size(); i += 9) store_mat3(Mat3::Identity(), &take.rot_mats[i]);
   take.person_scale = 1.25;
   Warnings warnings;
-  const Take again = read_take(write_take(take, true), warnings);
+  const Take again = read_take(write_take(take), warnings);
   EXPECT_EQ(again.rot_mats, take.rot_mats);
   EXPECT_EQ(again.person_scale, 1.25);
   take.rot_mats[Take::kRotationsPerFrame + 54] = -1;
-  EXPECT_FAILURE(write_take(take, false), "frame 1, joint 6 (Head)");
+  EXPECT_FAILURE(write_take(take), "frame 1, joint 6 (Head)");
 }
 
 }  // namespace

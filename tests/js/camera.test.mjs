@@ -15,7 +15,7 @@ import {
 } from "../support/assertions.mjs";
 import { loadBot, walkBytes } from "../support/oracle.mjs";
 
-await Promise.all([marrow.init(), three.init?.()]);
+await Promise.all([marrow.init(), three.init()]);
 const walk = marrow.readTake(walkBytes());
 const rig = new marrow.Rig(three.characterFromThree(loadBot("y")));
 const vertices = new Float32Array(rig.vertexCount * 3);
@@ -59,7 +59,7 @@ function* everyFrame(options) {
 }
 
 for (const [bindingAxis, options] of [
-  ["y", { azimuthDeg: 90, width: 1600 }],
+  ["y", { width: 2400, height: 240 }],
   ["x", {}],
   ["x", { azimuthDeg: 80, elevationDeg: 25, fMm: 50, margin: 0.15, placement: { offsetX: 4 } }],
 ]) {

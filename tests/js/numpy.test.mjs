@@ -41,7 +41,7 @@ test("reads numpy's archives, and numpy reads ours", needsNumpy(), (t) => {
     }
     writeFileSync(
       join(folder, `marrow-${name}.npz`),
-      marrow.writeNpz(members, { compress: name === "deflated" }),
+      name === "deflated" ? tools.compressNpz(marrow.writeNpz(members)) : marrow.writeNpz(members),
     );
   }
   assert.deepEqual(

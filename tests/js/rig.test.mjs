@@ -23,7 +23,7 @@ import {
 } from "../support/oracle.mjs";
 import { plainSkin, randomMatrices, randomMesh } from "../support/plain-skinning.mjs";
 
-await Promise.all([tools.init(), three.init?.()]);
+await Promise.all([tools.init(), three.init()]);
 const { applyMotionFrame, debugPrep } = await cozyclay("src/ardy/playback.js");
 const { primeBindPose } = await cozyclay("src/poses.js");
 const walk = marrow.readTake(walkBytes());

@@ -4,20 +4,21 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import * as marrow from "marrow-motion";
+import { compressNpz, init } from "marrow-motion/tools";
 
 import { assertClose, assertRefused } from "../support/assertions.mjs";
 import { scratchFolder } from "../support/environment.mjs";
 import { cozyclay, unevenBoneScale, walkBytes } from "../support/oracle.mjs";
 
-await marrow.init();
+await init();
 const { decodeMotionNpz } = await cozyclay("src/ardy/npz.js");
 const walk = await decodeMotionNpz(new Uint8Array(walkBytes()));
 const performer = { ...walk, personScale: 1.125, boneScale: unevenBoneScale() };
 
 test("takes pass both ways between cozyclay and Marrow", async (t) => {
   assert.deepEqual(marrow.readTake(walkBytes()), { ...walk, warnings: [] });
-  for (const compress of [false, true]) {
-    assert.deepEqual(await decodeMotionNpz(marrow.writeTake(performer, { compress })), performer);
+  for (const archive of [marrow.writeTake(performer), compressNpz(marrow.writeTake(performer))]) {
+    assert.deepEqual(await decodeMotionNpz(archive), performer);
   }
   const { writeNpz, motionArraysToNpzMembers } = await cozyclay("tools/ardy/npz.mjs");
   const path = join(scratchFolder(t), "take.npz");

@@ -167,7 +167,9 @@ export function footHeadingError(source, target) {
     for (let f = 0; f < source.frames; f++) {
       const wanted = bone(source, `${side}Foot`, `${side}Toes`, f).setY(0);
       const made = target.carried?.(`${side}Foot`, f, new Vector3(0, 0, 1)) ?? bone(target, `${side}Foot`, `${side}Toes`, f);
-      if (wanted.length() > 0.8) errors.push(wanted.angleTo(made.setY(0)) * DEGREES);
+      // On a rolled foot the way to the toes depends on how steeply each skeleton drops to them.
+      const level = (target.carried?.(`${side}Foot`, f, new Vector3(0, 1, 0)).y ?? 1) > 0.9;
+      if (level && wanted.length() > 0.7) errors.push(wanted.angleTo(made.setY(0)) * DEGREES);
     }
   }
   return mean(errors);

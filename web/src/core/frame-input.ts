@@ -1,5 +1,5 @@
 import * as check from "./checks.js";
-import { core } from "./native.js";
+import { core, type CoreApi } from "./native.js";
 import { checkPlayable, TAKE_JOINTS } from "./take.js";
 import type { Placement, Take } from "./types.js";
 
@@ -20,13 +20,15 @@ const ROTATIONS = TAKE_JOINTS * 9;
 const POSITIONS = TAKE_JOINTS * 3;
 
 const NOWHERE: Placement = {};
+let owner: CoreApi | undefined;
 let settings: Float64Array | undefined;
 let values: Float32Array | undefined;
 
 /** Writes one frame where the next wasm call reads it. The arguments have been checked. */
-export function writeFrame(take: Take, frame: number, anchorFrame: number | null): Float64Array {
-  if (!settings?.length || !values) {
-    const { buffer, byteOffset } = core.api.frameInput();
+export function writeFrame(api: CoreApi, take: Take, frame: number, anchorFrame: number | null): Float64Array {
+  if (api !== owner || !settings?.length || !values) {
+    owner = api;
+    const { buffer, byteOffset } = api.frameInput();
     settings = new Float64Array(buffer, byteOffset, SETTINGS);
     values = new Float32Array(
       buffer,
@@ -58,7 +60,7 @@ export function writePlayback(take: Take, frame: number, options: PlaybackOption
     offsetZ = 0,
   } = check.object(placement, "placement");
   if (anchorFrame !== null) check.integer(anchorFrame, "anchorFrame", 0, last);
-  const to = writeFrame(take, check.integer(frame, "frame", 0, last), anchorFrame);
+  const to = writeFrame(core.api, take, check.integer(frame, "frame", 0, last), anchorFrame);
   to[2] = check.positive(take.personScale ?? 1, "take.personScale");
   to[3] = check.positive(scale, "placement.scale");
   to[4] = check.finite(yawDeg, "placement.yawDeg");

@@ -42,7 +42,6 @@ export interface CoreApi extends BaseApi {
   readNpz(bytes: Uint8Array, withData: boolean): RawMember[];
   writeNpz(
     members: { name: string; array: RawArray }[],
-    compress: boolean,
     zip64: boolean,
   ): Uint8Array;
 
@@ -52,7 +51,7 @@ export interface CoreApi extends BaseApi {
     rule: number,
   ): { clip: T.Clip; positionRule: number; warnings: Warning[] };
   readTake(bytes: Uint8Array): { take: T.Take; warnings: Warning[] };
-  writeTake(take: T.Take, compress: boolean): Uint8Array;
+  writeTake(take: T.Take): Uint8Array;
 
   convertRotations(rotations: In, from: number, to: number, out: T.FloatArray): void;
   toGlobalRotations(parents: In, rotations: In, out: T.FloatArray): void;

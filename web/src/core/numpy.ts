@@ -43,11 +43,7 @@ export function rawMembers(
   }));
 }
 
-/** As `numpy.savez`, or with `compress` as `numpy.savez_compressed`. */
-export function writeNpz(
-  members: Record<string, NdArrayInput>,
-  options: { compress?: boolean } = {},
-): Uint8Array {
-  const { compress } = check.object(options, "options");
-  return core.api.writeNpz(rawMembers(members), Boolean(compress), true);
+/** As `numpy.savez`. `compressNpz`, in the tools entry, deflates the result. */
+export function writeNpz(members: Record<string, NdArrayInput>): Uint8Array {
+  return core.api.writeNpz(rawMembers(members), true);
 }

@@ -61,6 +61,11 @@ export class Runtime<Api extends BaseApi> {
     return this.#loading;
   }
 
+  /** Unless this has started, runs on another wasm that has all of its functions. */
+  fallBackOn(superset: Runtime<Api>): void {
+    this.#api ??= superset.api;
+  }
+
   start(compiled: WebAssembly.Module): void {
     if (this.started) return;
     let failure: Warning | undefined;

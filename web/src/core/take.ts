@@ -41,8 +41,8 @@ export function readTake(bytes: check.Bytes): Take & { warnings: Warning[] } {
 }
 
 /** An npz that the Studio opens. A take that it would not open is refused. */
-export function writeTake(take: Take, options: { compress?: boolean } = {}): Uint8Array {
-  return core.api.writeTake(checkedTake(take), Boolean(check.object(options, "options").compress));
+export function writeTake(take: Take): Uint8Array {
+  return core.api.writeTake(checkedTake(take));
 }
 
 /** The same motion and duration at another rate, as the Studio resamples it. */

@@ -4,7 +4,7 @@ import type { BvhTable } from "../core/native.js";
 import type { Take } from "../core/types.js";
 import { warnOnce, wasm } from "./manners.js";
 
-// In the order of their codes in bindings/core/studio_bvh.cpp.
+// In the order of their codes in bindings/studio/bvh.cpp.
 const CHANNELS = [
   "Xposition",
   "Yposition",

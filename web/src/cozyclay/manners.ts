@@ -1,16 +1,21 @@
 import type { Warning } from "../core/error.js";
 import { core, type CoreApi } from "../core/native.js";
-import base64 from "../wasm/core-embedded.js";
+import { Runtime } from "../core/runtime.js";
+import start from "../wasm/studio.js";
+import base64 from "../wasm/studio-embedded.js";
 
-/** The core wasm, started on first use: CozyClay's callers never wait for anything. */
+const studio = new Runtime<CoreApi>("marrow-motion/cozyclay", start);
+
+/** The drop-in's wasm, started on first use: CozyClay's callers never wait for anything. */
 export function wasm(): CoreApi {
-  if (!core.started) {
+  if (!studio.started) {
     const text = atob(base64);
     const bytes = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    core.start(new WebAssembly.Module(bytes));
+    studio.start(new WebAssembly.Module(bytes));
+    core.fallBackOn(studio);
   }
-  return core.api;
+  return studio.api;
 }
 
 /** A core function that needs no `init`. */

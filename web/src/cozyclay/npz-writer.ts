@@ -49,7 +49,7 @@ export function writeNpz(path: string | URL, arrays: Record<string, NpzMember>):
       ([name, member]) => [name, checkedMember(name, member)] as const,
     );
     if (members.length === 0) check.refuse("the number of members", "at least 1", 0);
-    return wasm().writeNpz(rawMembers(Object.fromEntries(members)), false, false);
+    return wasm().writeNpz(rawMembers(Object.fromEntries(members)), false);
   });
   replaceFile(path, archive);
 }

@@ -1,4 +1,4 @@
-import base64 from "../wasm/core-embedded.js";
+import base64 from "../wasm/studio-embedded.js";
 import source from "./page-bundle.js";
 
 /**

@@ -3,6 +3,7 @@ import type { Object3D } from "three";
 import * as check from "../core/checks.js";
 import { writeFrame } from "../core/frame-input.js";
 import { TAKE_JOINTS } from "../core/take.js";
+import { wasm } from "./manners.js";
 import type { Take } from "../core/types.js";
 import { type Posing, studioWasm } from "./native.js";
 import { plainError } from "./plain-errors.js";
@@ -14,7 +15,7 @@ export type BoneSnapshot = [Object3D, ...number[]];
 
 type Motion = Take & { anchorFrame?: number };
 
-// The layout of Stage in bindings/core/studio_playback.cpp, in doubles. The posing comes last.
+// The layout of Stage in bindings/studio/playback.cpp, in doubles. The posing comes last.
 const MOVE = 8;
 const MOVE_POSITION = 1;
 const MOVE_QUATERNION = 4;
@@ -44,7 +45,7 @@ function poseBones(rig: Object3D, motion: Motion, frame: number): void {
   const { frames, boneScale } = motion;
   if (boneScale) check.numbers(boneScale, "motion.boneScale", TAKE_JOINTS);
   const shown = nearestFrame(frame, frames);
-  writeFrame(motion, shown, nearestFrame(motion.anchorFrame, frames));
+  writeFrame(wasm(), motion, shown, nearestFrame(motion.anchorFrame, frames));
   const moves = stagePosing(posing);
   if (!studioWasm().poseStaged()) {
     check.refuse(`frame ${shown} of motion.rotMats`, "present and finite", motion.rotMats);

@@ -7,6 +7,7 @@ import { type Attribute, flatValues, triangleCorners } from "./attributes.js";
 import { checkObject3D } from "./hierarchy.js";
 import { drawnMeshes, isSkinned } from "./meshes.js";
 import { play } from "./native.js";
+import { restWorlds } from "./rest-worlds.js";
 import { isBone, nodesBelow, notedBindPose, restMatrices } from "./rest-pose.js";
 
 // No body is this tall in metres; FBX files are in centimetres.
@@ -53,13 +54,7 @@ function sceneMesh(mesh: Mesh, nodes: Object3D[]): object {
 
 /** The root's own scale, unless that would leave the bones as tall as a building. */
 function guessRootScale(root: Object3D, parents: number[], rest: Float64Array): number {
-  const worlds: Matrix4[] = [];
-  let height = 0;
-  parents.forEach((parent, i) => {
-    const world = new Matrix4().fromArray(rest, i * 16);
-    worlds.push(parent < 0 ? world : world.premultiply(worlds[parent]));
-    height = Math.max(height, Math.abs(world.elements[13]));
-  });
+  const height = Math.max(...restWorlds(parents, rest).map(({ elements }) => Math.abs(elements[13])));
   return root.scale.y * (height * root.scale.y > MAX_HEIGHT_METRES ? CENTIMETRE : 1);
 }
 

@@ -7,3 +7,4 @@ export { Crowd } from "./crowd.js";
 export type { Layer, PlayOptions } from "./layer.js";
 export { init } from "./native.js";
 export { type LayerOptions, Player } from "./player.js";
+export { retargetToThree, type ThreeRetargetOptions } from "./retarget.js";

@@ -1,3 +1,3 @@
-export { writeBvh } from "./bvh.js";
 export { mannequin, readRigArchive, sampleWalkBvh, writeRigArchive } from "./characters.js";
 export { init } from "./native.js";
+export { compressNpz, writeBvh } from "./writers.js";

@@ -10,6 +10,7 @@ export interface ToolsApi extends BaseApi {
   writeRigArchive(character: RawCharacter, model: string, source: string): Uint8Array;
   mannequin(): RawCharacter;
   sampleWalkBvh(): string;
+  compressNpz(bytes: Uint8Array): Uint8Array;
   writeBvh(clip: Clip): string;
 }
 

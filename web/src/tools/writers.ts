@@ -1,3 +1,4 @@
+import * as check from "../core/checks.js";
 import { checkedClip } from "../core/clip.js";
 import type { Clip } from "../core/types.js";
 import { tools } from "./native.js";
@@ -5,4 +6,9 @@ import { tools } from "./native.js";
 /** A clip as BVH text, in its own units and axes. Position channels replace the offsets. */
 export function writeBvh(clip: Clip): string {
   return tools.api.writeBvh(checkedClip(clip));
+}
+
+/** The same archive with every member deflated, as `numpy.savez_compressed` has them. */
+export function compressNpz(archive: check.Bytes): Uint8Array {
+  return tools.api.compressNpz(check.bytes(archive, "archive"));
 }

@@ -1,3 +1,0 @@
-// scripts/build.sh writes this module into dist/wasm: core.wasm in base64.
-declare const base64: string;
-export default base64;
