@@ -1,0 +1,74 @@
+import { BufferUtils, type GLTF } from "@gltf-transform/core";
+
+/** A glTF file with all its data in buffer 0, as a GLB has it. */
+export interface Container {
+  json: GLTF.IGLTF;
+  binary: Uint8Array;
+  /** GLB chunks that only some extension understands, with their headers. */
+  otherChunks: Uint8Array;
+}
+
+export const GLB_MAGIC = 0x46546c67;
+export const JSON_CHUNK = 0x4e4f534a;
+export const BINARY_CHUNK = 0x004e4942;
+
+const words = (...values: number[]): Uint8Array => BufferUtils.toView(Uint32Array.from(values));
+
+export function emptyContainer(): Container {
+  const json = { asset: { version: "2.0", generator: "marrow-motion" } };
+  return { json, binary: new Uint8Array(), otherChunks: new Uint8Array() };
+}
+
+/** Grows a copy of a container. It only appends, so every index in the file stays true. */
+export class ContainerBuilder {
+  readonly json: GLTF.IGLTF;
+  readonly #otherChunks: Uint8Array;
+  readonly #parts: Uint8Array[] = [];
+  #length = 0;
+
+  constructor({ json, binary, otherChunks }: Container) {
+    this.json = structuredClone(json);
+    this.#otherChunks = otherChunks;
+    this.addBytes(binary);
+  }
+
+  /** Returns where they start in buffer 0. */
+  addBytes(bytes: Uint8Array): number {
+    const start = this.#length;
+    this.#length = BufferUtils.padNumber(start + bytes.length);
+    this.#parts.push(bytes, new Uint8Array(this.#length - start - bytes.length));
+    return start;
+  }
+
+  addView(bytes: Uint8Array): number {
+    const view = { buffer: 0, byteOffset: this.addBytes(bytes), byteLength: bytes.length };
+    return (this.json.bufferViews ??= []).push(view) - 1;
+  }
+
+  addAccessor(values: Float32Array, fields: Omit<GLTF.IAccessor, "componentType">): number {
+    const bufferView = this.addView(BufferUtils.toView(values));
+    return (this.json.accessors ??= []).push({ bufferView, componentType: 5126, ...fields }) - 1;
+  }
+
+  finish(): Container {
+    const [first, ...others] = this.json.buffers ?? [];
+    this.json.buffers = [{ ...first, byteLength: this.#length }, ...others];
+    const binary = BufferUtils.concat(this.#parts);
+    return { json: this.json, binary, otherChunks: this.#otherChunks };
+  }
+}
+
+/** glTF-Transform writes only its own model of a file, which has no place for unknown extensions. */
+export function packGlb({ json, binary, otherChunks }: Container): Uint8Array {
+  const hasData = binary.length > 0;
+  const text = JSON.stringify(hasData ? json : { ...json, buffers: undefined });
+  const padded = BufferUtils.pad(BufferUtils.encodeText(text), " ".charCodeAt(0));
+  const chunks = [
+    words(padded.length, JSON_CHUNK),
+    padded,
+    ...(hasData ? [words(binary.length, BINARY_CHUNK), binary] : []),
+    otherChunks,
+  ];
+  const length = chunks.reduce((sum, chunk) => sum + chunk.length, 12);
+  return BufferUtils.concat([words(GLB_MAGIC, 2, length), ...chunks]);
+}

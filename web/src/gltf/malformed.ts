@@ -1,0 +1,11 @@
+import { MarrowError } from "../core/error.js";
+
+export function malformed(message: string, cause?: unknown): never {
+  throw new MarrowError("gltf-malformed", message, { cause });
+}
+
+/** The item that an index in the file points to. `kind` is the list's name there. */
+export function itemAt<T>(list: readonly T[] | undefined, index: unknown, kind: string): T {
+  const item = Number.isInteger(index) ? list?.[index as number] : undefined;
+  return item ?? malformed(`it refers to ${kind}[${JSON.stringify(index)}], which it lacks.`);
+}
