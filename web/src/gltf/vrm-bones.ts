@@ -92,3 +92,11 @@ export function readVrmBones(json: GLTF.IGLTF): { version: VrmVersion; bones: Vr
   }
   return { version: VRMC_vrm ? "1.0" : "0.x", bones };
 }
+
+/** An optional bone that a VRM leaves out of its table is not to be moved. */
+export function vrmRoles(bones: VrmBones): Record<string, number | null> {
+  const optional = standardBones().filter(({ name }) =>
+    /Shoulder|Toes|Thumb|Index|Middle|Ring|Little/.test(name),
+  );
+  return Object.fromEntries([...optional.map(({ name }) => [name, null] as const), ...bones]);
+}

@@ -1,0 +1,74 @@
+import type { ClipAnalysis } from "../core/analysis.js";
+import * as check from "../core/checks.js";
+import { MarrowError, type Warning } from "../core/error.js";
+import { type Cleanup, retarget } from "../core/retarget.js";
+import type { CleanupReport, Clip } from "../core/types.js";
+import { addAnimation, checkedName } from "./animation.js";
+import { ContainerBuilder, emptyContainer, packGlb } from "./container.js";
+import { jointNodes } from "./joint-nodes.js";
+import { type PlainSkeleton, plainSkeleton, plainTarget } from "./plain-skeleton.js";
+import { checkedCharacter, type GltfCharacter } from "./read-character.js";
+import type { GlbOptions } from "./skeleton-glb.js";
+import { readVrmBones, standardBones, vrmRoles } from "./vrm-bones.js";
+
+const EXTENSION = "VRMC_vrm_animation";
+
+export interface VrmaOptions extends GlbOptions {
+  cleanup?: Cleanup | undefined;
+  /** A VRM whose bones and proportions to fit, so that its feet stay planted. */
+  character?: GltfCharacter | undefined;
+}
+
+/** A T-pose that faces +Z, whose joints have VRM's names. */
+type Figure = PlainSkeleton & { soleHeight: number };
+
+function standardFigure(): Figure {
+  const bones = standardBones();
+  const jointNames = bones.map(({ name }) => name);
+  return {
+    jointNames,
+    parents: Int32Array.from(bones, ({ parent = "" }) => jointNames.indexOf(parent)),
+    offsets: Float64Array.from(bones.flatMap(({ offset }) => offset)),
+    soleHeight: 0,
+  };
+}
+
+function figureOf(character: GltfCharacter): Figure {
+  const { container, boneNodes, soleHeight = 0 } = checkedCharacter(character);
+  const vrm = readVrmBones(container.json);
+  if (!vrm) throw new MarrowError("not-vrm", "a VRMA can be fitted only to a VRM character.");
+  const names = new Map([...vrm.bones].map(([name, node]) => [boneNodes.indexOf(node), name]));
+  const bones = [...names.keys()].sort((a, b) => a - b);
+  // VRM 0.x faces -Z.
+  const turn = vrm.version === "0.x" ? -1 : 1;
+  const skeleton = plainSkeleton(character, bones, [turn, 1, turn]);
+  return { ...skeleton, jointNames: bones.map((bone) => names.get(bone)!), soleHeight };
+}
+
+/** A humanoid clip as a VRM animation, which plays on any VRM. */
+export function clipToVrma(
+  clip: Clip,
+  options: VrmaOptions = {},
+): { bytes: Uint8Array; source: ClipAnalysis; report: CleanupReport; warnings: Warning[] } {
+  const { name, character, ...retargeting } = check.object(options, "options");
+  const figure = character === undefined ? standardFigure() : figureOf(character);
+  const bones = new Map(figure.jointNames.map((bone, joint) => [bone, joint]));
+  const target = {
+    ...plainTarget(figure),
+    soleHeight: figure.soleHeight,
+    boneMap: vrmRoles(bones),
+  };
+  const { source, report, warnings, ...motion } = retarget(clip, target, retargeting);
+
+  const humanBones = Object.fromEntries([...bones].map(([bone, node]) => [bone, { node }]));
+  const builder = new ContainerBuilder(emptyContainer());
+  Object.assign(builder.json, {
+    extensionsUsed: [EXTENSION],
+    extensions: { [EXTENSION]: { specVersion: "1.0", humanoid: { humanBones } } },
+    scene: 0,
+    scenes: [{ nodes: [...bones.values()].filter((joint) => figure.parents[joint] < 0) }],
+    nodes: jointNodes(figure),
+  });
+  addAnimation(builder, { name: checkedName(name), clip: motion.clip, nodes: motion.bones });
+  return { bytes: packGlb(builder.finish()), source, report, warnings };
+}
