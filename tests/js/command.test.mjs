@@ -1,21 +1,44 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 
 import * as marrow from "marrow-motion";
+import * as gltf from "marrow-motion/gltf";
 import * as tools from "marrow-motion/tools";
 
+import { assertBelow, maxDistance } from "../support/assertions.mjs";
+import { repeated } from "../support/bvh-edits.mjs";
 import { runMarrow, scratchFolder } from "../support/environment.mjs";
+import {
+  generatedCharacter,
+  packGlb,
+  splitCharacter,
+  unpackGlb,
+} from "../support/generated-character.mjs";
+import { LIMB_ROLES, limbPositions, playedNodes } from "../support/gltf-playback.mjs";
 
 await tools.init();
 const walk = tools.sampleWalkBvh();
 
 function folderWith(t, files) {
   const folder = scratchFolder(t);
-  for (const [name, content] of Object.entries(files))
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
     fs.writeFileSync(join(folder, name), content);
+  }
   return folder;
+}
+
+const bytesAt = (...parts) => new Uint8Array(fs.readFileSync(join(...parts)));
+
+/** Runs a command line that has no spaces within its arguments. */
+function assertRuns(folder, line, status = 0, pattern = /(?:)/) {
+  const result = runMarrow(folder, ...line.split(" "));
+  assert.equal(result.status, status, `${line}: ${result.stderr}`);
+  assert.match(status === 0 ? result.stdout + result.stderr : result.stderr, pattern);
+  assert.doesNotMatch(result.stderr, /\n\s+at /);
+  return result.stdout;
 }
 
 test("convert writes what the library gives, at each level of clean-up", (t) => {
@@ -69,6 +92,14 @@ test("bad usage exits 2 and shows the help", (t) => {
     ["convert", "a.bvh", "b.txt"],
     ["convert", "a.bvh", "b.npz", "--cleanup", "all"],
     ["inspect", "a.bvh", "--what"],
+    ["convert", "a.bvh", "./a.bvh"],
+    ["convert", "a.bvh", "c.glb", "--character", "c.glb"],
+    ["convert", "a.bvh", "b.vrm"],
+    ["convert", "a.bvh", "b.npz", "--character", "c.glb"],
+    ["convert", "a.bvh", "b.glb", "--start", "2", "--end", "1"],
+    ["convert", "a.bvh", "b.glb", "--fps", "29,97"],
+    ["convert", "a.bvh", "b.glb", "--units", "furlong"],
+    ["convert", "a.bvh", "--out-dir", "out"],
   ]) {
     const { status, stderr } = runMarrow(folder, ...args);
     assert.equal(status, 2, args.join(" "));
@@ -82,6 +113,9 @@ test("inspect knows each format by its content", (t) => {
     bvh: walk.replace("mixamorig:Head", "\u009b2JHead"),
     take: marrow.writeTake(marrow.clipToTake(marrow.readBvh(walk)).take),
     "rig archive": tools.writeRigArchive(tools.mannequin()),
+    gltf: packGlb(generatedCharacter()),
+    vrm: packGlb(generatedCharacter({ vrm: 1 })),
+    vrma: gltf.clipToVrma(marrow.readBvh(walk)).bytes,
     npz: marrow.writeNpz({ a: { data: ["b"] } }),
     npy: marrow.writeNpy({ data: new Int16Array(3) }),
     camera: JSON.stringify(marrow.cameraToRecord(marrow.fitCameraToPoints([0, 0, 0]))),
@@ -93,4 +127,160 @@ test("inspect knows each format by its content", (t) => {
   const { stdout } = runMarrow(folder, "inspect", "bvh");
   assert.match(stdout, /frame count +120/);
   assert.match(stdout, /\?2JHead/, "a control character in a name is not printed");
+});
+
+test("convert writes each format as the library does", async (t) => {
+  const avatar = packGlb(generatedCharacter({ vrm: 0 }));
+  const folder = folderWith(t, { "walk.bvh": walk, "avatar.vrm": avatar });
+  const [clip, character, name] = [marrow.readBvh(walk), await gltf.readCharacter(avatar), "walk"];
+  const animated = gltf.writeCharacter(character, [{ ...marrow.retarget(clip, character), name }]);
+  for (const [args, expected] of [
+    ["out.bvh", new TextEncoder().encode(tools.writeBvh(clip))],
+    ["out.GLB", gltf.clipToGlb(clip, { name }).bytes],
+    ["out.vrma --cleanup none", gltf.clipToVrma(clip, { name, cleanup: "none" }).bytes],
+    ["out.vrma --character avatar.vrm", gltf.clipToVrma(clip, { name, character }).bytes],
+    ["out.glb --character avatar.vrm", animated],
+    ["out.vrm --character avatar.vrm", animated],
+  ]) {
+    assertRuns(folder, `convert walk.bvh ${args}`, 0, /120 frames at 30 fps\n.*units cm.*up \+Y/);
+    assert.deepEqual(bytesAt(folder, args.split(" ")[0]), expected, args);
+  }
+  assert.deepEqual(fs.readFileSync(join(folder, "avatar.vrm")), avatar);
+});
+
+test("a BVH on a character moves as that character's GLB does, in centimetres", async (t) => {
+  const file = packGlb(generatedCharacter());
+  const folder = folderWith(t, { "walk.bvh": walk, "body.glb": file });
+  assertRuns(folder, "convert walk.bvh out.bvh --character body.glb");
+  assertRuns(folder, "convert walk.bvh out.glb --character body.glb");
+  const character = await gltf.readCharacter(file);
+  const { boneMap } = marrow.analyseTarget(character).humanoid;
+  const nodes = LIMB_ROLES.map((role) => character.boneNodes[boneMap[role]]);
+  const clip = marrow.readBvh(bytesAt(folder, "out.bvh"));
+  const played = await playedNodes(bytesAt(folder, "out.glb"), nodes, clip);
+  assertBelow(maxDistance(limbPositions(clip, { units: "cm", floorHeight: 0 }), played), 1e-4);
+});
+
+test("a character that does not suit is bad input, and is named", (t) => {
+  const file = generatedCharacter();
+  const folder = folderWith(t, {
+    "walk.bvh": walk,
+    "body.glb": packGlb(file),
+    "cut.glb": packGlb(file).subarray(0, 5000),
+    "prop.gltf": JSON.stringify({ asset: { version: "2.0" }, nodes: [{}] }),
+  });
+  for (const [args, pattern] of [
+    ["out.vrm --character body.glb", /body\.glb: it is not a VRM/],
+    ["out.glb --character cut.glb", /cut\.glb: it is cut off/],
+    ["out.glb --character walk.bvh", /walk\.bvh: this is not glTF/],
+    ["out.glb --character prop.gltf", /prop\.gltf: .*hips.*\[not-humanoid\]/],
+  ]) {
+    assertRuns(folder, `convert walk.bvh ${args}`, 1, pattern);
+  }
+  assert.equal(fs.readdirSync(folder).length, 4);
+});
+
+test("a .gltf's files are read from its own folder, and from nowhere else", (t) => {
+  const { json, files } = splitCharacter();
+  const beside = Object.entries(files).map(([name, bytes]) => [`model/${name}`, bytes]);
+  const folder = folderWith(t, {
+    "walk.bvh": walk,
+    "private.png": "private",
+    ...Object.fromEntries(beside),
+  });
+  fs.symlinkSync(join(folder, "private.png"), join(folder, "model/link.png"));
+  for (const [uri, status, pattern] of [
+    ["absent.png", 1, /body\.gltf: it needs the file "absent\.png"/],
+    ["%2E%2E/private.png", 1, /in or below its own folder/],
+    [join(folder, "private.png"), 1, /in or below its own folder/],
+    [`file://${folder}/private.png`, 1, /in or below its own folder/],
+    ["link.png", 1, /in or below its own folder/],
+    ["maps\\skin é.png", 0],
+  ]) {
+    fs.writeFileSync(
+      join(folder, "model/body.gltf"),
+      JSON.stringify({ ...json, images: [{ uri }] }),
+    );
+    assertRuns(folder, "convert walk.bvh out.glb --character model/body.gltf", status, pattern);
+  }
+  assert.ok(unpackGlb(bytesAt(folder, "out.glb")).binary.includes(files["maps/skin é.png"]));
+});
+
+test("a batch goes on past a bad file, and never writes one output twice", (t) => {
+  const folder = folderWith(t, {
+    "in/a.bvh": walk,
+    "in/b.bvh": "HIERARCHY",
+    "in/c.2.BVH": walk,
+    "in/notes.txt": "",
+    "A.bvh": walk,
+  });
+  assertRuns(folder, "convert in A.bvh --out-dir out --to glb", 2, /a\.bvh and A\.bvh would both/);
+  assertRuns(folder, "convert A.bvh --out-dir . --to bvh", 2, /would replace an input/);
+  assert.ok(!fs.existsSync(join(folder, "out")));
+  const stdout = assertRuns(folder, "convert in --out-dir out --to glb", 1, /b\.bvh: line 1/);
+  assert.match(stdout, /Converted 2 of 3 files/);
+  assert.deepEqual(fs.readdirSync(join(folder, "out")), ["a.glb", "c.2.glb"]);
+});
+
+test("--start and --end trim, and a clip too long for a take is pointed to them", (t) => {
+  const folder = folderWith(t, {
+    "walk.bvh": walk,
+    "slow.bvh": repeated(walk, 3).replace(/Time: .*/, "Time: 100"),
+  });
+  assertRuns(folder, "convert walk.bvh part.bvh --start 1 --end 2.5", 0, /45 frames/);
+  const part = tools.writeBvh(marrow.sliceClip(marrow.readBvh(walk), 30, 75));
+  assert.equal(fs.readFileSync(join(folder, "part.bvh"), "utf8"), part);
+  assertRuns(folder, "convert walk.bvh part.npz --fps 60 --start 1", 0, /60 frames at 60 fps/);
+  assertRuns(folder, "convert walk.bvh part.npz --start 4", 1, /lasts 4 seconds/);
+  assertRuns(folder, "convert slow.bvh slow.npz", 1, /--start and --end/);
+  assertRuns(folder, "convert slow.bvh slow.npz --end 300", 0, /at 1 fps/);
+});
+
+test("flags override what is detected", (t) => {
+  const folder = folderWith(t, { "walk.bvh": walk });
+  const flags = "--units in --up-axis z --facing -Y --floor -2.5 --fps 24";
+  const options = { units: "in", upAxis: "+Z", facing: "-Y", floorHeight: -2.5, fps: 24 };
+  const summary = JSON.parse(assertRuns(folder, `inspect walk.bvh --json ${flags}`));
+  assert.deepEqual({ ...summary, ...options }, summary);
+  assertRuns(
+    folder,
+    `convert walk.bvh out.glb ${flags}`,
+    0,
+    /units in.*up \+Z.*facing -Y, floor at -2\.5/,
+  );
+  const { bytes } = gltf.clipToGlb(marrow.readBvh(walk), { ...options, name: "walk" });
+  assert.deepEqual(bytesAt(folder, "out.glb"), bytes);
+  assertRuns(folder, "convert walk.bvh out.bvh --units in", 0, /--units changes nothing/);
+});
+
+test("the bone map that inspect prints can be edited and given back, for either side", async (t) => {
+  const file = packGlb(generatedCharacter());
+  const folder = folderWith(t, {
+    "walk.bvh": walk,
+    "body.glb": file,
+    "typo.json": '{"head": "Hed"}',
+    "comma.json": '{"head": 5,}',
+  });
+  const edited = (name, role) => {
+    const { boneMap } = JSON.parse(assertRuns(folder, `inspect ${name} --json`));
+    assert.match(boneMap.leftLowerLeg, /LeftLeg$/);
+    fs.writeFileSync(
+      join(folder, `${name}.json`),
+      `\ufeff${JSON.stringify({ ...boneMap, [role]: null })}\r\n`,
+    );
+    return { boneMap: { ...boneMap, [role]: null } };
+  };
+  const options = edited("walk.bvh", "leftShoulder");
+  const character = await gltf.readCharacter(file, edited("body.glb", "rightToes"));
+  const result = marrow.retarget(marrow.readBvh(walk), character, options);
+  const line = "convert walk.bvh out.glb --character body.glb";
+  assertRuns(folder, `${line} --bone-map walk.bvh.json --character-bone-map body.glb.json`);
+  assert.deepEqual(
+    bytesAt(folder, "out.glb"),
+    gltf.writeCharacter(character, [{ ...result, name: "walk" }]),
+  );
+  assertRuns(folder, "inspect body.glb", 0, /bone map\n +hips +\S*Hips/);
+  assertRuns(folder, `${line} --bone-map typo.json`, 1, /walk\.bvh: head .*"Hed"/);
+  assertRuns(folder, `${line} --character-bone-map typo.json`, 1, /body\.glb: head .*"Hed"/);
+  assertRuns(folder, `${line} --bone-map comma.json`, 1, /comma\.json: /);
 });

@@ -1,47 +1,146 @@
-import { extname } from "node:path";
+import { parse } from "node:path";
 import { parseArgs } from "node:util";
 
-import { clipToTake, init, MarrowError, readBvh, writeTake } from "../core/index.js";
-import { CLEANUPS } from "../core/take.js";
-import { isSameFile, kindOf, namingFile, readInput, writeOutput } from "../node/files.js";
+import * as marrow from "../core/index.js";
+import { CLEANUPS } from "../core/retarget.js";
+import { readCharacterFile } from "../node/character-file.js";
+import { kindOf, namingFile, readInput, writeOutput } from "../node/files.js";
+import * as tools from "../tools/index.js";
+import { runBatch } from "./batch.js";
+import { encode, isItself, type Performer } from "./encode.js";
+import { type Format, type Job, planJobs } from "./jobs.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
-import { describeCleanup } from "./report.js";
-import { counted, oneOf, say, UsageError, warn } from "./terminal.js";
+import { describeBones, describeCleanup, describeSource, rounded } from "./report.js";
+import { readBoneMap, SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
+import { complain, counted, oneOf, say, UsageError, warn } from "./terminal.js";
+import { type Span, spanOf, trimmed } from "./trim.js";
 
-export const help = `marrow convert IN.bvh OUT.npz [options]
+export const help = `marrow convert IN.bvh OUT [options]
+marrow convert IN... --out-dir DIR --to FORMAT [options]
 
-Converts a BVH file to a Studio take.
+Converts BVH files, or the folders that hold them. The format follows OUT's extension:
 
-  --cleanup none|feet|video    feet (the default) grounds and locks the feet;
+  .npz    a Studio take
+  .glb    the character with the animation added, or else the clip's own skeleton
+  .vrm    a VRM character with the animation added
+  .vrma   a VRM animation, fitted to the character if one is given
+  .bvh    the clip on the character's bones, or else as itself
+
+  --character FILE             a glTF, GLB or VRM to retarget onto
+  --character-bone-map FILE.json  as --bone-map, for the character
+  --cleanup none|feet|video    feet (the default) keeps planted feet planted;
                                video also filters, for motion estimated from video
-${READING_HELP}`;
+  --start SECONDS, --end SECONDS  convert only this part
+${READING_HELP}
+
+These override what is detected in the motion:
+
+${SOURCE_HELP}`;
+
+const FLAGS = {
+  ...READING_FLAGS,
+  ...SOURCE_FLAGS,
+  character: { type: "string" },
+  "character-bone-map": { type: "string" },
+  cleanup: { type: "string" },
+  start: { type: "string" },
+  end: { type: "string" },
+  "out-dir": { type: "string" },
+  to: { type: "string" },
+} as const;
+
+type Flags = Partial<Record<Exclude<keyof typeof FLAGS, "repair">, string>>;
+
+interface Settings {
+  format: Format;
+  reading: marrow.BvhOptions;
+  span: Span;
+  options: marrow.ConversionOptions;
+  performer: Performer | undefined;
+}
+
+function checkFlagsSuit(format: Format, flags: Flags): void {
+  const hasCharacter = flags.character !== undefined;
+  if (format === "npz" && hasCharacter) {
+    throw new UsageError("a take is always on the Studio's skeleton, so it takes no --character.");
+  }
+  if (format === "vrm" && !hasCharacter) {
+    throw new UsageError("a .vrm needs --character; an animation alone is a .vrma.");
+  }
+  if (flags["character-bone-map"] !== undefined && (!hasCharacter || format === "vrma")) {
+    throw new UsageError("--character-bone-map needs --character, and a .vrma uses a VRM's own.");
+  }
+  if (!isItself(format, hasCharacter)) return;
+  const placing = format === "bvh" ? (["units", "up-axis", "facing", "floor"] as const) : [];
+  for (const flag of ["cleanup", ...placing] as const) {
+    if (flags[flag] === undefined || flags[flag] === "none") continue;
+    complain(`warning: --${flag} changes nothing: without --character, the clip is kept as it is.`);
+  }
+}
+
+async function readPerformer(path: string, format: Format, flags: Flags): Promise<Performer> {
+  const boneMap = readBoneMap(flags["character-bone-map"]);
+  const character = await readCharacterFile(path, readInput(path), boneMap);
+  warn(path, character.warnings);
+  return namingFile(path, () => {
+    if (format.startsWith("vrm") && !character.vrmVersion) {
+      throw new marrow.MarrowError(
+        "not-vrm",
+        `it is not a VRM, so write a .glb, not a .${format}.`,
+      );
+    }
+    const { humanoid, missingRoles } = marrow.analyseTarget(character);
+    if (humanoid) return { character, humanoid };
+    const message = `it is not a humanoid: no bone was found for ${missingRoles.join(", ")}. Name them with --character-bone-map.`;
+    throw new marrow.MarrowError("not-humanoid", message);
+  });
+}
+
+function convert({ input, output }: Job, settings: Settings): () => void {
+  const bytes = readInput(input);
+  const { clip, read, result } = namingFile(input, () => {
+    const kind = kindOf(input, bytes);
+    if (kind !== "bvh") throw new marrow.MarrowError("bvh-malformed", `this is ${kind}, not BVH.`);
+    const read = marrow.readBvh(bytes, settings.reading);
+    const { fps, ...options } = settings.options;
+    const whole = fps ? { ...read, frameTime: 1 / fps } : read;
+    const clip = trimmed(whole, settings.span);
+    if (clip !== whole) {
+      // The part may be a jump or a fall, which says little of the floor or of which way is up.
+      const { upAxis, floorHeight } = marrow.analyseClip(whole, options);
+      Object.assign(options, { upAxis, floorHeight });
+    }
+    return { clip, read, result: encode(clip, { ...settings, name: parse(input).name }, options) };
+  });
+  writeOutput(output, result.content);
+  return () => {
+    warn(input, [...read.warnings, ...result.warnings]);
+    const { frames, fps } = result.timing ?? { frames: clip.frameCount, fps: 1 / clip.frameTime };
+    say(`${output}: ${counted(frames, "frame")} at ${rounded(fps)} fps`);
+    say(`  source: ${describeSource(result.source, read.positionRule)}`);
+    say(`  source bones: ${describeBones(result.source)}`);
+    if (settings.performer) say(`  character bones: ${describeBones(settings.performer)}`);
+    for (const phrase of result.report ? describeCleanup(result.report) : []) say(`  ${phrase}`);
+  };
+}
 
 export async function run(args: string[]): Promise<void> {
   const { values: flags, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { ...READING_FLAGS, cleanup: { type: "string" } },
+    options: FLAGS,
   });
-  if (positionals.length !== 2) throw new UsageError("convert needs one input and one output.");
-  const [input, output] = positionals;
+  const otherInputs = [flags.character, flags["bone-map"], flags["character-bone-map"]];
+  const { format, jobs, isBatch } = planJobs(positionals, flags, otherInputs);
   const cleanup = oneOf("cleanup", flags.cleanup, CLEANUPS);
-  const reading = readingOptions(flags);
-  if (extname(output).toLowerCase() !== ".npz")
-    throw new UsageError("the output must end in .npz.");
-  if (isSameFile(input, output)) throw new UsageError("the output would replace the input.");
+  const [reading, span] = [readingOptions(flags), spanOf(flags)];
+  checkFlagsSuit(format, flags);
 
-  await init();
-  const bytes = readInput(input);
-  const { take, report, archive } = namingFile(input, () => {
-    const kind = kindOf(input, bytes);
-    if (kind !== "bvh") throw new MarrowError("bvh-malformed", `this is ${kind}, not BVH.`);
-    const clip = readBvh(bytes, reading);
-    warn(input, clip.warnings);
-    const result = clipToTake(clip, { cleanup });
-    warn(input, result.warnings);
-    return { ...result, archive: writeTake(result.take) };
-  });
-  writeOutput(output, archive);
-  say(`${output}: ${counted(take.frames, "frame")} at ${take.fps} fps`);
-  for (const phrase of describeCleanup(report)) say(`  ${phrase}`);
+  await (format === "bvh" ? tools.init() : marrow.init());
+  const options = { ...sourceOptions(flags), cleanup };
+  const performer =
+    flags.character === undefined ? undefined : await readPerformer(flags.character, format, flags);
+  const settings = { format, reading, span, options, performer };
+  if (isBatch) runBatch(jobs, (job) => convert(job, settings));
+  else convert(jobs[0], settings)();
 }

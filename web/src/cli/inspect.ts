@@ -1,34 +1,84 @@
 import { parseArgs } from "node:util";
 
 import * as marrow from "../core/index.js";
-import { kindOf, namingFile, readInput } from "../node/files.js";
+import type { GltfCharacter } from "../gltf/index.js";
+import { readCharacterFile } from "../node/character-file.js";
+import { type FileKind, kindOf, namingFile, readInput } from "../node/files.js";
 import * as tools from "../tools/index.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
+import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
 import { say, UsageError, warn } from "./terminal.js";
 
 export const help = `marrow inspect FILE [options]
 
-Checks a BVH file, take, rig archive, npz, npy or camera.json, and says what it holds.
+Checks a BVH file, glTF, GLB, VRM, take, rig archive, npz, npy or camera.json, and says
+what it holds and what was detected.
 
   --json                       print one JSON object
-${READING_HELP}`;
+${READING_HELP}
+
+These override what is detected in a BVH file, and --bone-map also in a character:
+
+${SOURCE_HELP}`;
 
 type Summary = { format: string; warnings: marrow.Warning[] } & Record<string, unknown>;
 
-function summariseBvh(bytes: Uint8Array, options: marrow.BvhOptions): Summary {
-  const clip = marrow.readBvh(bytes, options);
+type Options = { reading: marrow.BvhOptions; source: marrow.SourceOptions };
+
+/** In the form that --bone-map reads: by name, or by `indexOf` where bones share one. */
+function summariseRoles(
+  { humanoid, missingRoles }: marrow.HumanoidSearch,
+  names: string[],
+  indexOf: (bone: number) => number,
+): Record<string, unknown> {
+  if (!humanoid) return { humanoid: false, missingRoles, boneMap: null };
+  const label = (bone: number): string | number =>
+    names.indexOf(names[bone]) === names.lastIndexOf(names[bone]) ? names[bone] : indexOf(bone);
+  const roles = Object.entries(humanoid.boneMap).map(([role, bone]) => [role, label(bone)]);
+  return {
+    humanoid: true,
+    spine: humanoid.spine.map(label),
+    neck: humanoid.neck.map(label),
+    boneMap: Object.fromEntries(roles),
+  };
+}
+
+function summariseCharacter(character: GltfCharacter): Summary {
+  const { boneNames, boneNodes, vrmVersion, soleHeight = null, container } = character;
+  const { meshes = [], animations = [], extensionsUsed = [] } = container.json;
+  const analysis = marrow.analyseTarget(character);
+  return {
+    format: vrmVersion ? "vrm" : extensionsUsed.includes("VRMC_vrm_animation") ? "vrma" : "gltf",
+    vrmVersion,
+    meshCount: meshes.length,
+    animations: animations.map(({ name }, index) => name ?? `animation ${index}`),
+    extensions: extensionsUsed,
+    soleHeight,
+    boneCount: boneNames.length,
+    boneNames,
+    ...summariseRoles(analysis, boneNames, (bone) => boneNodes[bone]),
+    warnings: [...character.warnings, ...analysis.warnings],
+  };
+}
+
+function summariseBvh(bytes: Uint8Array, options: Options): Summary {
+  const clip = marrow.readBvh(bytes, options.reading);
+  const analysis = marrow.analyseClip(clip, options.source);
+  const { units, metresPerUnit, upAxis, restUpAxis, facing, floorHeight, fps, restPose } = analysis;
   return {
     format: "bvh",
     frameCount: clip.frameCount,
     frameTime: clip.frameTime,
-    fps: 1 / clip.frameTime,
-    seconds: clip.frameCount * clip.frameTime,
+    fps,
+    seconds: clip.frameCount / fps,
     jointCount: clip.parents.length,
     endSiteCount: clip.endSiteParents.length,
     positionRule: clip.positionRule,
     jointNames: clip.jointNames,
     parents: [...clip.parents],
-    warnings: clip.warnings,
+    ...{ units, metresPerUnit, upAxis, restUpAxis, facing, floorHeight, restPose },
+    ...summariseRoles(analysis, clip.jointNames, (joint) => joint),
+    warnings: [...clip.warnings, ...analysis.warnings],
   };
 }
 
@@ -68,8 +118,8 @@ function summariseNpz(bytes: Uint8Array): Summary {
   return { format: "npz", members, warnings: [] };
 }
 
-function summarise(path: string, bytes: Uint8Array, options: marrow.BvhOptions): Summary {
-  switch (kindOf(path, bytes)) {
+function summarise(kind: Exclude<FileKind, "gltf">, bytes: Uint8Array, options: Options): Summary {
+  switch (kind) {
     case "bvh":
       return summariseBvh(bytes, options);
     case "npz":
@@ -102,11 +152,15 @@ function show(value: unknown): string {
   return String(typeof value === "number" ? Number(value.toPrecision(7)) : value);
 }
 
-function print({ members = [], ...summary }: Summary): void {
+function print({ members = [], boneMap, ...summary }: Summary): void {
   for (const [key, value] of Object.entries(summary)) {
     if (value === null || key === "parents" || key === "warnings") continue;
+    if (Array.isArray(value) && value.length === 0) continue;
     say(`${key.replace(/[A-Z]/g, (c) => ` ${c.toLowerCase()}`).padEnd(16)}${show(value)}`);
   }
+  if (boneMap) say("bone map");
+  for (const [role, bone] of Object.entries(boneMap ?? {}))
+    say(`  ${role.padEnd(26)}${show(bone)}`);
   for (const { name, dtype, shape, skipped } of members as marrow.NpzMemberInfo[]) {
     say(
       `  ${name.padEnd(32)}${dtype.padEnd(10)}(${shape.join(", ")})${skipped ? "  skipped" : ""}`,
@@ -118,14 +172,21 @@ export async function run(args: string[]): Promise<void> {
   const { values: flags, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { ...READING_FLAGS, json: { type: "boolean" } },
+    options: { ...READING_FLAGS, ...SOURCE_FLAGS, json: { type: "boolean" } },
   });
   if (positionals.length !== 1) throw new UsageError("inspect needs one file.");
   const [path] = positionals;
-  const options = readingOptions(flags);
   await tools.init();
+  const options = { reading: readingOptions(flags), source: sourceOptions(flags) };
   const bytes = readInput(path);
-  const summary = namingFile(path, () => summarise(path, bytes, options));
+  const kind = kindOf(path, bytes);
+  let summary: Summary;
+  if (kind === "gltf") {
+    const character = await readCharacterFile(path, bytes, options.source.boneMap);
+    summary = namingFile(path, () => summariseCharacter(character));
+  } else {
+    summary = namingFile(path, () => summarise(kind, bytes, options));
+  }
   if (flags.json) {
     console.log(JSON.stringify(summary, null, 2));
   } else {

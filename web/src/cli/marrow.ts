@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 
 import { MarrowError } from "../core/error.js";
-import { complain, say, UsageError } from "./terminal.js";
+import { complain, complainOf, say, UsageError, withNegativeValues } from "./terminal.js";
 
 interface Command {
   help: string;
@@ -16,7 +16,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
 
 const HELP = `marrow COMMAND [options]
 
-  convert IN OUT   convert a motion
+  convert IN OUT   convert a motion, or put it on a character
   inspect FILE     say what a file holds
 
 "marrow COMMAND --help" lists a command's options.
@@ -39,14 +39,14 @@ async function main([name, ...args]: (string | undefined)[]): Promise<number> {
     } else if (isHelp(name) || (command && args.some(isHelp))) {
       say(command?.help ?? HELP);
     } else if (command) {
-      await command.run(args as string[]);
+      await command.run(withNegativeValues(args as string[]));
     } else {
       throw new UsageError(name ? `there is no command "${name}".` : "a command is needed.");
     }
     return 0;
   } catch (error) {
     if (error instanceof MarrowError) {
-      complain(`marrow: ${error.message} [${error.code}]`);
+      complainOf(error);
       return 1;
     }
     if (!isUsageError(error)) throw error;

@@ -1,4 +1,10 @@
-import type { CleanupReport, Corrections } from "../core/types.js";
+import type {
+  CleanupReport,
+  ClipAnalysis,
+  Corrections,
+  Humanoid,
+  PositionRule,
+} from "../core/index.js";
 import { counted } from "./terminal.js";
 
 const centimetres = (metres: number): string => `${(metres * 100).toFixed(1)} cm`;
@@ -20,8 +26,33 @@ export function describeCleanup(report: CleanupReport): string[] {
       `bridged ${counted(report.bridgedFrames, "frame")} of a hidden foot`,
     corrected("held a planted foot", report.footLocks),
     Math.abs(report.floorShiftMetres) > NOTICEABLE_METRES &&
-      `moved the take ${centimetres(report.floorShiftMetres)} onto the floor`,
+      `moved the motion ${centimetres(report.floorShiftMetres)} onto the floor`,
     corrected("lifted a foot out of the floor", report.legLifts),
     corrected("lifted the body", report.bodyLifts),
   ].filter((phrase) => phrase !== false);
+}
+
+export const rounded = (value: number): number => Number(value.toPrecision(5));
+
+export function describeSource(source: ClipAnalysis, positionRule: PositionRule): string {
+  const { units, metresPerUnit, upAxis, restUpAxis, facing, floorHeight, fps, restPose } = source;
+  return [
+    `units ${units} (${rounded(metresPerUnit)} m)`,
+    `up ${upAxis}${restUpAxis === upAxis ? "" : ` (${restUpAxis} at rest)`}`,
+    `facing ${facing}`,
+    `floor at ${rounded(floorHeight)}`,
+    `${rounded(fps)} fps`,
+    `rest pose ${restPose}`,
+    `position rule ${positionRule}`,
+  ].join(", ");
+}
+
+export function describeBones(found: {
+  humanoid: Humanoid | null;
+  missingRoles?: string[];
+}): string {
+  if (!found.humanoid) return `not a humanoid (no ${found.missingRoles?.join(", ")})`;
+  const { boneMap, spine, neck } = found.humanoid;
+  const roles = counted(Object.keys(boneMap).length, "role");
+  return `${roles}, ${counted(spine.length, "spine joint")}, ${counted(neck.length, "neck joint")}`;
 }

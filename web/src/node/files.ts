@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 
 import { MarrowError, messageOf } from "../core/error.js";
@@ -11,13 +11,18 @@ function reasonOf(cause: unknown): string {
   return getSystemErrorMap().get(errno)?.[1] ?? messageOf(cause);
 }
 
+/** A `MarrowError` with the file's name before its message. Any other error is left as it is. */
+export function namedError(path: string, cause: unknown): unknown {
+  if (!(cause instanceof MarrowError)) return cause;
+  return new MarrowError(cause.code, `${path}: ${cause.message}`, { cause });
+}
+
 /** Runs `work`, and puts the file's name before any `MarrowError` that it throws. */
 export function namingFile<T>(path: string, work: () => T): T {
   try {
     return work();
   } catch (cause) {
-    if (!(cause instanceof MarrowError)) throw cause;
-    throw new MarrowError(cause.code, `${path}: ${cause.message}`, { cause });
+    throw namedError(path, cause);
   }
 }
 
@@ -52,18 +57,36 @@ export function writeOutput(path: string, content: Uint8Array | string): void {
   }
 }
 
-export function isSameFile(a: string, b: string): boolean {
-  return fs.existsSync(a) && fs.existsSync(b) && fs.realpathSync(a) === fs.realpathSync(b);
+/** Equal for two paths that are one file, whether or not it exists yet. */
+export function identityOf(path: string): string {
+  return fs.existsSync(path) ? fs.realpathSync.native(path) : resolve(path);
 }
 
-export type FileKind = "npz" | "npy" | "json" | "bvh";
+/** The path itself or, for a folder, the BVH files in it. */
+export function bvhFilesAt(path: string): string[] {
+  if (!fs.existsSync(path) || !fs.statSync(path).isDirectory()) return [path];
+  let names: string[];
+  try {
+    names = fs.readdirSync(path).filter((name) => /^[^.].*\.bvh$/i.test(name));
+  } catch (cause) {
+    throw new MarrowError("io", `${path}: cannot read it: ${reasonOf(cause)}.`, { cause });
+  }
+  if (names.length === 0) throw new MarrowError("io", `${path}: this folder has no .bvh file.`);
+  return names.sort().map((name) => join(path, name));
+}
+
+export type FileKind = "npz" | "npy" | "json" | "gltf" | "bvh";
 
 /** By content, because names lie; by name only where the content says nothing. */
 export function kindOf(path: string, bytes: Uint8Array): FileKind {
   const start = new TextDecoder().decode(bytes.subarray(0, 256));
   if (start.startsWith("PK")) return "npz";
   if (start.startsWith("NUMPY", 1)) return "npy";
-  if (start.trimStart().startsWith("{")) return "json";
+  if (start.startsWith("glTF")) return "gltf";
+  if (start.trimStart().startsWith("{")) {
+    return /"asset"\s*:/.test(new TextDecoder().decode(bytes)) ? "gltf" : "json";
+  }
   if (/hierarchy/i.test(start)) return "bvh";
+  if (/\.(gltf|glb|vrma?)$/i.test(path)) return "gltf";
   return (/\.(npz|npy|json)$/.exec(path.toLowerCase())?.[1] as FileKind | undefined) ?? "bvh";
 }
