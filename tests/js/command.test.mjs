@@ -173,7 +173,7 @@ test("a character that does not suit is bad input, and is named", (t) => {
     ["out.vrm --character body.glb", /body\.glb: it is not a VRM/],
     ["out.glb --character cut.glb", /cut\.glb: it is cut off/],
     ["out.glb --character walk.bvh", /walk\.bvh: this is not glTF/],
-    ["out.glb --character prop.gltf", /prop\.gltf: .*hips.*\[not-humanoid\]/],
+    ["out.glb --character prop.gltf", /prop\.gltf: .*leftFoot.*\[not-humanoid\]/],
   ]) {
     assertRuns(folder, `convert walk.bvh ${args}`, 1, pattern);
   }

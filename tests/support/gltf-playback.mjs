@@ -67,6 +67,8 @@ export const LIMB_ROLES = ["left", "right"].flatMap((side) =>
 /** Where three-vrm puts a VRM's LIMB_ROLES in each frame of a VRMA. */
 export async function playedVrma(vrmaBytes, vrmBytes, timing) {
   const { scene, humanoid, meta } = (await load(vrmBytes, { vrm: true })).userData.vrm;
+  // three-vrm binds tracks by name, and an avatar's nodes need not have any.
+  for (const [role, { node }] of Object.entries(humanoid.normalizedHumanBones)) node.name = role;
   const [animation] = (await load(vrmaBytes)).userData.vrmAnimations;
   const { translation, rotation } = createVRMAnimationHumanoidTracks(
     animation,

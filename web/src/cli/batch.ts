@@ -1,5 +1,3 @@
-import { clearLine, cursorTo } from "node:readline";
-
 import { SingleBar } from "cli-progress";
 
 import { MarrowError } from "../core/error.js";
@@ -8,40 +6,33 @@ import { complainOf, counted, say } from "./terminal.js";
 
 /**
  * Runs every job, whichever fail, with a progress bar if there is a terminal to show it.
- * A job returns what to print, so that the bar can make way for it.
+ * A job returns how to print its report, so that the bar can first make way for it.
  */
 export function runBatch(jobs: Job[], run: (job: Job) => () => void): void {
-  const bar = new SingleBar({
-    format: "{bar} {value}/{total} files, {eta_formatted} left",
-    barsize: 30,
-    clearOnComplete: true,
-    forceRedraw: true,
-    linewrap: true,
-  });
   const failed: string[] = [];
-  bar.start(jobs.length, 0);
-  for (const job of jobs) {
+  for (const [done, job] of jobs.entries()) {
+    // A bar goes back to the line that it began on, so each stretch without text has its own.
+    const bar = new SingleBar({
+      format: "[{bar}] {value}/{total} files",
+      barsize: 30,
+      clearOnComplete: true,
+      linewrap: true,
+    });
     let print: () => void;
+    bar.start(jobs.length, done);
     try {
       print = run(job);
     } catch (error) {
-      if (!(error instanceof MarrowError)) {
-        bar.stop();
-        throw error;
-      }
+      if (!(error instanceof MarrowError)) throw error;
       failed.push(job.input);
       print = () => complainOf(error);
-    }
-    if (bar.isActive) {
-      cursorTo(process.stderr, 0);
-      clearLine(process.stderr, 0);
+    } finally {
+      bar.stop();
     }
     print();
-    bar.increment();
-    if (bar.isActive) bar.render();
   }
-  bar.stop();
   say(`Converted ${jobs.length - failed.length} of ${counted(jobs.length, "file")}.`);
-  if (failed.length > 0)
+  if (failed.length > 0) {
     throw new MarrowError("batch-failed", `not converted: ${failed.join(", ")}`);
+  }
 }

@@ -27,10 +27,11 @@ Converts BVH files, or the folders that hold them. The format follows OUT's exte
   .bvh    the clip on the character's bones, or else as itself
 
   --character FILE             a glTF, GLB or VRM to retarget onto
-  --character-bone-map FILE.json  as --bone-map, for the character
+  --character-bone-map FILE    as --bone-map, for the character
   --cleanup none|feet|video    feet (the default) keeps planted feet planted;
                                video also filters, for motion estimated from video
-  --start SECONDS, --end SECONDS  convert only this part
+  --start S, --end S           convert only this part, in seconds
+  --out-dir DIR, --to FORMAT   a batch: each output is named after its input
 ${READING_HELP}
 
 These override what is detected in the motion:

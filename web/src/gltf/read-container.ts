@@ -78,6 +78,17 @@ function otherChunksOf(file: Uint8Array): Uint8Array {
   return BufferUtils.concat(others);
 }
 
+/** The lists that are walked after reading, when a wrong type could no longer be explained. */
+function checkLists(json: GLTF.IGLTF): void {
+  for (const key of ["accessors", "animations", "bufferViews", "meshes", "nodes"] as const) {
+    const list: unknown = json[key] === undefined ? [] : json[key];
+    if (Array.isArray(list) && list.every((item) => item && typeof item === "object")) continue;
+    malformed(`${key} must be a list of objects.`);
+  }
+  const { extensionsUsed = [] } = json;
+  if (!Array.isArray(extensionsUsed)) malformed("extensionsUsed must be a list.");
+}
+
 async function parse(file: Uint8Array, readFile: FileReader | undefined): Promise<JSONDocument> {
   const document = await new SuppliedFiles(file, readFile).readAsJSON(ITSELF).catch((cause) => {
     if (!(cause instanceof SyntaxError)) throw cause;
@@ -86,6 +97,7 @@ async function parse(file: Uint8Array, readFile: FileReader | undefined): Promis
   const version = (document.json.asset as GLTF.IAsset | undefined)?.version;
   if (version === undefined) malformed("this is not glTF: it has no asset.version.");
   if (parseInt(version) !== 2) malformed(`it is glTF ${version}; export it as glTF 2.0.`);
+  checkLists(document.json);
   return document;
 }
 

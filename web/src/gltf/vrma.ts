@@ -9,7 +9,7 @@ import { jointNodes } from "./joint-nodes.js";
 import { type PlainSkeleton, plainSkeleton, plainTarget } from "./plain-skeleton.js";
 import { checkedCharacter, type GltfCharacter } from "./read-character.js";
 import type { GlbOptions } from "./skeleton-glb.js";
-import { readVrmBones, standardBones, vrmRoles } from "./vrm-bones.js";
+import { readVrmBones, standardBones, type VrmBones, vrmRoles } from "./vrm-bones.js";
 
 const EXTENSION = "VRMC_vrm_animation";
 
@@ -19,30 +19,42 @@ export interface VrmaOptions extends GlbOptions {
   character?: GltfCharacter | undefined;
 }
 
-/** A T-pose that faces +Z, whose joints have VRM's names. */
-type Figure = PlainSkeleton & { soleHeight: number };
+/** A T-pose that faces +Z. */
+interface Figure extends PlainSkeleton {
+  /** Joints by VRM's names. */
+  bones: VrmBones;
+  soleHeight: number | undefined;
+}
 
 function standardFigure(): Figure {
-  const bones = standardBones();
-  const jointNames = bones.map(({ name }) => name);
+  const table = standardBones();
+  const jointNames = table.map(({ name }) => name);
   return {
     jointNames,
-    parents: Int32Array.from(bones, ({ parent = "" }) => jointNames.indexOf(parent)),
-    offsets: Float64Array.from(bones.flatMap(({ offset }) => offset)),
+    parents: Int32Array.from(table, ({ parent = "" }) => jointNames.indexOf(parent)),
+    offsets: Float64Array.from(table.flatMap(({ offset }) => offset)),
+    bones: new Map(jointNames.map((name, joint) => [name, joint])),
     soleHeight: 0,
   };
 }
 
 function figureOf(character: GltfCharacter): Figure {
-  const { container, boneNodes, soleHeight = 0 } = checkedCharacter(character);
+  const { container, boneNodes, boneParents, soleHeight } = checkedCharacter(character);
   const vrm = readVrmBones(container.json);
   if (!vrm) throw new MarrowError("not-vrm", "a VRMA can be fitted only to a VRM character.");
   const names = new Map([...vrm.bones].map(([name, node]) => [boneNodes.indexOf(node), name]));
-  const bones = [...names.keys()].sort((a, b) => a - b);
+  // The bones beyond the table's hands and feet show their shape, which the soles are placed by.
+  const ends = new Set([...names.keys()].filter((bone) => /(Hand|Foot)$/.test(names.get(bone)!)));
+  boneParents.forEach((parent, bone) => ends.has(parent) && ends.add(bone));
+  const kept = [...boneParents.keys()].filter((bone) => names.has(bone) || ends.has(bone));
   // VRM 0.x faces -Z.
   const turn = vrm.version === "0.x" ? -1 : 1;
-  const skeleton = plainSkeleton(character, bones, [turn, 1, turn]);
-  return { ...skeleton, jointNames: bones.map((bone) => names.get(bone)!), soleHeight };
+  return {
+    ...plainSkeleton(character, kept, [turn, 1, turn]),
+    jointNames: kept.map((bone) => names.get(bone) ?? character.boneNames[bone]),
+    bones: new Map([...names].map(([bone, name]) => [name, kept.indexOf(bone)])),
+    soleHeight,
+  };
 }
 
 /** A humanoid clip as a VRM animation, which plays on any VRM. */
@@ -52,10 +64,10 @@ export function clipToVrma(
 ): { bytes: Uint8Array; source: ClipAnalysis; report: CleanupReport; warnings: Warning[] } {
   const { name, character, ...retargeting } = check.object(options, "options");
   const figure = character === undefined ? standardFigure() : figureOf(character);
-  const bones = new Map(figure.jointNames.map((bone, joint) => [bone, joint]));
+  const { bones, parents, soleHeight } = figure;
   const target = {
     ...plainTarget(figure),
-    soleHeight: figure.soleHeight,
+    soleHeight,
     boneMap: vrmRoles(bones),
   };
   const { source, report, warnings, ...motion } = retarget(clip, target, retargeting);
@@ -66,7 +78,7 @@ export function clipToVrma(
     extensionsUsed: [EXTENSION],
     extensions: { [EXTENSION]: { specVersion: "1.0", humanoid: { humanBones } } },
     scene: 0,
-    scenes: [{ nodes: [...bones.values()].filter((joint) => figure.parents[joint] < 0) }],
+    scenes: [{ nodes: [...parents.keys()].filter((joint) => parents[joint] < 0) }],
     nodes: jointNodes(figure),
   });
   addAnimation(builder, { name: checkedName(name), clip: motion.clip, nodes: motion.bones });
