@@ -27,7 +27,8 @@ export function writeCharacter(
   animations: readonly CharacterAnimation[],
 ): Uint8Array {
   const { container, boneNodes, boneNames } = checkedCharacter(character);
-  if (!Array.isArray(animations as unknown)) check.refuse("animations", "an array", animations);
+  const isList: boolean = Array.isArray(animations);
+  if (!isList) check.refuse("animations", "an array", animations);
   const builder = new ContainerBuilder(container);
   for (const animation of animations) {
     const clip = checkedClip(check.object(animation, "each animation").clip);
