@@ -137,6 +137,8 @@ test("a damaged file is refused with the cause", async () => {
     [edited((json) => (json.nodes[0].children = [json.scenes[0].nodes[0]])), /loop/],
     [edited((json) => (json.nodes[2].scale = [1, null, 1])), /nodes\[2\]\.scale/],
     [edited((json) => (json.animations = [null])), /animations must be a list/],
+    [edited((json) => (json.accessors[0].count = null)), /accessors\[0\]/],
+    [edited((json) => (json.accessors[0].count -= 1)), /weights of meshes\[0\]/],
     [edited((json) => (json.skins = 7)), /not valid glTF/],
   ]) {
     await assertRejected(readCharacter(bytes), "gltf-malformed", pattern);

@@ -10,15 +10,8 @@ await MeshoptEncoder.ready;
 /** The lowest vertex of every generated character. */
 export const SOLE_HEIGHT = -0.03;
 
-const LIMBS = {
-  Shoulder: "Shoulder",
-  UpperArm: "Arm",
-  LowerArm: "ForeArm",
-  Hand: "Hand",
-  UpperLeg: "UpLeg",
-  LowerLeg: "Leg",
-  Foot: "Foot",
-};
+const RENAMED = { UpperArm: "Arm", LowerArm: "ForeArm", UpperLeg: "UpLeg", LowerLeg: "Leg" };
+const LIMBS = { ...RENAMED, Shoulder: "Shoulder", Hand: "Hand", Foot: "Foot" };
 /** VRM's names for Mixamo's. */
 const VRM_BONES = [
   ...Object.entries({ hips: "Hips", spine: "Spine", chest: "Spine1", neck: "Neck", head: "Head" }),

@@ -30,8 +30,9 @@ async function viewBytes(binary: Uint8Array, view: GLTF.IBufferView): Promise<Ui
 export async function readAccessor(container: Container, index: number): Promise<Float32Array> {
   const { json, binary } = container;
   const accessor = structuredClone(itemAt(json.accessors, index, "accessors"));
-  if (!(accessor.count <= MAX_ELEMENTS)) {
-    malformed(`accessors[${index}] has ${accessor.count} elements; the limit is ${MAX_ELEMENTS}.`);
+  for (const count of [accessor.count, accessor.sparse?.count ?? 1]) {
+    if (Number.isInteger(count) && count >= 0 && count <= MAX_ELEMENTS) continue;
+    malformed(`accessors[${index}] has ${count} elements; the limit is ${MAX_ELEMENTS}.`);
   }
 
   // glTF-Transform gets a file of this accessor alone, so no extension can make it refuse.

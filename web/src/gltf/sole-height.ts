@@ -4,7 +4,7 @@ import { Skin } from "../core/skin.js";
 import type { SkinnedMesh } from "../core/types.js";
 import { readAccessor } from "./accessors.js";
 import type { Container } from "./container.js";
-import { itemAt } from "./malformed.js";
+import { itemAt, malformed } from "./malformed.js";
 import { multiply } from "./matrices.js";
 import { type NodeTree, withDescendants } from "./node-tree.js";
 
@@ -95,6 +95,7 @@ async function lowestOfNode(
     const isSkinned = bones && "JOINTS_0" in attributes && "WEIGHTS_0" in attributes;
     const matrices = isSkinned ? bones : [tree.worlds[index]];
     const accessor = itemAt(container.json.accessors, position, "accessors");
+    if (accessor.count === 0) continue;
     if (accessor.bufferView === undefined && !accessor.sparse) {
       heights.push(lowestCorner(accessor, matrices));
       continue;
@@ -103,7 +104,10 @@ async function lowestOfNode(
     if (isSkinned) {
       vertices.skinIndices = new Uint16Array(await influencesOf(container, attributes, "JOINTS"));
       vertices.skinWeights = await influencesOf(container, attributes, "WEIGHTS");
-      vertices.influences = vertices.skinWeights.length / (vertices.positions.length / 3);
+      vertices.influences = vertices.skinWeights.length / accessor.count;
+      if (vertices.influences % 4 !== 0 || vertices.influences === 0) {
+        malformed(`the weights of meshes[${mesh}] do not match its vertices.`);
+      }
       mendWeights(vertices);
     }
     heights.push(lowest(vertices, matrices));
