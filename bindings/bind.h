@@ -23,6 +23,7 @@ struct Guarded;
 
 template <class Result, class... Args, Result (*Function)(Args...)>
 struct Guarded<Function> {
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): embind takes numbers by value only.
   static Wire<Result> call(Wire<Args>... args) {
     struct Scope {
       ~Scope() { Value::release_all(); }

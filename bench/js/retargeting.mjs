@@ -24,7 +24,8 @@ function checkAgainstSource(text, bot) {
     const mixer = new AnimationMixer(root);
     mixer.clipAction(animation).play();
     mixer.setTime(1);
-    const at = (name) => root.getObjectByName(prefix.replace(":", "_") + name).getWorldPosition(new Vector3());
+    const at = (name) =>
+      root.getObjectByName(prefix.replace(":", "_") + name).getWorldPosition(new Vector3());
     return at("LeftHand").sub(at("LeftForeArm"));
   });
   assertBelow(wanted.angleTo(made), 0.01);
@@ -37,7 +38,9 @@ export async function run() {
   const [bot, peerBot] = [loadBot("y"), loadBot("y")];
   checkAgainstSource(text, bot);
   const [mesh] = meshesOf(peerBot);
-  const names = Object.fromEntries(mesh.skeleton.bones.map(({ name }) => [name, name.replace("mixamorig", "mixamorig_")]));
+  const names = Object.fromEntries(
+    mesh.skeleton.bones.map(({ name }) => [name, name.replace("mixamorig", "mixamorig_")]),
+  );
   const peer = () => {
     const { skeleton, clip } = new BVHLoader().parse(text.replaceAll("mixamorig:", "mixamorig_"));
     return retargetClip(mesh, skeleton, clip, { names, hip: "mixamorig_Hips" });

@@ -23,7 +23,7 @@ struct FrameInput {
   std::array<float, cskel27::kJointCount> bone_scale;
 
   static FrameInput& shared() {
-    static FrameInput input;
+    static constinit FrameInput input{};
     return input;
   }
 

@@ -23,9 +23,7 @@ Value read_take_file(Value bytes) {
   return new_object({{"take", new_take(take)}, {"warnings", new_warnings(warnings)}});
 }
 
-Value write_take_file(Value take) {
-  return new_array(write_take(read_take_value(take)));
-}
+Value write_take_file(Value take) { return new_array(write_take(read_take_value(take))); }
 
 }  // namespace
 

@@ -17,12 +17,12 @@ Hierarchy read_hierarchy(Value nodes) {
   return {std::move(parents), std::move(rest)};
 }
 
-std::vector<Track> read_tracks(Value source) {
+std::vector<KeyTrack> read_tracks(Value source) {
   const Value list = source["tracks"];
   if (list.is_undefined()) {
     return tracks_of(read_clip(source["clip"]), read_array<int32_t>(source["nodeOfJoint"]));
   }
-  std::vector<Track> tracks(length_of(list));
+  std::vector<KeyTrack> tracks(length_of(list));
   for (size_t i = 0; i < tracks.size(); ++i) {
     const Value track = list.at(i);
     tracks[i] = {read_string(track["name"]),
@@ -39,7 +39,7 @@ namespace {
 
 Value split_clip(Value source) {
   const Value list = new_list();
-  for (const Track& track : read_tracks(source)) {
+  for (const KeyTrack& track : read_tracks(source)) {
     list.push(new_object({{"node", track.node},
                           {"channel", static_cast<int>(track.channel)},
                           {"times", new_array(track.times)},

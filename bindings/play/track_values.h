@@ -9,6 +9,6 @@ namespace marrow::js {
 Hierarchy read_hierarchy(Value nodes);
 
 /// From `{tracks}` or from `{clip, nodeOfJoint}`.
-std::vector<Track> read_tracks(Value source);
+std::vector<KeyTrack> read_tracks(Value source);
 
 }  // namespace marrow::js

@@ -5,7 +5,9 @@
 namespace marrow::js {
 namespace {
 
-Value compress_npz(Value bytes) { return new_array(recompress(InputFile(bytes).bytes(), deflate_raw)); }
+Value compress_npz(Value bytes) {
+  return new_array(recompress(InputFile(bytes).bytes(), deflate_raw));
+}
 
 }  // namespace
 

@@ -29,6 +29,5 @@ constexpr size_t kTakeBytes = size_t{192} << 20;
 
 constexpr size_t kVertices = 8'000'000;
 constexpr size_t kRigMetadataBytes = size_t{4} << 20;
-constexpr double kImageSide = 32'768;
 
 }  // namespace marrow::limits

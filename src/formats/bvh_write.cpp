@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdio>
 #include <string>
 
 #include "formats/bvh.h"
+#include "formats/number_text.h"
 
 namespace marrow {
 namespace {
@@ -17,6 +20,16 @@ void append_number(std::string& out, double value) {
   std::string decimals = std::to_string(kPerUnit + units % kPerUnit);
   decimals.front() = '.';
   out.append(decimals, 0, decimals.find_last_not_of('0') + 1);
+}
+
+/// With the fewest digits that read back as the same double.
+std::string exact_text(double value) {
+  std::array<char, 32> text{};
+  for (int digits = 6; digits <= 17; ++digits) {
+    std::snprintf(text.data(), text.size(), "%.*g", digits, value);
+    if (parse_number(text.data()) == value) break;
+  }
+  return text.data();
 }
 
 /// BVH has no escapes, so what would end a name early becomes an underscore.
@@ -79,7 +92,8 @@ class HierarchyWriter {
 std::string write_bvh(const BvhFile& file) {
   std::string out = "HIERARCHY\n";
   HierarchyWriter(out).write(file);
-  out += join({"MOTION\nFrames: ", file.frame_count, "\nFrame Time: ", file.frame_time, "\n"});
+  out += join(
+      {"MOTION\nFrames: ", file.frame_count, "\nFrame Time: ", exact_text(file.frame_time), "\n"});
   for (size_t i = 0; i < file.values.size(); ++i) {
     append_number(out, file.values[i]);
     out += (i + 1) % file.channels.size() == 0 ? '\n' : ' ';

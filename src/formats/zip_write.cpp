@@ -32,8 +32,8 @@ void ZipWriter::add(std::string_view name, ByteView content) {
   const uint16_t version = zip64 ? kZip64Version : kPlainVersion;
   const uint32_t crc = crc32_of(content);
   const auto describe = [&](Bytes& out, bool sizes_follow) {
-    put<uint16_t>(out, {version, ascii ? 0U : kUtf8Name,
-                        compress ? zip::kDeflated : zip::kStored, 0, kFirstOfJanuary1980});
+    put<uint16_t>(out, {version, ascii ? 0U : kUtf8Name, compress ? zip::kDeflated : zip::kStored,
+                        0, kFirstOfJanuary1980});
     put<uint32_t>(out, {crc, sizes_follow ? zip::kSeeZip64 : stored.size(),
                         sizes_follow ? zip::kSeeZip64 : content.size()});
     put<uint16_t>(out, {name.size(), sizes_follow ? 20U : 0U});

@@ -1,6 +1,8 @@
 #include "humanoid/body_frames.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "base/rotation.h"
 #include "humanoid/limbs.h"
@@ -17,6 +19,8 @@ constexpr double kAxisAlignedCosine = 0.8;
 constexpr double kMaxFootDropSine = 0.87;
 // From ankle to ball, as a share of the shin, for a foot that ends in nothing.
 constexpr double kUsualFootLength = 0.3;
+constexpr double kFlatBand = 0.03;  // of the shin
+constexpr double kSteepestBallSine = 0.62;
 constexpr double kSplayedLegSine = 0.22;
 
 /// Exporters lay rest poses and bones along the axes, so a frame near them is taken to be on them.
@@ -48,7 +52,8 @@ RestPose classify_rest(const Humanoid& body, const Pose& rest) {
 
 class BodyMeasurer {
  public:
-  BodyMeasurer(const Figure& figure, const Humanoid& body) : figure_(figure), body_(body) {
+  BodyMeasurer(const Figure& figure, const Humanoid& body, Subject subject)
+      : figure_(figure), body_(body), subject_(subject) {
     frames_.rest_pose = classify_rest(body, figure.rest());
     frames_.anatomical.resize(figure.joint_count(), Quat::Identity());
     // A rest pose that is no body's says nothing, and the motion's mean stands in for it.
@@ -187,15 +192,18 @@ class BodyMeasurer {
     return sum / std::max(count, 1.0);
   }
 
-  /// Up as the foot sees it while it bears weight: when the leg is long and hangs along the torso.
-  [[nodiscard]] Vec3 loaded_up(const BodySide& side) const {
-    return mean_in_frame(figure_.samples(), side.foot, [&](const Pose& pose) -> Vec3 {
-      const Vec3 leg = unit(pose.from_to(side.foot, side.upper_leg));
-      double weight = std::max(0.0, leg.dot(unit(pose.from_to(side.foot, side.lower_leg)))) *
-                      std::max(0.0, leg.dot(unit(torso_vector(body_, pose))));
-      for (int i = 0; i < 5; ++i) weight *= weight;
-      return leg * (weight + 1e-30);
-    });
+  /// Up as the foot sees it when its ankle is lowest, which is when it lies flat.
+  [[nodiscard]] Vec3 flat_up(int32_t foot) const {
+    const Poses poses = figure_.samples();
+    Vec3 up = Vec3::Zero();
+    for (const Pose& pose : poses) up += torso_vector(body_, pose);
+    up = nearest_axis(up);
+    double lowest = std::numeric_limits<double>::infinity();
+    for (const Pose& pose : poses) lowest = std::min(lowest, pose.positions[foot].dot(up));
+    const double band = kFlatBand * figure_.distance(body_.sides[0].lower_leg, body_.sides[0].foot);
+    return unit(mean_in_frame(poses, foot, [&](const Pose& pose) -> Vec3 {
+      return up * std::max(0.0, lowest + band - pose.positions[foot].dot(up));
+    }));
   }
 
   void add_foot(const BodySide& side, Vec3& ball) {
@@ -206,27 +214,34 @@ class BodyMeasurer {
     // Where the legs rest splayed, the feet are rolled with them.
     const double splay = unit(offset(foot, foot, side.upper_leg)).dot(left);
     if (std::abs(splay) > kSplayedLegSine) up = unit(up + left * splay);
-    if (!has_rest() || -unit(toward_ball).dot(up) > kMaxFootDropSine) up = unit(loaded_up(side));
+    // Some skeletons rest on pointe, and some end the foot below the heel. Motion tells which.
+    const bool is_steep = -unit(toward_ball).dot(up) > kMaxFootDropSine;
+    if (!has_rest() || (is_steep && flat_up(foot).dot(up) < kAxisAlignedCosine)) {
+      // In case the foot never lies flat, its ball is kept to a drop that feet really have.
+      const Vec3 line = unit(toward_ball);
+      up = flat_up(foot);
+      const double drop = std::clamp(-up.dot(line), 0.0, kSteepestBallSine);
+      up = unit(unit(across(up, line)) * std::sqrt(1 - drop * drop) - line * drop);
+    }
     const Vec3 knee_left = part_axis(foot, side.lower_leg, 0);
-    // Where bones lie along their own axes, another of the foot's axes is its level hinge.
-    const Vec3 hinge = nearest_axis(knee_left);
-    if (!has_rest() && unit(knee_left).dot(hinge) > kAxisAlignedCosine) up = unit(across(up, hinge));
-    // The toe joint alone may sit to one side of the foot's line.
-    const Vec3 line = side.toes == kNoJoint || figure_.furthest_child(side.toes) == kNoJoint || !has_rest()
-                          ? toward_ball
-                          : Vec3(toward_ball + offset(foot, foot, figure_.furthest_child(side.toes)));
-    const Vec3 toe_left = cross(up, unit(line));
+    Vec3 toe_left = cross(up, unit(toward_ball));
+    // Modellers put a toe joint off the foot's line about as often as they turn the foot out.
+    if (subject_ == Subject::kCharacter) toe_left += left * toe_left.norm();
     const bool toes_say = toe_left.norm() > 0.25 && unit(toe_left).dot(unit(knee_left)) > 0.3;
     frames_.anatomical[foot] = frame_from(up, toes_say ? toe_left : knee_left);
     ball = rotate(frames_.anatomical[foot].conjugate(), toward_ball);
-    if (ball.isZero()) ball.z() = kUsualFootLength * figure_.distance(side.lower_leg, foot);
-    if (side.toes == kNoJoint) return;
+    if (side.toes == kNoJoint) {
+      const double usual = kUsualFootLength * figure_.distance(side.lower_leg, foot);
+      if (ball.z() < usual / 3) ball.z() = usual;
+      return;
+    }
     frames_.anatomical[side.toes] =
         frame_from(part_axis(side.toes, foot, 1), part_axis(side.toes, foot, 0));
   }
 
   const Figure& figure_;
   const Humanoid& body_;
+  Subject subject_;
   Poses neutral_;
   BodyFrames frames_;
 };
@@ -248,8 +263,8 @@ Quat frame_from(const Vec3& y, const Vec3& x) {
       upright, rotation_about(Vec3::UnitY(), std::atan2(-seen.z(), seen.x()) / kRadiansPerDegree));
 }
 
-BodyFrames measure_body(const Figure& figure, const Humanoid& body) {
-  return BodyMeasurer(figure, body).measure();
+BodyFrames measure_body(const Figure& figure, const Humanoid& body, Subject subject) {
+  return BodyMeasurer(figure, body, subject).measure();
 }
 
 }  // namespace marrow

@@ -24,7 +24,9 @@ struct BodyFrames {
   bool on_all_fours = false;
 };
 
-BodyFrames measure_body(const Figure& figure, const Humanoid& body);
+enum class Subject : uint8_t { kMotion, kCharacter };
+
+BodyFrames measure_body(const Figure& figure, const Humanoid& body, Subject subject);
 
 /// The frame with that Y, and X as near to `x` as can be.
 Quat frame_from(const Vec3& y, const Vec3& x);

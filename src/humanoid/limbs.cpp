@@ -179,9 +179,10 @@ std::optional<double> body_score(const Figure& figure, const ChainPair& legs, co
       figure.distance(hips, arms.first.upper) - figure.distance(hips, legs.first.upper);
   if (chest == hips && torso < 0.5 * leg) return std::nullopt;
   // Shoulders are about as wide as an arm is long, at most.
-  const double too_wide = std::max(0.0, figure.distance(arms.first.upper, arms.second.upper) / arm - 1.2);
-  return legs.score + arms.score - 2 * too_wide + 2 * kSizeWeight * (leg + arm) / longest + 2 * rooted / torso +
-         (leg - arm) / leg + leg_votes(figure, legs) - leg_votes(figure, arms);
+  const double too_wide =
+      std::max(0.0, figure.distance(arms.first.upper, arms.second.upper) / arm - 1.2);
+  return legs.score + arms.score - 2 * too_wide + 2 * kSizeWeight * (leg + arm) / longest +
+         2 * rooted / torso + (leg - arm) / leg + leg_votes(figure, legs) - leg_votes(figure, arms);
 }
 
 /// 1 if the names say that `first` is the left one, -1 for the right, 0 if they do not say.

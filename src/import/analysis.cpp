@@ -105,7 +105,7 @@ ClipAnalysis analyse(const Clip& clip, const SourceHints& hints) {
   ClipAnalysis result;
   result.humanoid = detect_humanoid(figure, hints.roles, result.warnings);
   const Humanoid* body = result.humanoid.body ? &*result.humanoid.body : nullptr;
-  if (body != nullptr) result.frames = measure_body(figure, *body);
+  if (body != nullptr) result.frames = measure_body(figure, *body, Subject::kMotion);
   warn_if_on_all_fours(result.frames, "motion's skeleton", result.warnings);
   const double size = body != nullptr ? result.frames.leg_length : extent_of(figure.rest());
   const Humanoid* person = result.frames.on_all_fours ? nullptr : body;

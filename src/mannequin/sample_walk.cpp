@@ -39,7 +39,7 @@ struct Foot {
 
 /// The foot rolls about its heel, lies flat, then rolls about its ball.
 Foot planted_foot(double phase) {
-  const Vec3 flat_ankle(0, 0.0840621, 0.26);
+  const Vec3 flat_ankle(0, 0.0840621, 0.29);
   const bool landing = phase < kFootFlat;
   const Vec3 pivot = landing ? Vec3(0, -0.0840621, -0.035) : Vec3(0, -0.0584749, 0.1606583);
   const double pitch =
@@ -72,7 +72,7 @@ class Walker {
   /// Sets the frame's rotations, and returns where the hips are.
   Vec3 pose() {
     const double swing = wave(strides_);
-    const Vec3 hips(0.02 * wave(strides_ - 0.3), 0.9615 + 0.016 * wave(2 * (strides_ - 0.29)),
+    const Vec3 hips(0.02 * wave(strides_ - 0.3), 0.953 + 0.016 * wave(2 * (strides_ - 0.25)),
                     strides_ * kStrideMetres);
     const Quat pelvis = about_y(-6 * swing) * about_z(2.5 * wave(strides_ - 0.17));
     set("Hips", pelvis);

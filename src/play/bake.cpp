@@ -6,7 +6,7 @@
 
 namespace marrow {
 
-Clip bake_clip(std::span<const Track> tracks, const Hierarchy& nodes, size_t frame_count,
+Clip bake_clip(std::span<const KeyTrack> tracks, const Hierarchy& nodes, size_t frame_count,
                double frame_time) {
   check_clip_size(frame_count, nodes.size(), frame_time);
   const PreparedClip prepared(tracks, 0, nodes);

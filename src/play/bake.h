@@ -5,7 +5,7 @@
 namespace marrow {
 
 /// Samples tracks at even steps from time zero. Each node becomes a joint; scales are left out.
-Clip bake_clip(std::span<const Track> tracks, const Hierarchy& nodes, size_t frame_count,
+Clip bake_clip(std::span<const KeyTrack> tracks, const Hierarchy& nodes, size_t frame_count,
                double frame_time);
 
 }  // namespace marrow

@@ -31,7 +31,7 @@ Affine repeated(Affine step, double count) {
 
 }  // namespace
 
-BoundClip::BoundClip(std::span<const Track> tracks, double duration, bool holds_differences,
+BoundClip::BoundClip(std::span<const KeyTrack> tracks, double duration, bool holds_differences,
                      const Hierarchy& nodes)
     : keys(tracks, duration, nodes),
       reference(reference_of(keys, holds_differences, nodes)),

@@ -9,7 +9,7 @@ namespace marrow {
 /// A clip made ready for one hierarchy, which must outlive it.
 struct BoundClip {
   /// With `holds_differences`, the tracks are already offsets from some pose.
-  BoundClip(std::span<const Track> tracks, double duration, bool holds_differences,
+  BoundClip(std::span<const KeyTrack> tracks, double duration, bool holds_differences,
             const Hierarchy& nodes);
 
   PreparedClip keys;

@@ -7,13 +7,13 @@ namespace {
 
 using simd::F32x4;
 
-F32x4 key_value(const Track& track, size_t key) {
+F32x4 key_value(const KeyTrack& track, size_t key) {
   const float* value = &track.values[key * track.width()];
   if (track.channel != Channel::kRotation) return F32x4{value[0], value[1], value[2], 0};
   return simd::load(value) / Eigen::Vector4f::Map(value).norm();
 }
 
-bool is_constant(const Track& track) {
+bool is_constant(const KeyTrack& track) {
   const std::span<const float> values = track.values;
   return std::ranges::equal(values.subspan(track.width()),
                             values.first(values.size() - track.width()));
@@ -25,41 +25,41 @@ class ClipBuilder {
  public:
   ClipBuilder(const Hierarchy& nodes, PreparedClip& clip) : nodes_(nodes), clip_(clip) {}
 
-  void build(std::span<const Track> tracks) {
-    std::vector<std::vector<const Track*>> groups;
-    for (const Track& track : tracks) {
+  void build(std::span<const KeyTrack> tracks) {
+    std::vector<std::vector<const KeyTrack*>> groups;
+    for (const KeyTrack& track : tracks) {
       check_track(track, nodes_.size());
       clip_.driven_slots_.push_back(slot_of(track));
       if (is_constant(track)) {
         clip_.constants_.push_back({key_value(track, 0), slot_of(track)});
         continue;
       }
-      auto group = std::ranges::find_if(groups, [&](const std::vector<const Track*>& members) {
+      auto group = std::ranges::find_if(groups, [&](const std::vector<const KeyTrack*>& members) {
         return members[0]->stepped == track.stepped && members[0]->times == track.times;
       });
       (group == groups.end() ? groups.emplace_back() : *group).push_back(&track);
     }
-    for (const std::vector<const Track*>& group : groups) add_timeline(group);
+    for (const std::vector<const KeyTrack*>& group : groups) add_timeline(group);
   }
 
  private:
   using Timeline = PreparedClip::Timeline;
-  using Tracks = std::span<const Track* const>;
+  using Tracks = std::span<const KeyTrack* const>;
 
-  [[nodiscard]] uint32_t slot_of(const Track& track) const {
+  [[nodiscard]] uint32_t slot_of(const KeyTrack& track) const {
     return nodes_.rest.slot(track.channel, track.node);
   }
 
   void add_timeline(Tracks tracks) {
     Timeline timeline{tracks[0]->times, tracks[0]->stepped};
-    std::vector<const Track*> rotations;
-    std::vector<const Track*> vectors;
-    for (const Track* track : tracks) {
+    std::vector<const KeyTrack*> rotations;
+    std::vector<const KeyTrack*> vectors;
+    for (const KeyTrack* track : tracks) {
       (track->channel == Channel::kRotation ? rotations : vectors).push_back(track);
     }
     while (rotations.size() % 4 != 0) rotations.push_back(rotations.back());
-    for (const Track* track : rotations) timeline.rotation_slots.push_back(slot_of(*track));
-    for (const Track* track : vectors) timeline.vector_slots.push_back(slot_of(*track));
+    for (const KeyTrack* track : rotations) timeline.rotation_slots.push_back(slot_of(*track));
+    for (const KeyTrack* track : vectors) timeline.vector_slots.push_back(slot_of(*track));
 
     const size_t keys = timeline.times.size();
     timeline.rotations.reserve(keys * rotations.size() / 4);
@@ -67,7 +67,7 @@ class ClipBuilder {
     timeline.slerp_terms.assign(keys, 1);
     for (size_t key = 0; key < keys; ++key) {
       add_rotations(rotations, key, timeline);
-      for (const Track* track : vectors) timeline.vectors.push_back(key_value(*track, key));
+      for (const KeyTrack* track : vectors) timeline.vectors.push_back(key_value(*track, key));
     }
     clip_.timelines_.push_back(std::move(timeline));
   }
@@ -100,7 +100,7 @@ class ClipBuilder {
   PreparedClip& clip_;
 };
 
-PreparedClip::PreparedClip(std::span<const Track> tracks, double duration, const Hierarchy& nodes)
+PreparedClip::PreparedClip(std::span<const KeyTrack> tracks, double duration, const Hierarchy& nodes)
     : duration_(duration) {
   ClipBuilder(nodes, *this).build(tracks);
 }

@@ -13,7 +13,7 @@ namespace marrow {
 class PreparedClip {
  public:
   /// Checks the tracks, and normalises their rotations.
-  PreparedClip(std::span<const Track> tracks, double duration, const Hierarchy& nodes);
+  PreparedClip(std::span<const KeyTrack> tracks, double duration, const Hierarchy& nodes);
 
   [[nodiscard]] double duration() const { return duration_; }
   /// The slots of a pose that the clip has a track for.

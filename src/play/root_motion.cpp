@@ -9,7 +9,7 @@ namespace {
 // Exporters leave noise on nodes that stand still.
 constexpr float kNoiseShare = 0.01F;
 
-float range_of(const Track& track) {
+float range_of(const KeyTrack& track) {
   float range = 0;
   for (size_t i = 0; i < track.values.size(); ++i) {
     range = std::max(range, std::abs(track.values[i] - track.values[i % track.width()]));
@@ -17,9 +17,9 @@ float range_of(const Track& track) {
   return range;
 }
 
-int32_t topmost_mover(std::span<const Track> tracks, Channel channel, size_t node_count) {
+int32_t topmost_mover(std::span<const KeyTrack> tracks, Channel channel, size_t node_count) {
   std::vector<float> ranges(node_count);
-  for (const Track& track : tracks) {
+  for (const KeyTrack& track : tracks) {
     if (track.channel == channel) ranges[track.node] = range_of(track);
   }
   const float noise = std::ranges::max(ranges) * kNoiseShare;
@@ -37,7 +37,7 @@ Stride Stride::of(const Affine& matrix) {
 
 Affine Stride::matrix() const { return compose({travel, about_up(turn)}); }
 
-Carrier::Carrier(std::span<const Track> tracks, const Hierarchy& nodes,
+Carrier::Carrier(std::span<const KeyTrack> tracks, const Hierarchy& nodes,
                  const LocalPose& first_frame)
     : nodes_(&nodes), node_(topmost_mover(tracks, Channel::kTranslation, nodes.size())) {
   if (node_ == kNoJoint) node_ = topmost_mover(tracks, Channel::kRotation, nodes.size());

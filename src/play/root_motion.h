@@ -22,7 +22,7 @@ struct Stride {
 class Carrier {
  public:
   /// The topmost node that travels, or else the topmost that turns. `nodes` must outlive this.
-  Carrier(std::span<const Track> tracks, const Hierarchy& nodes, const LocalPose& first_frame);
+  Carrier(std::span<const KeyTrack> tracks, const Hierarchy& nodes, const LocalPose& first_frame);
 
   /// kNoJoint when nothing moves.
   [[nodiscard]] int32_t node() const { return node_; }

@@ -8,7 +8,7 @@
 
 namespace marrow {
 
-void check_track(const Track& track, size_t node_count) {
+void check_track(const KeyTrack& track, size_t node_count) {
   const auto refuse = [&](const char* fault) {
     fail("bad-argument", {"the track ", quote(track.name), " ", fault, "."});
   };
@@ -29,14 +29,14 @@ void check_track(const Track& track, size_t node_count) {
   }
 }
 
-std::vector<Track> tracks_of(const Clip& clip, std::span<const int32_t> node_of_joint) {
+std::vector<KeyTrack> tracks_of(const Clip& clip, std::span<const int32_t> node_of_joint) {
   std::vector<float> times(clip.frame_count);
   for (size_t f = 0; f < times.size(); ++f) times[f] = static_cast<double>(f) * clip.frame_time;
 
-  std::vector<Track> tracks;
+  std::vector<KeyTrack> tracks;
   const auto add = [&](size_t joint, Channel channel, const double* first, size_t per_frame) {
     if (node_of_joint[joint] == kNoJoint) return;
-    Track track{clip.skeleton.names[joint], static_cast<uint32_t>(node_of_joint[joint]), channel,
+    KeyTrack track{clip.skeleton.names[joint], static_cast<uint32_t>(node_of_joint[joint]), channel,
                 false, times};
     const size_t width = track.width();
     track.values.resize(times.size() * width);

@@ -9,7 +9,7 @@
 namespace marrow {
 
 /// The keys of one channel of one node. Outside its times, a track holds its end values.
-struct Track {
+struct KeyTrack {
   std::string name;  // for messages
   uint32_t node;
   Channel channel;
@@ -21,9 +21,9 @@ struct Track {
 };
 
 /// Fails with `bad-argument` on lengths that disagree, times out of order or an unusable value.
-void check_track(const Track& track, size_t node_count);
+void check_track(const KeyTrack& track, size_t node_count);
 
 /// A clip's rotations and translations, for the joints whose node is not kNoJoint.
-std::vector<Track> tracks_of(const Clip& clip, std::span<const int32_t> node_of_joint);
+std::vector<KeyTrack> tracks_of(const Clip& clip, std::span<const int32_t> node_of_joint);
 
 }  // namespace marrow

@@ -13,7 +13,11 @@ Target prepare_target(Skeleton skeleton, std::span<const Affine> rest_locals,
   Pose rest;
   for (size_t j = 0; j < skeleton.size(); ++j) {
     const int32_t parent = skeleton.parents[j];
-    const Trs local = decompose(rest_locals[j]);
+    Trs local = decompose(rest_locals[j]);
+    if (local.scale.x() < 0) {
+      local.rotation = multiply(local.rotation, half_turn_about_x());
+      target.mirrored.push_back(static_cast<int32_t>(j));
+    }
     const bool is_root = parent == kNoJoint;
     skeleton.offsets.push_back(local.translation);
     target.rest_rotations.push_back(local.rotation);
@@ -26,7 +30,8 @@ Target prepare_target(Skeleton skeleton, std::span<const Affine> rest_locals,
   target.world_rotations = rest.rotations;
   const Figure figure(skeleton, rest, {rest});
   target.humanoid = detect_humanoid(figure, roles, target.warnings);
-  if (target.humanoid.body) target.frames = measure_body(figure, *target.humanoid.body);
+  if (target.humanoid.body)
+    target.frames = measure_body(figure, *target.humanoid.body, Subject::kCharacter);
   warn_if_on_all_fours(target.frames, "character", target.warnings);
   target.skeleton = std::move(skeleton);
   return target;

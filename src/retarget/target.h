@@ -16,8 +16,13 @@ struct Target {
   HumanoidSearch humanoid;
   BodyFrames frames;  // of a humanoid
   std::vector<Quat> world_rotations;
+  // A mirror in x is a half turn about x and a change of sign, and the sign passes through every
+  // rotation. So these joints carry that half turn in their rotations here.
+  std::vector<int32_t> mirrored;
   Warnings warnings;
 };
+
+inline Quat half_turn_about_x() { return {0, 1, 0, 0}; }
 
 /// `rest_locals` has a matrix for each of the skeleton's joints, whose offsets it sets.
 Target prepare_target(Skeleton skeleton, std::span<const Affine> rest_locals,

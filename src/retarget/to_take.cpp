@@ -45,7 +45,12 @@ TakeConversion clip_to_take(const Clip& clip, Cleanup cleanup, const SourceHints
   const size_t resampled_frames = retimed_frame_count(clip.frame_count, fps / rate);
   const bool keeps_frames =
       std::abs(rate / fps - 1) <= kWholeRateTolerance || resampled_frames == clip.frame_count;
-  check_take_timing(keeps_frames ? clip.frame_count : resampled_frames, fps);
+  const size_t frames = keeps_frames ? clip.frame_count : resampled_frames;
+  if (frames > limits::kTakeFrames) {
+    fail("too-long",
+         {"a take holds at most ", limits::kTakeFrames, " frames, which at ", fps, " fps is ",
+          std::floor(limits::kTakeFrames / fps), " s, and this has ", frames, "."});
+  }
   const double unit = analysis.metres_per_unit;
   TakeConversion result = keeps_frames ? finish(clip, plan, cleanup, fps, unit)
                                        : finish(retime(clip, fps), plan, cleanup, fps, unit);

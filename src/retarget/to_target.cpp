@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/rotation.h"
 #include "retarget/anatomical_plan.h"
 
 namespace marrow {
@@ -41,7 +42,15 @@ Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target
                     Cleanup cleanup) {
   TransferPlan plan = anatomical_plan(analysis, target);
   std::vector<int32_t> bones = keep_moving_joints(plan);
-  return {convert(clip, plan, cleanup, 1 / clip.frame_time), std::move(bones)};
+  Conversion conversion = convert(clip, plan, cleanup, 1 / clip.frame_time);
+  std::vector<Quat>& rotations = conversion.clip.rotations;
+  for (size_t j = 0; j < bones.size(); ++j) {
+    if (std::ranges::count(target.mirrored, bones[j]) == 0) continue;
+    for (size_t i = j; i < rotations.size(); i += bones.size()) {
+      rotations[i] = multiply(rotations[i], half_turn_about_x().conjugate());
+    }
+  }
+  return {std::move(conversion), std::move(bones)};
 }
 
 }  // namespace marrow

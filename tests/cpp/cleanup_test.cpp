@@ -58,7 +58,8 @@ TEST(Tracks, WindowsMatchAPlainLoop) {
         const auto window = std::span(track).subspan(first, std::min(frames, f + half + 1) - first);
         EXPECT_EQ(low[f], std::ranges::min(window));
         EXPECT_EQ(high[f], std::ranges::max(window));
-        EXPECT_DOUBLE_EQ(mean[f], std::accumulate(window.begin(), window.end(), 0.0) / window.size());
+        EXPECT_DOUBLE_EQ(mean[f],
+                         std::accumulate(window.begin(), window.end(), 0.0) / window.size());
       }
     }
   }

@@ -121,7 +121,8 @@ TEST(Npz, SurvivesDamage) {
 
 TEST(TakeArchive, RoundTripsAndNamesABadMatrix) {
   Take take(2, 30);
-  for (size_t i = 0; i < take.rot_mats.size(); i += 9) store_mat3(Mat3::Identity(), &take.rot_mats[i]);
+  for (size_t i = 0; i < take.rot_mats.size(); i += 9)
+    store_mat3(Mat3::Identity(), &take.rot_mats[i]);
   take.person_scale = 1.25;
   Warnings warnings;
   const Take again = read_take(write_take(take), warnings);

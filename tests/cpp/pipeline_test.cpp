@@ -54,6 +54,16 @@ TEST(Conversion, TakesClipsOfOneOrTwoFrames) {
   }
 }
 
+TEST(SampleWalk, AlwaysHasAFootOnTheFloorAndNoneBelowIt) {
+  const Take take = walk_as_take(sample_walk(), Cleanup::kNone);
+  for (size_t f = 0; f < take.frames; ++f) {
+    const auto height = [&](size_t joint) { return take.posed_joints[(f * 27 + joint) * 3 + 1]; };
+    const double ankles = std::min(height(cskel27::kLeftFoot), height(cskel27::kRightFoot));
+    const double toes = std::min(height(cskel27::kLeftToeBase), height(cskel27::kRightToeBase));
+    EXPECT_NEAR(std::min(ankles - 0.0584749, toes), 0, 0.002) << "frame " << f;
+  }
+}
+
 TEST(Mannequin, IsClosedAndStandsOnTheFloor) {
   const SkinnedMesh& mesh = built_in_body().mesh;
   std::map<std::pair<uint32_t, uint32_t>, int> edges;

@@ -15,8 +15,8 @@ Hierarchy random_tree(Random& random, size_t size) {
   return nodes;
 }
 
-Track rotation_track(uint32_t node, std::vector<float> times, const std::vector<Quat>& keys) {
-  Track track{"turn", node, Channel::kRotation, false, std::move(times)};
+KeyTrack rotation_track(uint32_t node, std::vector<float> times, const std::vector<Quat>& keys) {
+  KeyTrack track{"turn", node, Channel::kRotation, false, std::move(times)};
   for (const Quat& key : keys) {
     for (const double value : key.coeffs()) track.values.push_back(static_cast<float>(value));
   }
@@ -35,7 +35,7 @@ TEST(PreparedClip, SlerpsAsEigenDoesAtEveryAngle) {
   Random random(1);
   const Hierarchy nodes = random_tree(random, 7);
   for (const double radians : {0.0, 1e-3, 0.1, 0.7, 2.0, 3.1, 5.0}) {
-    std::vector<Track> tracks;
+    std::vector<KeyTrack> tracks;
     std::vector<std::pair<Quat, Quat>> ends;
     for (uint32_t node = 0; node < nodes.size(); ++node) {
       const Quat from = random.rotation();
@@ -58,7 +58,7 @@ TEST(PreparedClip, SlerpsAsEigenDoesAtEveryAngle) {
 
 TEST(PreparedClip, HoldsItsEndsAndJumpsAtRepeatedTimes) {
   const Hierarchy nodes{{kNoJoint}, LocalPose(1)};
-  const std::vector<Track> tracks{{"move",
+  const std::vector<KeyTrack> tracks{{"move",
                                    0,
                                    Channel::kTranslation,
                                    false,
@@ -71,7 +71,7 @@ TEST(PreparedClip, HoldsItsEndsAndJumpsAtRepeatedTimes) {
 
 TEST(PreparedClip, RefusesBrokenTracks) {
   const Hierarchy nodes{{kNoJoint}, LocalPose(1)};
-  const auto prepare = [&](const Track& track) { return PreparedClip({&track, 1}, 1, nodes); };
+  const auto prepare = [&](const KeyTrack& track) { return PreparedClip({&track, 1}, 1, nodes); };
   const Quat one = Quat::Identity();
   EXPECT_FAILURE(prepare(rotation_track(0, {}, {})), "at least one key");
   EXPECT_FAILURE(prepare(rotation_track(0, {1, 0}, {one, one})), "out of order");
@@ -102,7 +102,7 @@ TEST(PoseMatrices, MatchPlainProducts) {
 TEST(Player, FourQuarterTurnsWalkASquare) {
   const Hierarchy nodes{{kNoJoint, 0}, LocalPose(2)};
   const Quat quarter(Eigen::AngleAxisd(std::numbers::pi / 2, Vec3::UnitY()));
-  const std::vector<Track> tracks{
+  const std::vector<KeyTrack> tracks{
       {"move", 1, Channel::kTranslation, false, {0, 1}, {5, 1, 0, 5, 1, 2}},
       rotation_track(1, {0, 1}, {Quat::Identity(), quarter})};
   std::vector<Layer> layers(1);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { clipToTake, jointPositions, readBvh } from "marrow-motion";
+import { analyseClip, clipToTake, jointPositions, readBvh } from "marrow-motion";
 import * as dropIn from "marrow-motion/cozyclay";
 import { init, sampleWalkBvh } from "marrow-motion/tools";
 
@@ -65,8 +65,9 @@ test(
   needsShared(),
   (t) => {
     const { report } = assertMatchesCozyclay(t, withJumpAndSpin(boxing(), 4));
-    assert.ok(report.jumps.some(({ firstFrame }) => firstFrame >= 88 && firstFrame <= 93));
-    assert.equal(report.spinFrames, 6);
+    assert.ok(report.jumps.some(({ firstFrame }) => firstFrame >= 85 && firstFrame <= 93));
+    const plain = clipToTake(readBvh(boxing()), { cleanup: "video" }).report;
+    assert.equal(report.spinFrames, plain.spinFrames + 6);
   },
 );
 
@@ -79,7 +80,8 @@ test("a noisy sample walk converts as cozyclay converts it", (t) => {
 test("`none` keeps the source's legs and reports no change", () => {
   const clip = readBvh(sampleWalkBvh());
   const { take, report, contact } = clipToTake(clip, { cleanup: "none" });
-  const source = jointPositions(clip).map((centimetres) => centimetres / 100);
+  const floor = analyseClip(clip).floorHeight;
+  const source = jointPositions(clip).map((cm, i) => (i % 3 === 1 ? cm - floor : cm) / 100);
   const toe = clip.jointNames.indexOf("mixamorig:LeftToeBase");
   for (let f = 0; f < take.frames; f++) {
     const at = (f * clip.parents.length + toe) * 3;
@@ -123,7 +125,7 @@ test("a rate that the Studio refuses is resampled, keeping the duration", () => 
 test("a clip too long for a take is refused", () => {
   assertRefused(
     () => clipToTake({ ...readBvh(repeated(sampleWalkBvh(), 201)) }),
-    "bad-motion",
+    "too-long",
     /24000/,
   );
 });

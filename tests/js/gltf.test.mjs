@@ -217,7 +217,7 @@ test("every real clip is a valid GLB and BVH that plays the same", needsShared()
 
     const again = marrow.readBvh(tools.writeBvh(clip));
     assert.deepEqual(again.jointNames, clip.jointNames, name);
-    assert.equal(again.frameTime.toPrecision(10), clip.frameTime.toPrecision(10), name);
+    assert.equal(again.frameTime, clip.frameTime, name);
     const moved = maxDistance(marrow.jointPositions(again), marrow.jointPositions(clip));
     assertBelow(moved * source.metresPerUnit, SAME_METRES, name);
   }

@@ -166,7 +166,9 @@ export function footHeadingError(source, target) {
   for (const side of SIDES.filter((s) => `${s}Toes` in source.roles)) {
     for (let f = 0; f < source.frames; f++) {
       const wanted = bone(source, `${side}Foot`, `${side}Toes`, f).setY(0);
-      const made = target.carried?.(`${side}Foot`, f, new Vector3(0, 0, 1)) ?? bone(target, `${side}Foot`, `${side}Toes`, f);
+      const made =
+        target.carried?.(`${side}Foot`, f, new Vector3(0, 0, 1)) ??
+        bone(target, `${side}Foot`, `${side}Toes`, f);
       // On a rolled foot the way to the toes depends on how steeply each skeleton drops to them.
       const level = (target.carried?.(`${side}Foot`, f, new Vector3(0, 1, 0)).y ?? 1) > 0.9;
       if (level && wanted.length() > 0.7) errors.push(wanted.angleTo(made.setY(0)) * DEGREES);
@@ -207,9 +209,10 @@ export function plantedFeet(source, target, frameTime) {
       result.targetSlide += slide(target, f);
       const ankle = target.at(`${side}Foot`, f).y - target.restHeights[0];
       // A foot without a toe bone still has a front.
-      const ball = `${side}Toes` in target.roles
-        ? target.at(`${side}Toes`, f).y - target.restHeights[1]
-        : ankle + 0.15 * target.leg * target.carried(`${side}Foot`, f, new Vector3(0, 0, 1)).y;
+      const ball =
+        `${side}Toes` in target.roles
+          ? target.at(`${side}Toes`, f).y - target.restHeights[1]
+          : ankle + 0.15 * target.leg * target.carried(`${side}Foot`, f, new Vector3(0, 0, 1)).y;
       result.soles.push(Math.abs(Math.min(ankle, ball)));
     }
   }

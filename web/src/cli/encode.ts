@@ -24,9 +24,7 @@ function encodeTake(clip: marrow.Clip, options: marrow.ConversionOptions): Encod
     const { take, ...result } = marrow.clipToTake(clip, options);
     return { ...result, content: marrow.writeTake(take), timing: take };
   } catch (cause) {
-    const isTooLong =
-      cause instanceof marrow.MarrowError && /^a take holds 1 to/.test(cause.message);
-    if (!isTooLong) throw cause;
+    if (!(cause instanceof marrow.MarrowError) || cause.code !== "too-long") throw cause;
     const message = `${cause.message} Choose a part with --start and --end, in seconds.`;
     throw new marrow.MarrowError(cause.code, message, { cause });
   }

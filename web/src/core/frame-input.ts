@@ -25,7 +25,12 @@ let settings: Float64Array | undefined;
 let values: Float32Array | undefined;
 
 /** Writes one frame where the next wasm call reads it. The arguments have been checked. */
-export function writeFrame(api: CoreApi, take: Take, frame: number, anchorFrame: number | null): Float64Array {
+export function writeFrame(
+  api: CoreApi,
+  take: Take,
+  frame: number,
+  anchorFrame: number | null,
+): Float64Array {
   if (api !== owner || !settings?.length || !values) {
     owner = api;
     const { buffer, byteOffset } = api.frameInput();

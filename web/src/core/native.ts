@@ -40,10 +40,7 @@ export interface CoreApi extends BaseApi {
   readNpy(bytes: Uint8Array): RawArray;
   writeNpy(array: RawArray): Uint8Array;
   readNpz(bytes: Uint8Array, withData: boolean): RawMember[];
-  writeNpz(
-    members: { name: string; array: RawArray }[],
-    zip64: boolean,
-  ): Uint8Array;
+  writeNpz(members: { name: string; array: RawArray }[], zip64: boolean): Uint8Array;
 
   readBvh(
     file: string | Uint8Array,

@@ -54,7 +54,9 @@ function sceneMesh(mesh: Mesh, nodes: Object3D[]): object {
 
 /** The root's own scale, unless that would leave the bones as tall as a building. */
 function guessRootScale(root: Object3D, parents: number[], rest: Float64Array): number {
-  const height = Math.max(...restWorlds(parents, rest).map(({ elements }) => Math.abs(elements[13])));
+  const height = Math.max(
+    ...restWorlds(parents, rest).map(({ elements }) => Math.abs(elements[13])),
+  );
   return root.scale.y * (height * root.scale.y > MAX_HEIGHT_METRES ? CENTIMETRE : 1);
 }
 

@@ -1,4 +1,11 @@
-import { type AnimationClip, Box3, type BufferAttribute, type Matrix4, type Object3D, type SkinnedMesh } from "three";
+import {
+  type AnimationClip,
+  Box3,
+  type BufferAttribute,
+  type Matrix4,
+  type Object3D,
+  type SkinnedMesh,
+} from "three";
 
 import type { BoneMap } from "../core/bone-map.js";
 import * as check from "../core/checks.js";
@@ -26,7 +33,9 @@ function lowestPoint(root: Object3D, nodes: Object3D[], worlds: Matrix4[]): numb
     const world = isSkinnedMesh && worlds[nodes.indexOf(skeleton?.bones[0])];
     if (!world || !geometry.hasAttribute("position")) return;
     const box = new Box3().setFromBufferAttribute(geometry.attributes.position as BufferAttribute);
-    all.union(box.applyMatrix4(world.clone().multiply(skeleton.boneInverses[0]).multiply(bindMatrix)));
+    all.union(
+      box.applyMatrix4(world.clone().multiply(skeleton.boneInverses[0]).multiply(bindMatrix)),
+    );
   });
   return Number.isFinite(all.min.y) ? all.min.y : undefined;
 }
@@ -34,7 +43,10 @@ function lowestPoint(root: Object3D, nodes: Object3D[], worlds: Matrix4[]): numb
 function targetOf(root: Object3D): RetargetTarget {
   const { nodes, parents } = nodesBelow(root, isBone);
   if (nodes.length === 0) {
-    throw new MarrowError("bad-rig", "there are no bones below this object. Pass the character's root.");
+    throw new MarrowError(
+      "bad-rig",
+      "there are no bones below this object. Pass the character's root.",
+    );
   }
   const seen = firstSeen.get(root);
   const boneNames = nodes.map((node) => node.name);
@@ -43,7 +55,12 @@ function targetOf(root: Object3D): RetargetTarget {
   }
   const rest = restMatrices(nodes, notedBindPose(root));
   const soleHeight = lowestPoint(root, nodes, restWorlds(parents, rest));
-  const target = { boneNames, boneParents: Int32Array.from(parents), restMatrices: rest, soleHeight };
+  const target = {
+    boneNames,
+    boneParents: Int32Array.from(parents),
+    restMatrices: rest,
+    soleHeight,
+  };
   firstSeen.set(root, { nodes, target });
   return target;
 }
@@ -52,10 +69,16 @@ function targetOf(root: Object3D): RetargetTarget {
  * Any humanoid clip as an `AnimationClip` for the character below `root`, which must be at rest the
  * first time. The result's `userData` has the `warnings`, and the `source` and `target` as detected.
  */
-export function retargetToThree(clip: Clip, root: Object3D, options: ThreeRetargetOptions = {}): AnimationClip {
+export function retargetToThree(
+  clip: Clip,
+  root: Object3D,
+  options: ThreeRetargetOptions = {},
+): AnimationClip {
   checkObject3D(root, "root");
   const { characterBoneMap, name = "retargeted" } = check.object(options, "options");
   const result = retarget(clip, { ...targetOf(root), boneMap: characterBoneMap }, options);
   const { warnings, source, target } = result;
-  return Object.assign(clipToThree(result.clip, { root, name }), { userData: { warnings, source, target } });
+  return Object.assign(clipToThree(result.clip, { root, name }), {
+    userData: { warnings, source, target },
+  });
 }
