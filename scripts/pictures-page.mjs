@@ -35,7 +35,7 @@ export async function walkingMannequin() {
   const figures = [0, 0.68, 1.4, 2.1, 2.85, 3.55].map((seconds) => {
     const figure = characterToThree(body);
     poseAt(figure, walk, seconds);
-    figure.position.z = seconds * 0.1 - 2.2;
+    figure.position.z = seconds * 0.2 - 2.3;
     return figure;
   });
   const floor = new THREE.Mesh(new THREE.PlaneGeometry(30, 30), new THREE.ShadowMaterial({ opacity: 0.3 }));
@@ -45,9 +45,9 @@ export async function walkingMannequin() {
   sun.position.set(-4, 7, 5);
   sun.castShadow = true;
   sun.shadow.mapSize.set(2048, 2048);
-  const camera = new THREE.PerspectiveCamera(13, 3, 1, 50);
-  camera.position.set(-8.5, 2.2, 5);
-  camera.lookAt(0, 0.9, 0.1);
+  const camera = new THREE.PerspectiveCamera(12.8, 3, 1, 50);
+  camera.position.set(-9.6, 1.7, 3.6);
+  camera.lookAt(0, 0.88, 0.2);
   renderer.render(stage(0x39424e, floor, sun, ...figures), camera);
 }
 

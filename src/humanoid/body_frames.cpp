@@ -223,12 +223,16 @@ class BodyMeasurer {
       const double drop = std::clamp(-up.dot(line), 0.0, kSteepestBallSine);
       up = unit(unit(across(up, line)) * std::sqrt(1 - drop * drop) - line * drop);
     }
-    const Vec3 knee_left = part_axis(foot, side.lower_leg, 0);
+    const Vec3 usual_left = has_rest() ? left : unit(part_axis(foot, side.lower_leg, 0));
     Vec3 toe_left = cross(up, unit(toward_ball));
-    // Modellers put a toe joint off the foot's line about as often as they turn the foot out.
-    if (subject_ == Subject::kCharacter) toe_left += left * toe_left.norm();
-    const bool toes_say = toe_left.norm() > 0.25 && unit(toe_left).dot(unit(knee_left)) > 0.3;
-    frames_.anatomical[foot] = frame_from(up, toes_say ? toe_left : knee_left);
+    if (subject_ == Subject::kCharacter) {
+      // Modellers put a toe joint off the foot's line more often than they turn the foot out.
+      const int32_t tip = side.toes == kNoJoint ? kNoJoint : figure_.furthest_child(side.toes);
+      if (tip != kNoJoint) toe_left = cross(up, unit(offset(foot, foot, tip)));
+      toe_left += usual_left * toe_left.norm();
+    }
+    const bool toes_say = toe_left.norm() > 0.25 && unit(toe_left).dot(usual_left) > 0.3;
+    frames_.anatomical[foot] = frame_from(up, toes_say ? toe_left : usual_left);
     ball = rotate(frames_.anatomical[foot].conjugate(), toward_ball);
     if (side.toes == kNoJoint) {
       const double usual = kUsualFootLength * figure_.distance(side.lower_leg, foot);

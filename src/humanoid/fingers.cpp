@@ -10,7 +10,7 @@ using Digit = std::vector<int32_t>;  // nodes from the hand outward, tip include
 constexpr std::array<std::string_view, kFingers> kFingerWords{
     "thumb 親指", "index 人指", "mid 中指", "ring 薬指", "pink little small 小指"};
 // Along a finger from the wrist, the knuckle is past this share; a bone in the palm is not.
-constexpr double kMinKnuckleShare = 0.33;
+constexpr double kMinKnuckleShare = 0.28;
 constexpr size_t kMaxDigits = 12;
 
 /// The unbranched chains that end the tree below `top`.

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import * as marrow from "marrow-motion";
 import * as three from "marrow-motion/three";
 import * as tools from "marrow-motion/tools";
-import { Quaternion, Vector3 } from "three";
+import { Matrix4, Quaternion, Vector3 } from "three";
 
 import { assertBelow } from "../support/assertions.mjs";
 import { needsShared } from "../support/environment.mjs";
@@ -55,24 +55,31 @@ test("detection agrees with each VRM's own table", needsShared(), () => {
   }
 });
 
-/** Mean degrees between the heads' forward directions, for a source that rests upright facing +Z. */
-function headError(clip, roles, source, target) {
-  const toWorld = (direction) => direction.transformDirection({ elements: source.toWorld });
-  const forward = {
-    "+Y": new Vector3(0, 0, 1),
-    "+Z": new Vector3(source.facing === "+X" ? 1 : 0, source.facing === "+X" ? 0 : -1, 0),
-  }[source.restUpAxis];
+/** Mean degrees between where a part's forward direction at rest has gone on each body. */
+function forwardError(clip, source, target, role, forward) {
+  const toWorld = new Matrix4().fromArray(source.toWorld);
   let total = 0;
   for (let f = 0; f < clip.frameCount; f++) {
     const wanted = forward.clone();
-    for (let j = roles.head; j >= 0; j = clip.parents[j]) {
-      wanted.applyQuaternion(
-        new Quaternion().fromArray(clip.rotations, (f * clip.parents.length + j) * 4),
-      );
+    for (let j = source.humanoid.boneMap[role]; j >= 0; j = clip.parents[j]) {
+      wanted.applyQuaternion(new Quaternion().fromArray(clip.rotations, (f * clip.parents.length + j) * 4));
     }
-    total += toWorld(wanted).angleTo(target.carried("head", f, new Vector3(0, 0, 1)));
+    total += wanted.transformDirection(toWorld).angleTo(target.carried(role, f, new Vector3(0, 0, 1)));
   }
   return (total / clip.frameCount) * (180 / Math.PI);
+}
+
+/** For a source that rests upright: the way that it faces, and each foot's level line to its toes. */
+function restForwards(clip, { restUpAxis, facing, humanoid: { boneMap } }) {
+  const axis = ([sign, name]) => new Vector3().setComponent("XYZ".indexOf(name), Number(`${sign}1`));
+  const ahead = axis(restUpAxis === "+Y" ? "+Z" : facing);
+  const offset = (role) => new Vector3().fromArray(clip.offsets, boneMap[role] * 3);
+  const foot = (side) => {
+    if (!(`${side}Toes` in boneMap)) return ahead;
+    // Level is across the shin, which in some files rests splayed.
+    return offset(`${side}Toes`).projectOnPlane(offset(`${side}Foot`).projectOnPlane(ahead));
+  };
+  return { head: ahead, leftFoot: foot("left"), rightFoot: foot("right") };
 }
 
 test("every real file goes onto every character, with no options", needsShared(), (t) => {
@@ -97,9 +104,13 @@ test("every real file goes onto every character, with no options", needsShared()
       check("bones with feet", measure.worstBoneError(source, body), 5);
       check("bend planes", plane, 10);
       check("knee hinges", kneeHinge, 10);
-      if (body.carried) check("foot headings", measure.footHeadingError(source, body), 10);
-      if (body.carried && analysis.restPose !== "degenerate")
-        check("head", headError(clip, roles, analysis, body), 10);
+      if (body.carried && analysis.restPose === "degenerate") {
+        check("foot headings", measure.footHeadingError(source, body), 10);
+      } else if (body.carried) {
+        for (const [role, forward] of Object.entries(restForwards(clip, analysis))) {
+          check(`${role} forward`, forwardError(clip, analysis, body, role, forward), 10);
+        }
+      }
       if (clip.frameCount * clip.frameTime >= 1)
         check("slide over the source's", feet.targetSlide / (feet.sourceSlide || 1), 1);
       if (!NOT_WALKING.includes(facts.file)) check("sole gap", feet.soleGap, 0.02);

@@ -6,7 +6,7 @@ import * as three from "marrow-motion/three";
 import * as tools from "marrow-motion/tools";
 import { AnimationMixer, Quaternion, Vector3 } from "three";
 
-import { assertBelow, assertClose, assertRefused, maxDistance } from "../support/assertions.mjs";
+import { assertBelow, assertClose, assertRefused, maxDistance, seededRandom } from "../support/assertions.mjs";
 import { edited, withJumpAndSpin } from "../support/bvh-edits.mjs";
 import {
   inOtherSpace,
@@ -262,6 +262,34 @@ test("`feet` leaves a climb, a jump, a spin and lying down as performed", () => 
     [marrow.analyseClip(lying).upAxis, marrow.analyseClip(lying).floorHeight],
     ["+Y", 0],
   );
+});
+
+test("a damaged skeleton gives finite numbers or a MarrowError", () => {
+  const random = seededRandom(7);
+  const short = marrow.sliceClip(walk, 0, 12);
+  let converted = 0;
+  for (let trial = 0; trial < 300; trial++) {
+    const [clip, target] = structuredClone([short, ODD_RIG]);
+    for (let edit = 0; edit <= trial % 12; edit++) {
+      const joint = Math.floor(random() * clip.parents.length);
+      if (random() < 0.3) clip.parents[joint] = Math.floor(random() * (joint + 1)) - 1;
+      else clip.offsets.fill(random() < 0.7 ? 0 : random() * 30, joint * 3, joint * 3 + 3);
+    }
+    if (trial % 3 === 0) {
+      const at = Math.floor(random() * target.boneParents.length) * 16 + (trial % 2) * 12;
+      target.restMatrices.fill(0, at, at + 3);
+    }
+    try {
+      const options = { cleanup: ["none", "feet", "video"][Math.floor(random() * 3)] };
+      const { rotations, translations } = marrow.retarget(clip, target, options).clip;
+      assert.ok([...rotations, ...translations].every(Number.isFinite), `trial ${trial}`);
+      marrow.writeTake(marrow.clipToTake(clip, options).take);
+      converted++;
+    } catch (error) {
+      assert.match(String(error.code), /^(not-humanoid|bad-bone-map|bad-rig)$/, error.stack);
+    }
+  }
+  assert.ok(converted > 50);
 });
 
 test("fingers are carried over, and the inputs are not changed", () => {
