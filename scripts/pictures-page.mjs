@@ -38,7 +38,10 @@ export async function walkingMannequin() {
     figure.position.z = seconds * 0.2 - 2.3;
     return figure;
   });
-  const floor = new THREE.Mesh(new THREE.PlaneGeometry(30, 30), new THREE.ShadowMaterial({ opacity: 0.3 }));
+  const floor = new THREE.Mesh(
+    new THREE.PlaneGeometry(30, 30),
+    new THREE.ShadowMaterial({ opacity: 0.3 }),
+  );
   floor.rotation.x = -Math.PI / 2;
   floor.receiveShadow = true;
   const sun = new THREE.DirectionalLight(0xfff4e6, 2.2);
@@ -55,9 +58,16 @@ export async function walkingMannequin() {
 function sourceFigure(clip, frame) {
   const { toWorld, humanoid } = marrow.analyseClip(clip);
   const positions = marrow.jointPositions(marrow.sliceClip(clip, frame, frame + 1));
-  const at = (joint) => new THREE.Vector3().fromArray(positions, joint * 3).applyMatrix4(new THREE.Matrix4().fromArray(toWorld));
-  const points = [...clip.parents].flatMap((parent, joint) => (parent < 0 ? [] : [at(parent), at(joint)]));
-  return new THREE.LineSegments(new THREE.BufferGeometry().setFromPoints(points.slice(humanoid.boneMap.hips * 2)));
+  const at = (joint) =>
+    new THREE.Vector3()
+      .fromArray(positions, joint * 3)
+      .applyMatrix4(new THREE.Matrix4().fromArray(toWorld));
+  const points = [...clip.parents].flatMap((parent, joint) =>
+    parent < 0 ? [] : [at(parent), at(joint)],
+  );
+  return new THREE.LineSegments(
+    new THREE.BufferGeometry().setFromPoints(points.slice(humanoid.boneMap.hips * 2)),
+  );
 }
 
 export async function contactSheet({ motions, characters }) {

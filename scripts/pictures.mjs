@@ -24,10 +24,16 @@ async function draw(path, name, argument) {
 await draw("docs/mannequin.png", "walkingMannequin");
 if (existsSync(sharedPath())) {
   mkdirSync(join(ROOT, "out"), { recursive: true });
-  const listed = (folder, pattern) => readdirSync(sharedPath(folder)).filter((name) => pattern.test(name)).map((name) => `/${folder}/${name}`);
+  const listed = (folder, pattern) =>
+    readdirSync(sharedPath(folder))
+      .filter((name) => pattern.test(name))
+      .map((name) => `/${folder}/${name}`);
   const motions = listed("bvh", /\.bvh$/);
   const characters = listed("characters", /\.(gltf|glb|vrm)$/);
   for (let first = 0; first < motions.length; first += 9) {
-    await draw(`out/sheet-${first / 9 + 1}.png`, "contactSheet", { motions: motions.slice(first, first + 9), characters });
+    await draw(`out/sheet-${first / 9 + 1}.png`, "contactSheet", {
+      motions: motions.slice(first, first + 9),
+      characters,
+    });
   }
 }

@@ -1,6 +1,7 @@
 #include "humanoid/figure.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/rotation.h"
 
@@ -9,6 +10,10 @@ namespace {
 
 // A share of its distance from its parent.
 constexpr double kAtOrigin = 0.01;
+
+[[gnu::always_inline]] inline uint32_t letter_bit(char c) {
+  return 1U << (static_cast<unsigned char>(c) % 32U);
+}
 
 void add_end_sites(const Skeleton& skeleton, Pose& pose) {
   for (const EndSite& site : skeleton.end_sites) {
@@ -31,7 +36,12 @@ Figure::Figure(const Skeleton& skeleton, Pose rest, std::vector<Pose> samples)
   for (Pose& pose : samples_) add_end_sites(skeleton, pose);
   names_.resize(parents_.size());
   for (std::string& name : names_) {
-    for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    uint32_t letters = 0;
+    for (char& c : name) {
+      if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+      letters |= letter_bit(c);
+    }
+    letters_.push_back(letters);
   }
   children_.resize(parents_.size());
   reach_.resize(parents_.size());
@@ -49,7 +59,17 @@ Figure::Figure(const Skeleton& skeleton, Pose rest, std::vector<Pose> samples)
 }
 
 double Figure::distance(int32_t a, int32_t b) const {
-  return mean_over(samples_, [&](const Pose& pose) { return pose.from_to(a, b).norm(); });
+  // The search's inner loop, so in plain numbers: built for size, Eigen would call out for each.
+  double sum = 0;
+  for (const Pose& pose : samples_) {
+    const double* from = pose.positions[a].data();
+    const double* to = pose.positions[b].data();
+    const double x = to[0] - from[0];
+    const double y = to[1] - from[1];
+    const double z = to[2] - from[2];
+    sum += std::sqrt(x * x + y * y + z * z);
+  }
+  return sum / static_cast<double>(samples_.size());
 }
 
 bool Figure::contains(int32_t top, int32_t node) const {
@@ -72,10 +92,20 @@ std::vector<int32_t> Figure::between(int32_t top, int32_t bottom) const {
 }
 
 bool Figure::named(int32_t node, std::string_view words) const {
-  while (!words.empty()) {
-    const std::string_view word = words.substr(0, words.find(' '));
-    if (names_[node].find(word) != std::string::npos) return true;
-    words.remove_prefix(std::min(word.size() + 1, words.size()));
+  const char* start = words.data();
+  const char* const end = start + words.size();
+  uint32_t letters = 0;
+  for (const char* at = start; at <= end; ++at) {
+    if (at < end && *at != ' ') {
+      letters |= letter_bit(*at);
+      continue;
+    }
+    // Most words have a letter that the name lacks, which saves searching for them.
+    if ((letters & ~letters_[node]) == 0 &&
+        names_[node].find(start, 0, at - start) != std::string::npos)
+      return true;
+    start = at + 1;
+    letters = 0;
   }
   return false;
 }

@@ -53,6 +53,7 @@ class Figure {
  private:
   int32_t joint_count_;
   std::vector<std::string> names_;
+  std::vector<uint32_t> letters_;  // a bit for each that the name has
   std::vector<int32_t> parents_;
   Pose rest_;
   std::vector<Pose> samples_;

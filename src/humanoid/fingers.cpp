@@ -57,7 +57,8 @@ void assign(const Figure& figure, const Digit& digit, size_t finger, BodySide& s
       return other != digit[i] && figure.distance(other, digit[i]) < 0.01 * whole;
     };
     const bool in_palm = from_wrist < (finger == 0 ? 0.01 : kMinKnuckleShare) * whole ||
-                         (digit.size() - i > kFingerJoints + 1 && std::ranges::any_of(figure.children(figure.parent(digit[i])), is_twin));
+                         (digit.size() - i > kFingerJoints + 1 &&
+                          std::ranges::any_of(figure.children(figure.parent(digit[i])), is_twin));
     const bool has_length =
         i + 1 == digit.size() || figure.distance(digit[i], digit[i + 1]) > 0.01 * whole;
     if (has_length && (slot > 0 || !in_palm))

@@ -66,18 +66,23 @@ double bone_penalty(const Figure& figure, int32_t top, int32_t bottom, double le
   return penalty + 6 * (path / length - 1);
 }
 
-double name_score(const Figure& figure, const Chain& chain) {
-  int votes =
-      figure.named(chain.upper, "thigh femur upleg upperleg uparm upperarm humerus") +
-      figure.named(chain.lower, "knee shin calf tibia lowerleg elbow forearm lowerarm radius") +
-      figure.named(chain.end, "foot ankle hand wrist");
-  for (const int32_t joint : {chain.upper, chain.lower, chain.end}) {
-    votes -= figure.named(joint, kNoLimbWords);
-  }
-  return votes * kNameWeight;
+/// What a joint's name says for its being each of a limb's three joints.
+using NameScores = std::array<double, 3>;
+
+NameScores name_scores(const Figure& figure, int32_t joint) {
+  constexpr std::array<std::string_view, 3> kWords{
+      "thigh femur upleg upperleg uparm upperarm humerus",
+      "knee shin calf tibia lowerleg elbow forearm lowerarm radius", "foot ankle hand wrist"};
+  NameScores scores;
+  scores.fill(-kNameWeight * figure.named(joint, kNoLimbWords));
+  for (size_t i = 0; i < scores.size(); ++i)
+    scores[i] += kNameWeight * figure.named(joint, kWords[i]);
+  return scores;
 }
 
 std::vector<Chain> likely_chains(const Figure& figure) {
+  std::vector<NameScores> names(figure.joint_count());
+  for (int32_t j = 0; j < figure.joint_count(); ++j) names[j] = name_scores(figure, j);
   std::vector<Chain> best;
   const auto for_ancestors = [&](int32_t joint, FunctionRef<void(int32_t)> visit) {
     for (int i = 0; i < kMaxJointsPerBone && figure.parent(joint) != kNoJoint; ++i) {
@@ -98,8 +103,10 @@ std::vector<Chain> likely_chains(const Figure& figure) {
         const double ratio =
             std::max(chain.upper_length / lower_length, lower_length / chain.upper_length);
         if (!(ratio < kMaxBoneRatio)) return;
-        chain.score = name_score(figure, chain) - 2 * (ratio - 1) - 2 * std::max(0.0, beyond - 1) -
-                      lower_penalty - bone_penalty(figure, upper, lower, chain.upper_length);
+        chain.score = names[upper][0] + names[lower][1] + names[end][2] - 2 * (ratio - 1) -
+                      2 * std::max(0.0, beyond - 1) - lower_penalty;
+        if (best.size() == kKeptChains && chain.rank() <= best.back().rank()) return;
+        chain.score -= bone_penalty(figure, upper, lower, chain.upper_length);
         keep_best(best, kKeptChains, chain);
       });
     });

@@ -9,7 +9,7 @@
 namespace marrow {
 namespace {
 
-constexpr size_t kPoseSamples = 24;
+constexpr size_t kPoseSamples = 20;
 constexpr double kUsualLegMetres = 0.83;
 
 Figure figure_of(const Clip& clip) {

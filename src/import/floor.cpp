@@ -10,7 +10,7 @@
 namespace marrow {
 namespace {
 
-constexpr size_t kFloorSamples = 150;
+constexpr size_t kFloorSamples = 120;
 constexpr double kSpeedSeconds = 0.08;
 // Lengths here are in legs.
 constexpr double kStillLegsPerSecond = 0.3;

@@ -100,7 +100,8 @@ class ClipBuilder {
   PreparedClip& clip_;
 };
 
-PreparedClip::PreparedClip(std::span<const KeyTrack> tracks, double duration, const Hierarchy& nodes)
+PreparedClip::PreparedClip(std::span<const KeyTrack> tracks, double duration,
+                           const Hierarchy& nodes)
     : duration_(duration) {
   ClipBuilder(nodes, *this).build(tracks);
 }

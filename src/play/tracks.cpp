@@ -37,7 +37,7 @@ std::vector<KeyTrack> tracks_of(const Clip& clip, std::span<const int32_t> node_
   const auto add = [&](size_t joint, Channel channel, const double* first, size_t per_frame) {
     if (node_of_joint[joint] == kNoJoint) return;
     KeyTrack track{clip.skeleton.names[joint], static_cast<uint32_t>(node_of_joint[joint]), channel,
-                false, times};
+                   false, times};
     const size_t width = track.width();
     track.values.resize(times.size() * width);
     for (size_t f = 0; f < times.size(); ++f) {

@@ -59,11 +59,11 @@ TEST(PreparedClip, SlerpsAsEigenDoesAtEveryAngle) {
 TEST(PreparedClip, HoldsItsEndsAndJumpsAtRepeatedTimes) {
   const Hierarchy nodes{{kNoJoint}, LocalPose(1)};
   const std::vector<KeyTrack> tracks{{"move",
-                                   0,
-                                   Channel::kTranslation,
-                                   false,
-                                   {1, 2, 2, 3},
-                                   {1, 0, 0, 2, 0, 0, 7, 0, 0, 9, 0, 0}}};
+                                      0,
+                                      Channel::kTranslation,
+                                      false,
+                                      {1, 2, 2, 3},
+                                      {1, 0, 0, 2, 0, 0, 7, 0, 0, 9, 0, 0}}};
   const Clip clip = bake_clip(tracks, nodes, 8, 0.5);
   const std::array expected{1.0, 1.0, 1.0, 1.5, 7.0, 8.0, 9.0, 9.0};
   for (size_t f = 0; f < expected.size(); ++f) EXPECT_EQ(clip.translations[f].x(), expected[f]);

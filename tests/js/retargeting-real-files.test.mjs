@@ -62,16 +62,21 @@ function forwardError(clip, source, target, role, forward) {
   for (let f = 0; f < clip.frameCount; f++) {
     const wanted = forward.clone();
     for (let j = source.humanoid.boneMap[role]; j >= 0; j = clip.parents[j]) {
-      wanted.applyQuaternion(new Quaternion().fromArray(clip.rotations, (f * clip.parents.length + j) * 4));
+      wanted.applyQuaternion(
+        new Quaternion().fromArray(clip.rotations, (f * clip.parents.length + j) * 4),
+      );
     }
-    total += wanted.transformDirection(toWorld).angleTo(target.carried(role, f, new Vector3(0, 0, 1)));
+    total += wanted
+      .transformDirection(toWorld)
+      .angleTo(target.carried(role, f, new Vector3(0, 0, 1)));
   }
   return (total / clip.frameCount) * (180 / Math.PI);
 }
 
 /** For a source that rests upright: the way that it faces, and each foot's level line to its toes. */
 function restForwards(clip, { restUpAxis, facing, humanoid: { boneMap } }) {
-  const axis = ([sign, name]) => new Vector3().setComponent("XYZ".indexOf(name), Number(`${sign}1`));
+  const axis = ([sign, name]) =>
+    new Vector3().setComponent("XYZ".indexOf(name), Number(`${sign}1`));
   const ahead = axis(restUpAxis === "+Y" ? "+Z" : facing);
   const offset = (role) => new Vector3().fromArray(clip.offsets, boneMap[role] * 3);
   const foot = (side) => {

@@ -6,7 +6,13 @@ import * as three from "marrow-motion/three";
 import * as tools from "marrow-motion/tools";
 import { AnimationMixer, Quaternion, Vector3 } from "three";
 
-import { assertBelow, assertClose, assertRefused, maxDistance, seededRandom } from "../support/assertions.mjs";
+import {
+  assertBelow,
+  assertClose,
+  assertRefused,
+  maxDistance,
+  seededRandom,
+} from "../support/assertions.mjs";
 import { edited, withJumpAndSpin } from "../support/bvh-edits.mjs";
 import {
   inOtherSpace,
