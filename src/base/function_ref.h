@@ -20,6 +20,7 @@ class FunctionRef<Result(Args...)> {
           return (*static_cast<const Callable*>(target))(std::forward<Args>(args)...);
         }) {}
 
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): they are moved on.
   Result operator()(Args... args) const { return call_(callable_, std::forward<Args>(args)...); }
 
  private:
