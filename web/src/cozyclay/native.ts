@@ -14,7 +14,7 @@ export interface Posing {
   warnings: Warning[];
 }
 
-/** The functions of bindings/studio/playback.cpp and studio_motion.cpp. */
+/** The functions of bindings/studio/playback.cpp and motion.cpp. */
 interface StudioApi extends CoreApi {
   stage(): Uint8Array;
   derivePosing(nodes: { boneNames: string[]; boneParents: In; restMatrices: In }): Posing;

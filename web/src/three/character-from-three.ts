@@ -2,13 +2,12 @@ import { Matrix4, type Mesh, type Object3D } from "three";
 
 import { type Character, fromRawCharacter } from "../core/character.js";
 import * as check from "../core/checks.js";
-import { MarrowError } from "../core/error.js";
 import { type Attribute, flatValues, triangleCorners } from "./attributes.js";
-import { checkObject3D } from "./hierarchy.js";
+import { characterNodes, checkObject3D } from "./hierarchy.js";
 import { drawnMeshes, isSkinned } from "./meshes.js";
 import { play } from "./native.js";
 import { restWorlds } from "./rest-worlds.js";
-import { isBone, nodesBelow, notedBindPose, restMatrices } from "./rest-pose.js";
+import { isBone, notedBindPose, restMatrices } from "./rest-pose.js";
 
 // No body is this tall in metres; FBX files are in centimetres.
 const MAX_HEIGHT_METRES = 20;
@@ -76,13 +75,10 @@ export function characterFromThree(
   const carriers = new Set<Object3D>(
     meshes.flatMap<Object3D>((mesh) => (isSkinned(mesh) ? (mesh.skeleton?.bones ?? []) : mesh)),
   );
-  const { nodes, parents } = nodesBelow(root, (object) => isBone(object) || carriers.has(object));
-  if (nodes.length === 0) {
-    throw new MarrowError(
-      "bad-rig",
-      "there are no bones below this object. Pass the character's root.",
-    );
-  }
+  const { nodes, parents } = characterNodes(
+    root,
+    (object) => isBone(object) || carriers.has(object),
+  );
   const rest = restMatrices(nodes, notedBindPose(root));
   const { rootScale = guessRootScale(root, parents, rest) } = check.object(options, "options");
   return fromRawCharacter(

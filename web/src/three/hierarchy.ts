@@ -1,11 +1,25 @@
 import { type Object3D, Quaternion, type SkinnedMesh, Vector3 } from "three";
 
 import * as check from "../core/checks.js";
+import { MarrowError } from "../core/error.js";
 import type { RawHierarchy } from "./native.js";
-import { isBone } from "./rest-pose.js";
+import { isBone, nodesBelow } from "./rest-pose.js";
 
 export function checkObject3D(root: Object3D, name: string): void {
   if (!("isObject3D" in check.object(root, name))) check.refuse(name, "a three.js Object3D", root);
+}
+
+/** `nodesBelow`, for a character: a root with none of them is refused. */
+export function characterNodes(
+  root: Object3D,
+  wanted: (object: Object3D) => boolean,
+): ReturnType<typeof nodesBelow> {
+  const found = nodesBelow(root, wanted);
+  if (found.nodes.length > 0) return found;
+  throw new MarrowError(
+    "bad-rig",
+    "there are no bones below this object. Pass the character's root.",
+  );
 }
 
 /** `root`, all below it, and bones that its meshes use from elsewhere. Parents come first. */

@@ -9,12 +9,11 @@ import {
 
 import type { BoneMap } from "../core/bone-map.js";
 import * as check from "../core/checks.js";
-import { MarrowError } from "../core/error.js";
 import { type ConversionOptions, retarget, type RetargetTarget } from "../core/retarget.js";
 import type { Clip } from "../core/types.js";
 import { clipToThree } from "./animation-clip.js";
-import { checkObject3D } from "./hierarchy.js";
-import { isBone, nodesBelow, notedBindPose, restMatrices } from "./rest-pose.js";
+import { characterNodes, checkObject3D } from "./hierarchy.js";
+import { isBone, notedBindPose, restMatrices } from "./rest-pose.js";
 import { restWorlds } from "./rest-worlds.js";
 
 export interface ThreeRetargetOptions extends ConversionOptions {
@@ -41,13 +40,7 @@ function lowestPoint(root: Object3D, nodes: Object3D[], worlds: Matrix4[]): numb
 }
 
 function targetOf(root: Object3D): RetargetTarget {
-  const { nodes, parents } = nodesBelow(root, isBone);
-  if (nodes.length === 0) {
-    throw new MarrowError(
-      "bad-rig",
-      "there are no bones below this object. Pass the character's root.",
-    );
-  }
+  const { nodes, parents } = characterNodes(root, isBone);
   const seen = firstSeen.get(root);
   const boneNames = nodes.map((node) => node.name);
   if (seen?.nodes.length === nodes.length && seen.nodes.every((node, i) => node === nodes[i])) {
