@@ -32,10 +32,15 @@ target_compile_definitions(settings INTERFACE
   EIGEN_MAX_ALIGN_BYTES=0 EIGEN_MAX_STATIC_ALIGN_BYTES=0 EIGEN_NO_IO)
 target_compile_options(settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
 
+# Each of these folders of src/ is a library, a wasm file and a package entry of its own.
+set(features body grad render ik)
+
 # Apps download the wasm, so only the files with hot loops are built for speed.
 include(cmake/hot_sources.cmake)
 file(GLOB_RECURSE compact_sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*.cpp)
 list(REMOVE_ITEM compact_sources ${hot_sources})
+list(JOIN features "|" feature_pattern)
+list(FILTER compact_sources EXCLUDE REGEX "^src/(${feature_pattern})/")
 foreach(part hot compact)
   add_library(${part} OBJECT ${${part}_sources})
   target_link_libraries(${part}
@@ -48,6 +53,22 @@ if(EMSCRIPTEN)
 endif()
 add_library(marrow STATIC $<TARGET_OBJECTS:hot> $<TARGET_OBJECTS:compact>)
 target_link_libraries(marrow PUBLIC settings PRIVATE ZLIB::ZLIB)
+
+# Built for speed, except the files named, which have no hot loop.
+function(marrow_feature name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${name}_library STATIC ${sources})
+  target_link_libraries(${name}_library
+    PUBLIC marrow PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json FastFloat::fast_float)
+  target_precompile_headers(${name}_library PRIVATE <Eigen/Geometry> <algorithm> <map> <span> <string>)
+  if(EMSCRIPTEN AND ARGN)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -Oz SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+endfunction()
+foreach(feature ${features})
+  add_subdirectory(src/${feature})
+  list(APPEND feature_libraries ${feature}_library)
+endforeach()
 
 if(EMSCRIPTEN)
   add_subdirectory(bindings)

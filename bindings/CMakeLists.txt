@@ -7,7 +7,7 @@ target_compile_options(bindings PUBLIC -Oz)
 target_precompile_headers(bindings PRIVATE <Eigen/Geometry> <emscripten/bind.h> <map> <span>)
 
 # Each folder here becomes one wasm file, with only the C++ that its bindings reach.
-foreach(module core play tools studio)
+foreach(module core play tools studio ${features})
   file(GLOB module_sources CONFIGURE_DEPENDS ${module}/*.cpp)
   add_library(${module}_bindings OBJECT ${module_sources})
   target_link_libraries(${module}_bindings PUBLIC bindings)
@@ -23,6 +23,11 @@ foreach(module core play tools studio)
     -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=[]
     "--pre-js=${CMAKE_CURRENT_SOURCE_DIR}/use_compiled_module.js"
     -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore)
+endforeach()
+
+foreach(feature ${features})
+  target_link_libraries(${feature} PRIVATE ${feature}_library)
+  target_link_options(${feature} PRIVATE -O2)
 endforeach()
 
 # The drop-in embeds one file: the core, and what only the Studio calls.

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 if [ ! -x node_modules/.bin/tsc ]; then
   npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error >&2
 fi
-scripts/build-cpp.sh wasm core play tools studio
+scripts/build-cpp.sh wasm core play tools studio body grad render ik
 if [ ! dist/wasm/studio-embedded.js -nt dist/wasm/studio.wasm ]; then
   echo "export default \"$(base64 <dist/wasm/studio.wasm | tr -d '\n')\";" >dist/wasm/studio-embedded.js
 fi

@@ -22,6 +22,7 @@ fi
 files '*.cpp' '*.h' | xargs clang-format "${clang_format[@]}"
 files '*.ts' '*.mjs' '*.js' | xargs node_modules/.bin/prettier --log-level warn "$prettier"
 node_modules/.bin/tsc
+node_modules/.bin/tsc -p web/studio
 node_modules/.bin/eslint .
 
 # Nearly all of clang-tidy's time goes on Eigen's headers, so it reads each folder as one file.

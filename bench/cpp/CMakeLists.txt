@@ -1,6 +1,6 @@
 file(GLOB bench_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(marrow_bench EXCLUDE_FROM_ALL ${bench_sources})
-target_link_libraries(marrow_bench PRIVATE marrow benchmark::benchmark_main)
+target_link_libraries(marrow_bench PRIVATE marrow ${feature_libraries} benchmark::benchmark_main)
 if(EMSCRIPTEN)
   marrow_run_in_node(marrow_bench)
 endif()

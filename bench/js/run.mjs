@@ -6,7 +6,17 @@ import { REVISION } from "three";
 
 import { printHeader } from "./measure.mjs";
 
-const SUITES = ["conversion", "skinning", "drop-in", "three", "retargeting"];
+const SUITES = [
+  "conversion",
+  "skinning",
+  "drop-in",
+  "three",
+  "retargeting",
+  "bodies",
+  "gradients",
+  "ik",
+  "rendering",
+];
 
 await init();
 console.log(`${cpus()[0].model}, Node ${process.versions.node}, three r${REVISION}, one thread\n`);

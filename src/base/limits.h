@@ -28,6 +28,16 @@ constexpr double kTakeFps = 240;
 constexpr size_t kTakeBytes = size_t{192} << 20;
 
 constexpr size_t kVertices = 8'000'000;
+constexpr size_t kFaces = 16'000'000;
 constexpr size_t kRigMetadataBytes = size_t{4} << 20;
+constexpr size_t kShapeDirections = 4096;
+
+constexpr size_t kImageSide = 8192;
+constexpr size_t kImagePixels = size_t{4096} * 4096;
+
+constexpr size_t kBodyPlanBytes = size_t{16} << 20;
+constexpr size_t kJsonNesting = 64;
+constexpr size_t kDegreesOfFreedom = 4096;
+constexpr size_t kSolverIterations = 100'000;
 
 }  // namespace marrow::limits

@@ -1,6 +1,6 @@
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(marrow_tests EXCLUDE_FROM_ALL ${test_sources})
-target_link_libraries(marrow_tests PRIVATE marrow GTest::gtest_main)
+target_link_libraries(marrow_tests PRIVATE marrow ${feature_libraries} GTest::gtest_main)
 # The library is built as it ships; the tests themselves need only build quickly.
 target_compile_options(marrow_tests PRIVATE -O0)
 target_precompile_headers(marrow_tests PRIVATE <Eigen/Geometry> <gtest/gtest.h>)

@@ -26,6 +26,7 @@ export const PYTHON = process.env.MARROW_PYTHON;
 
 export const needsShared = () => needs(existsSync(SHARED), "the real data in ../shared");
 export const needsChromium = () => needs(CHROMIUM, "Chromium on PATH, or CHROMIUM set");
+export const needsProgram = (name) => needs(findProgram(name), `${name} on PATH`);
 export const needsNumpy = () => needs(PYTHON, "MARROW_PYTHON, which npm test sets");
 
 export const sharedPath = (...parts) => join(SHARED, ...parts);

@@ -12,12 +12,18 @@ interface Command {
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ["convert", () => import("./convert.js")],
   ["inspect", () => import("./inspect.js")],
+  ["render", () => import("./render.js")],
+  ["skin", () => import("./skin.js")],
+  ["fit", () => import("./fit.js")],
 ]);
 
 const HELP = `marrow COMMAND [options]
 
   convert IN OUT   convert a motion, or put it on a character
   inspect FILE     say what a file holds
+  render MOTION... draw videos and masks, with their camera and joints
+  skin MOTION      pose a body model, and write its vertices
+  fit KEYPOINTS    find the joint angles that give these points
 
 "marrow COMMAND --help" lists a command's options.
 The exit code is 0 for success, 1 for bad input and 2 for bad usage.`;
