@@ -1,7 +1,6 @@
 import * as marrow from "../core/index.js";
 import * as gltf from "../gltf/index.js";
 import * as tools from "../tools/index.js";
-import { retargetForBvh } from "./character-bvh.js";
 import type { Format } from "./jobs.js";
 
 /** A character that has been found to be humanoid. */
@@ -60,9 +59,9 @@ export function encode(
     return { ...result, content: result.bytes };
   }
   if (!performer) return encodeItself(clip, format, name, options);
-  const { character, humanoid } = performer;
+  const { character } = performer;
   if (format === "bvh") {
-    const result = retargetForBvh(clip, character, humanoid, options);
+    const result = gltf.retargetForBvh(clip, character, options);
     return { ...result, content: tools.writeBvh(result.clip) };
   }
   const result = marrow.retarget(clip, character, options);

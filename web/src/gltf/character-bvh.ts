@@ -1,5 +1,6 @@
+import * as check from "../core/checks.js";
 import * as marrow from "../core/index.js";
-import { plainSkeleton, plainTarget } from "../gltf/plain-skeleton.js";
+import { plainSkeleton, plainTarget } from "./plain-skeleton.js";
 
 const CENTIMETRES = 100;
 
@@ -17,10 +18,13 @@ function bodyBones({ boneParents }: marrow.RetargetTarget, { boneMap }: marrow.H
  */
 export function retargetForBvh(
   clip: marrow.Clip,
-  character: marrow.RetargetTarget,
-  humanoid: marrow.Humanoid,
-  options: marrow.ConversionOptions,
+  character: marrow.RetargetTarget & { rootScale?: number },
+  options: marrow.ConversionOptions = {},
 ): marrow.Retargeted {
+  // With no humanoid, `retarget` fails and says which roles are missing.
+  const humanoid =
+    marrow.analyseTarget(character).humanoid ?? marrow.retarget(clip, character, options).target;
+  const centimetres = CENTIMETRES * check.positive(character.rootScale ?? 1, "character.rootScale");
   const bones = bodyBones(character, humanoid);
   const skeleton = plainSkeleton(character, bones, [1, 1, 1]);
   const roles = Object.entries(humanoid.boneMap).map(([role, bone]) => [role, bones.indexOf(bone)]);
@@ -37,7 +41,7 @@ export function retargetForBvh(
     return isOnly ? [...skeleton.offsets.subarray(child * 3, child * 3 + 3)] : [0, 0, 0];
   });
   const scaled = (lengths: ArrayLike<number>): Float64Array =>
-    new Float64Array(lengths).map((length) => length * CENTIMETRES);
+    new Float64Array(lengths).map((length) => length * centimetres);
   return {
     ...result,
     clip: {
