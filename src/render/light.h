@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "render/lanes.h"
+
+/// Colour and the Studio's lights. Colours in vectors are linear RGB.
+namespace marrow::render {
+
+using Rgb = std::array<uint8_t, 3>;  // sRGB
+
+constexpr Rgb rgb_of(uint32_t hex) {
+  return {static_cast<uint8_t>(hex >> 16), static_cast<uint8_t>(hex >> 8),
+          static_cast<uint8_t>(hex)};
+}
+
+/// Converts between sRGB and linear by table.
+class Gamma {
+ public:
+  static const Gamma& tables();
+
+  [[nodiscard]] F32x4 linear(const uint8_t* rgb) const {
+    return F32x4{linear_[rgb[0]], linear_[rgb[1]], linear_[rgb[2]], 0};
+  }
+
+  [[nodiscard]] Rgb encoded(F32x4 colour) const {
+    const F32x4 held = simd::min(splat(1), simd::max(splat(0), colour));
+    const I32x4 step = __builtin_convertvector(simd::sqrt(held) * kSteps + 0.5F, I32x4);
+    return {encoded_[step[0]], encoded_[step[1]], encoded_[step[2]]};
+  }
+
+ private:
+  // Indexed by the square root, which is nearly sRGB's curve, these steps miss no byte.
+  static constexpr int kSteps = 2047;
+
+  Gamma();
+
+  std::array<float, 256> linear_{};
+  std::array<uint8_t, kSteps + 1> encoded_{};
+};
+
+/// A sky light, a key that casts the shadow, a fill and a rim, on matt surfaces.
+class Lights {
+ public:
+  static const Lights& studio();
+
+  [[nodiscard]] F32x4 to_key() const { return to_key_; }
+
+  /// `key_share` is how much of the key light arrives.
+  [[nodiscard]] F32x4 shade(F32x4 albedo, F32x4 normal, float key_share) const {
+    const F32x4 cosines =
+        simd::max(F32x4{0, 0, 0, -1}, directions_.direction(normal)) * F32x4{key_share, 1, 1, 1};
+    const F32x4 light =
+        ambient_ + colours_.direction(cosines) + colours_.origin * splat_lane<3>(cosines);
+    return (albedo + kSheen) * light;
+  }
+
+ private:
+  // Stands for the broad highlight of a rough surface.
+  static constexpr float kSheen = 0.012F;
+
+  Lights();
+
+  F32x4 to_key_;
+  simd::Matrix directions_;  // a lane for the key, the fill, the rim and the sky
+  simd::Matrix colours_;     // a column for each
+  F32x4 ambient_;
+};
+
+}  // namespace marrow::render

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "render/samples.h"
+#include "render/surface.h"
+
+namespace marrow::render {
+
+/// A surface as the key light sees it. The map's units are its own pixels, on all three axes.
+class ShadowMap {
+ public:
+  /// The surface is up to date.
+  void draw(const Surface& surface);
+
+  /// From the world to x, y and the height toward the light.
+  [[nodiscard]] const simd::Matrix& to_map() const { return to_map_; }
+  [[nodiscard]] const Rect& window() const { return samples_.window(); }
+
+  /// How much of the light reaches a place on the map, from 0 to 1, with a soft edge.
+  [[nodiscard]] float light_at(F32x4 place) const;
+
+  /// The same for a point of the surface itself, which must not shade itself.
+  [[nodiscard]] float light_on(F32x4 point, F32x4 normal) const;
+
+ private:
+  simd::Matrix to_map_{};
+  std::vector<Corner> corners_;
+  Samples samples_;
+};
+
+}  // namespace marrow::render

@@ -1,0 +1,53 @@
+import type { RawCharacter } from "../core/character.js";
+import { init as initCore, type View } from "../core/native.js";
+import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
+import type { Box, BoxContact, Clip, Placement } from "../core/types.js";
+import start from "../wasm/render.js";
+
+type In = ArrayLike<number>;
+type Address = number;
+
+/** A placement, for a performance whose `anchor` is first brought to the origin. */
+export interface Standing extends Required<Placement> {
+  anchor: In;
+}
+
+/** The functions of bindings/render. */
+export interface RenderApi extends BaseApi {
+  createCharacterRenderer(character: RawCharacter, look: object, setting: object): Address;
+  createMeshRenderer(mesh: object, look: object, setting: object): Address;
+  setBones(renderer: Address, bones: In): void;
+  setVertices(renderer: Address, positions: In, normals: In | undefined): void;
+  lookThrough(renderer: Address, camera: In): void;
+  drawPicture(renderer: Address, picture: number, out: In): void;
+
+  startSurvey(renderer: Address, views: View[]): void;
+  surveyPose(renderer: Address): void;
+  surveyedSupport(renderer: Address, view: number): Float64Array;
+  surfaceContact(
+    renderer: Address,
+    box: Box,
+  ): Pick<BoxContact, "minSignedDistance" | "insideCount">;
+  surfaceVertices(renderer: Address): Float32Array;
+  partBoxes(renderer: Address, partCount: number): Int32Array;
+  jointVisibility(renderer: Address, joints: In, ownParts: In, reaches: In): Uint8Array;
+
+  checkImageSize(width: number, height: number): void;
+  pngOfBytes(image: object): Uint8Array;
+  pngOfDepth(image: object): Uint8Array;
+  drawPoints(image: object, points: In, parents: In | undefined, colours: In, radius: number): void;
+
+  createPoser(bones: object, clip: Clip, boneOfJoint: In): Address;
+  poseClip(poser: Address, frame: number, standing: Standing): Float32Array;
+  standPoints(points: In, standing: Standing): void;
+}
+
+export const render = /* @__PURE__ */ new Runtime<RenderApi>("marrow-motion/render", start);
+
+/** Loads the rasteriser's wasm, and the core's too unless its own `init` came first. */
+export async function init(source?: WasmSource): Promise<void> {
+  await Promise.all([
+    initCore(),
+    render.load(source ?? new URL("../wasm/render.wasm", import.meta.url)),
+  ]);
+}
