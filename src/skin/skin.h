@@ -57,6 +57,15 @@ class Skin {
   [[nodiscard]] uint32_t multiplicity(size_t point) const { return multiplicity_[point]; }
   [[nodiscard]] uint32_t point_of(size_t vertex) const { return point_of_vertex_[vertex]; }
 
+  /// Replaces the bind pose with xyz for each of the mesh's vertices, as blend shapes do. The
+  /// patches' boxes stay those of the first, so `bound` no longer holds.
+  void set_rest_positions(std::span<const float> vertices) {
+    for (size_t p = 0; p < first_vertex_.size(); ++p) {
+      std::memcpy(&rest_positions_[p * 3], &vertices[size_t{first_vertex_[p]} * 3],
+                  3 * sizeof(float));
+    }
+  }
+
   /// Skins every point. Normals come out at unit length.
   void pose(Palette palette, bool with_normals);
 

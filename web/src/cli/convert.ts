@@ -4,8 +4,10 @@ import { parseArgs } from "node:util";
 import * as marrow from "../core/index.js";
 import { CLEANUPS } from "../core/retarget.js";
 import { readCharacterFile } from "../node/character-file.js";
-import { kindOf, namingFile, readInput, writeOutput } from "../node/files.js";
+import { namingFile, readInput, writeOutput } from "../node/files.js";
+import { readMotionFile } from "../node/motion-file.js";
 import * as tools from "../tools/index.js";
+import { withHints } from "../tools/motion.js";
 import { runBatch } from "./batch.js";
 import { encode, isItself, type Performer } from "./encode.js";
 import { type Format, type Job, planJobs } from "./jobs.js";
@@ -15,10 +17,11 @@ import { readBoneMap, SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-
 import { complain, counted, oneOf, say, UsageError, warn } from "./terminal.js";
 import { type Span, spanOf, trimmed } from "./trim.js";
 
-export const help = `marrow convert IN.bvh OUT [options]
+export const help = `marrow convert IN OUT [options]
 marrow convert IN... --out-dir DIR --to FORMAT [options]
 
-Converts BVH files, or the folders that hold them. The format follows OUT's extension:
+Converts motions, or the folders that hold them: BVH files, Studio takes, Kimodo's motion.npz
+and AMASS files. The format follows OUT's extension:
 
   .npz    a Studio take
   .glb    the character with the animation added, or else the clip's own skeleton
@@ -98,20 +101,17 @@ async function readPerformer(path: string, format: Format, flags: Flags): Promis
 }
 
 function convert({ input, output }: Job, settings: Settings): () => void {
-  const bytes = readInput(input);
-  const { clip, read, result } = namingFile(input, () => {
-    const kind = kindOf(input, bytes);
-    if (kind !== "bvh") throw new marrow.MarrowError("bvh-malformed", `this is ${kind}, not BVH.`);
-    const read = marrow.readBvh(bytes, settings.reading);
-    const { fps, ...options } = settings.options;
-    const whole = fps ? { ...read, frameTime: 1 / fps } : read;
+  const read = readMotionFile(input, settings.reading);
+  const { clip, result } = namingFile(input, () => {
+    const { fps, ...options } = withHints(read, settings.options);
+    const whole = fps ? { ...read.clip, frameTime: 1 / fps } : read.clip;
     const clip = trimmed(whole, settings.span);
     if (clip !== whole) {
       // The part may be a jump or a fall, which says little of the floor or of which way is up.
       const { upAxis, floorHeight } = marrow.analyseClip(whole, options);
       Object.assign(options, { upAxis, floorHeight });
     }
-    return { clip, read, result: encode(clip, { ...settings, name: parse(input).name }, options) };
+    return { clip, result: encode(clip, { ...settings, name: parse(input).name }, options) };
   });
   writeOutput(output, result.content);
   return () => {
@@ -137,7 +137,7 @@ export async function run(args: string[]): Promise<void> {
   const [reading, span] = [readingOptions(flags), spanOf(flags)];
   checkFlagsSuit(format, flags);
 
-  await (format === "bvh" ? tools.init() : marrow.init());
+  await tools.init();
   const options = { ...sourceOptions(flags), cleanup };
   const performer =
     flags.character === undefined ? undefined : await readPerformer(flags.character, format, flags);

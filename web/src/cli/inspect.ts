@@ -5,19 +5,20 @@ import type { GltfCharacter } from "../gltf/index.js";
 import { readCharacterFile } from "../node/character-file.js";
 import { type FileKind, kindOf, namingFile, readInput } from "../node/files.js";
 import * as tools from "../tools/index.js";
+import { withHints } from "../tools/motion.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
 import { say, UsageError, warn } from "./terminal.js";
 
 export const help = `marrow inspect FILE [options]
 
-Checks a BVH file, glTF, GLB, VRM, take, rig archive, npz, npy or camera.json, and says
-what it holds and what was detected.
+Checks a motion (BVH, take, Kimodo or AMASS), glTF, GLB, VRM, rig archive, npz, npy or
+camera.json, and says what it holds and what was detected.
 
   --json                       print one JSON object
 ${READING_HELP}
 
-These override what is detected in a BVH file, and --bone-map also in a character:
+These override what is detected in a motion, and --bone-map also in a character:
 
 ${SOURCE_HELP}`;
 
@@ -61,45 +62,36 @@ function summariseCharacter(character: GltfCharacter): Summary {
   };
 }
 
-function summariseBvh(bytes: Uint8Array, options: Options): Summary {
-  const clip = marrow.readBvh(bytes, options.reading);
-  const analysis = marrow.analyseClip(clip, options.source);
+function summariseMotion(motion: tools.Motion, options: Options): Summary {
+  const { format, skeleton, clip, take, positionRule, gender, betas } = motion;
+  const analysis = marrow.analyseClip(clip, withHints(motion, options.source));
   const { units, metresPerUnit, upAxis, restUpAxis, facing, floorHeight, fps, restPose } = analysis;
   return {
-    format: "bvh",
+    format,
+    skeleton,
     frameCount: clip.frameCount,
     frameTime: clip.frameTime,
     fps,
     seconds: clip.frameCount / fps,
     jointCount: clip.parents.length,
     endSiteCount: clip.endSiteParents.length,
-    positionRule: clip.positionRule,
+    ...{ positionRule, gender, betaCount: betas?.length },
+    ...(take && {
+      fps: options.source.fps ?? take.fps,
+      personScale: take.personScale,
+      boneScale: take.boneScale ? [...take.boneScale] : null,
+    }),
     jointNames: clip.jointNames,
     parents: [...clip.parents],
     ...{ units, metresPerUnit, upAxis, restUpAxis, facing, floorHeight, restPose },
     ...summariseRoles(analysis, clip.jointNames, (joint) => joint),
-    warnings: [...clip.warnings, ...analysis.warnings],
+    warnings: [...motion.warnings, ...analysis.warnings],
   };
 }
 
-function summariseNpz(bytes: Uint8Array): Summary {
+function summariseNpz(bytes: Uint8Array, options: Options): Summary {
   const members = marrow.listNpz(bytes);
   const has = (name: string): boolean => members.some((member) => member.name === name);
-  const rotations = members.find((member) => member.name === "local_rot_mats");
-  // Other tools use these names on other skeletons.
-  if (rotations && (has("fps") || rotations.shape[1] === marrow.cskel27().parents.length)) {
-    const { frames, fps, personScale, boneScale, warnings } = marrow.readTake(bytes);
-    const scales = { personScale, boneScale: boneScale ? [...boneScale] : null };
-    return {
-      format: "take",
-      frameCount: frames,
-      fps,
-      seconds: frames / fps,
-      ...scales,
-      members,
-      warnings,
-    };
-  }
   if (has("prep_bone") || has("bone_rest_local")) {
     const character = tools.readRigArchive(bytes);
     const rig = new marrow.Rig(character);
@@ -115,15 +107,20 @@ function summariseNpz(bytes: Uint8Array): Summary {
       warnings: rig.warnings,
     };
   }
-  return { format: "npz", members, warnings: [] };
+  try {
+    return { ...summariseMotion(tools.readMotion(bytes), options), members };
+  } catch (error) {
+    if (!(error instanceof marrow.MarrowError) || error.code !== "unknown-motion") throw error;
+    return { format: "npz", members, warnings: [] };
+  }
 }
 
 function summarise(kind: Exclude<FileKind, "gltf">, bytes: Uint8Array, options: Options): Summary {
   switch (kind) {
     case "bvh":
-      return summariseBvh(bytes, options);
+      return summariseMotion(tools.readMotion(bytes, options.reading), options);
     case "npz":
-      return summariseNpz(bytes);
+      return summariseNpz(bytes, options);
     case "npy": {
       const { dtype, shape } = marrow.readNpy(bytes);
       return { format: "npy", dtype, shape, warnings: [] };
@@ -154,7 +151,7 @@ function show(value: unknown): string {
 
 function print({ members = [], boneMap, ...summary }: Summary): void {
   for (const [key, value] of Object.entries(summary)) {
-    if (value === null || key === "parents" || key === "warnings") continue;
+    if (value === null || value === undefined || key === "parents" || key === "warnings") continue;
     if (Array.isArray(value) && value.length === 0) continue;
     say(`${key.replace(/[A-Z]/g, (c) => ` ${c.toLowerCase()}`).padEnd(16)}${show(value)}`);
   }

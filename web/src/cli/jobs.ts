@@ -1,6 +1,7 @@
 import { extname, join, parse } from "node:path";
 
-import { bvhFilesAt, identityOf } from "../node/files.js";
+import { identityOf } from "../node/files.js";
+import { motionFilesAt } from "../node/motion-file.js";
 import { oneOf, UsageError } from "./terminal.js";
 
 const FORMATS = ["npz", "bvh", "glb", "vrm", "vrma"] as const;
@@ -33,7 +34,7 @@ function batchPlan(paths: string[], folder: string | undefined, to: string | und
     throw new UsageError("a batch needs inputs, --out-dir and --to.");
   }
   const jobs = paths
-    .flatMap(bvhFilesAt)
+    .flatMap(motionFilesAt)
     .map((input) => ({ input, output: join(folder, `${parse(input).name}.${format}`) }));
   return { format, jobs, isBatch: true };
 }

@@ -34,7 +34,7 @@ export function describeCleanup(report: CleanupReport): string[] {
 
 export const rounded = (value: number): number => Number(value.toPrecision(5));
 
-export function describeSource(source: ClipAnalysis, positionRule: PositionRule): string {
+export function describeSource(source: ClipAnalysis, positionRule?: PositionRule): string {
   const { units, metresPerUnit, upAxis, restUpAxis, facing, floorHeight, fps, restPose } = source;
   return [
     `units ${units} (${rounded(metresPerUnit)} m)`,
@@ -43,7 +43,7 @@ export function describeSource(source: ClipAnalysis, positionRule: PositionRule)
     `floor at ${rounded(floorHeight)}`,
     `${rounded(fps)} fps`,
     `rest pose ${restPose}`,
-    `position rule ${positionRule}`,
+    ...(positionRule ? [`position rule ${positionRule}`] : []),
   ].join(", ");
 }
 

@@ -1,3 +1,4 @@
 export { mannequin, readRigArchive, sampleWalkBvh, writeRigArchive } from "./characters.js";
+export { type Motion, type MotionSkeleton, readMotion } from "./motion.js";
 export { init } from "./native.js";
 export { compressNpz, writeBvh } from "./writers.js";

@@ -3,6 +3,7 @@ import { init as initCore } from "../core/native.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
 import type { Clip } from "../core/types.js";
 import start from "../wasm/tools.js";
+import type { Motion } from "./motion.js";
 
 /** The functions of bindings/tools. */
 export interface ToolsApi extends BaseApi {
@@ -12,6 +13,7 @@ export interface ToolsApi extends BaseApi {
   sampleWalkBvh(): string;
   compressNpz(bytes: Uint8Array): Uint8Array;
   writeBvh(clip: Clip): string;
+  readMotionArchive(bytes: Uint8Array): Omit<Motion, "hints">;
 }
 
 export const tools = /* @__PURE__ */ new Runtime<ToolsApi>("marrow-motion/tools", start);

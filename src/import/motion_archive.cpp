@@ -1,0 +1,138 @@
+#include "import/motion_archive.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/statistics.h"
+#include "formats/npz.h"
+#include "import/motion_members.h"
+#include "import/posed_clip.h"
+#include "import/take_archive.h"
+
+namespace marrow {
+namespace {
+
+// As far as the Studio lets a take's joints be from its kinematics before it prefers the joints.
+constexpr double kTakeToleranceMetres = 1e-4;
+
+constexpr std::array<std::string_view, 3> kRateMembers{"mocap_frame_rate", "mocap_framerate",
+                                                       "fps"};
+constexpr std::array<std::string_view, 14> kMotionMembers{
+    "local_rot_mats", "global_rot_mats", "posed_joints", "root_positions",   "trans",
+    "poses",          "root_orient",     "pose_body",    "pose_hand",        "pose_jaw",
+    "pose_eye",       "betas",           "gender",       "mocap_time_length"};
+
+Members read_motion_members(ByteView archive) {
+  const auto wanted = [](std::string_view name) {
+    return std::ranges::count(kMotionMembers, name) + std::ranges::count(kRateMembers, name) > 0;
+  };
+  Members members;
+  for_each_member(archive, wanted, [&](NpzMember member) {
+    if (member.array) {
+      members[member.name] = std::move(*member.array);
+    } else if (member.name != "gender") {
+      fail("bad-motion", {"the member ", member.name,
+                          " holds Python objects, which are never unpickled; it needs numbers."});
+    }
+  });
+  return members;
+}
+
+ArchivedMotion read_take_motion(ByteView archive) {
+  using cskel27::kJointCount;
+  ArchivedMotion motion{.format = "take", .skeleton = "cskel27"};
+  const Take& take = motion.take.emplace(read_take(archive, motion.warnings));
+  motion.clip = rooted_clip(
+      cskel27::skeleton(),
+      rotations_from_matrices(take.rot_mats, kJointCount, "local_rot_mats", "bad-motion"),
+      std::vector<Vec3>(take.frames, Vec3::Zero()), take.fps);
+  std::vector<Vec3> positions(take.frames * kJointCount);
+  for (size_t i = 0; i < positions.size(); ++i) positions[i] = load_vec3(&take.posed_joints[i * 3]);
+  follow_positions(motion.clip, positions, kTakeToleranceMetres);
+  return motion;
+}
+
+/// Some exporters repeat the shape for every frame.
+std::vector<double> read_betas(const Members& members) {
+  const auto found = members.find("betas");
+  if (found == members.end()) return {};
+  const Shape& shape = found->second.shape;
+  std::vector<double> betas =
+      MemberReader(members, "bad-motion")
+          .doubles("betas", Shape(shape.size() == 2 ? 2 : 1, MemberReader::kAny));
+  betas.resize(std::min(betas.size(), shape.back()));
+  check_limit(betas.size(), limits::kShapeDirections, "the number of betas");
+  return betas;
+}
+
+std::string read_gender(const Members& members) {
+  const auto found = members.find("gender");
+  if (found == members.end() || !found->second.dtype.is_string()) return "";
+  // Python 2's bytes, Python 3's text and the text of bytes ("b'male'") all have these letters.
+  std::string letters;
+  for (const uint8_t byte : found->second.data) {
+    if (byte != 0) letters += static_cast<char>(byte | 0x20);
+  }
+  for (const char* gender : {"female", "male", "neutral"}) {
+    if (letters.find(gender) != std::string::npos) return gender;
+  }
+  return "";
+}
+
+}  // namespace
+
+std::optional<double> stated_fps(const Members& members) {
+  const MemberReader reader(members, "bad-motion");
+  for (const std::string_view name : kRateMembers) {
+    if (!reader.has(name)) continue;
+    const double fps = reader.scalar(name);
+    if (fps <= 0) fail("bad-motion", {name, " is ", fps, "; it must be above zero."});
+    return fps;
+  }
+  return std::nullopt;
+}
+
+void check_frames(std::string_view member, size_t frames, size_t joints, double fps) {
+  if (frames == 0) fail("bad-motion", {"the member ", member, " has no frames."});
+  check_clip_size(frames, joints, 1 / fps);
+}
+
+std::vector<Vec3> read_vectors(const Members& members, std::string_view name, const Shape& shape) {
+  const std::vector<double> values = MemberReader(members, "bad-motion").doubles(name, shape);
+  const size_t bad = first_beyond(values, limits::kMagnitude);
+  if (bad < values.size()) {
+    fail("bad-motion", {name, " is too large at frame ", bad / (values.size() / shape[0]), "."});
+  }
+  std::vector<Vec3> vectors(values.size() / 3);
+  for (size_t i = 0; i < vectors.size(); ++i) vectors[i] = load_vec3(&values[i * 3]);
+  return vectors;
+}
+
+ArchivedMotion read_motion_archive(ByteView archive) {
+  Members members = read_motion_members(archive);
+  const auto local = members.find("local_rot_mats");
+  if (local != members.end() && local->second.shape.size() > 1 &&
+      local->second.shape[1] == cskel27::kJointCount && local->second.shape.size() < 5) {
+    members.clear();
+    return read_take_motion(archive);
+  }
+  const bool is_kimodo = local != members.end() || members.contains("global_rot_mats");
+  if (!is_kimodo && !members.contains("poses") && !members.contains("pose_body")) {
+    fail("unknown-motion",
+         {"this npz holds no motion. A Studio take has local_rot_mats, Kimodo's motion.npz has "
+          "that or global_rot_mats, and AMASS has poses or pose_body."});
+  }
+  // A generator's batch of one.
+  for (auto& [name, array] : members) {
+    const size_t rank = name.ends_with("_mats") ? 4 : name == "posed_joints" ? 3 : 2;
+    if (is_kimodo && array.shape.size() == rank + 1 && array.shape[0] == 1) {
+      array.shape.erase(array.shape.begin());
+    }
+  }
+  ArchivedMotion motion = is_kimodo ? read_kimodo(members) : read_amass(members);
+  motion.betas = read_betas(members);
+  motion.gender = read_gender(members);
+  return motion;
+}
+
+}  // namespace marrow

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "formats/member_reader.h"
+#include "import/motion_archive.h"
+
+/// The parts of read_motion_archive.
+namespace marrow {
+
+constexpr double kKimodoFps = 30;
+
+ArchivedMotion read_kimodo(const Members& members);
+ArchivedMotion read_amass(const Members& members);
+
+/// The frame rate, under any of its names.
+std::optional<double> stated_fps(const Members& members);
+
+/// Fails unless a clip can have that many frames, which is the length of `member`.
+void check_frames(std::string_view member, size_t frames, size_t joints, double fps);
+
+/// A member's values, three at a time.
+std::vector<Vec3> read_vectors(const Members& members, std::string_view name, const Shape& shape);
+
+}  // namespace marrow

@@ -1,0 +1,63 @@
+import { toRoles } from "../core/bone-map.js";
+import * as check from "../core/checks.js";
+import { checkedClip } from "../core/clip.js";
+import { analyseTarget, type Retargeted, type RetargetTarget } from "../core/retarget.js";
+import type { Clip } from "../core/types.js";
+import { tools } from "./native.js";
+
+/** How a humanoid target stands, in its own units. */
+export interface TargetMeasures {
+  /** Column-major 4×4: the turn and lift that stand it on zero, with +Y up, facing +Z. */
+  toWorld: Float64Array;
+  /** From hip to knee to ankle. */
+  legLength: number;
+}
+
+/** One value a frame for each foot, in the target's units. */
+export interface FootMeasures {
+  /** How far a planted foot moves along the floor in a second. Zero where it is not planted. */
+  slide: { left: Float32Array; right: Float32Array };
+  /** How far the sole is below the floor. */
+  penetration: { left: Float32Array; right: Float32Array };
+}
+
+/** The functions of bindings/tools/retarget_aids.cpp. */
+interface AidsApi {
+  measureTarget(target: object): TargetMeasures;
+  measureFeet(target: object, clip: Clip, bones: Int32Array, contact: object): FootMeasures;
+  withRestFrame(clip: Clip, frame: number): Clip;
+}
+
+const api = (): AidsApi => tools.api as unknown as AidsApi;
+
+function rawTarget(target: RetargetTarget): object {
+  // For its checks of every field.
+  analyseTarget(target);
+  const { boneNames, boneParents, restMatrices, soleHeight, boneMap } = target;
+  return { boneNames, boneParents, restMatrices, soleHeight, roles: toRoles(boneMap, boneNames) };
+}
+
+/** Where `retarget` takes a target's floor and front to be, and how long its legs are. */
+export function measureTarget(target: RetargetTarget): TargetMeasures {
+  return api().measureTarget(rawTarget(target));
+}
+
+/** Foot slide and floor penetration, for what `retarget` made for this target. */
+export function measureFeet(
+  result: Pick<Retargeted, "clip" | "bones" | "contact">,
+  target: RetargetTarget,
+): FootMeasures {
+  const clip = checkedClip(check.object(result, "result").clip);
+  const bones = check.numbers(result.bones, "result.bones", clip.parents.length);
+  const { left, right } = check.object(result.contact, "result.contact");
+  check.numbers(left, "result.contact.left", clip.frameCount);
+  check.numbers(right, "result.contact.right", clip.frameCount);
+  return api().measureFeet(rawTarget(target), clip, bones, { left, right });
+}
+
+/** The same motion, with the pose of one frame as its rest pose. No joint moves in any frame. */
+export function withRestFrame<C extends Clip>(clip: C, frame: number): C {
+  const checked = checkedClip(clip);
+  check.integer(frame, "frame", 0, checked.frameCount - 1);
+  return { ...clip, ...api().withRestFrame(checked, frame) };
+}
