@@ -1,0 +1,73 @@
+#pragma once
+
+#include "ik/kinematic_tree.h"
+#include "ik/normal_equations.h"
+#include "ik/solver_options.h"
+
+namespace marrow::ik {
+
+/// What the solver minimises: weighted squared distances to one frame's keypoints, and the prior.
+class Objective {
+ public:
+  /// What the plan says of an unknown that is a DOF.
+  struct DofTerms {
+    int32_t dof;
+    double neutral, stiffness, lower, upper;
+  };
+  template <class Point>
+  struct Target {
+    int32_t joint;
+    double weight;
+    Point observed;
+    Point error;  // observed less fitted, at the last pose evaluated
+  };
+
+  Objective(const BodyPlan& plan, const SolverOptions& options);
+
+  void update(const BodyPlan& plan);
+  void observe(const Observations& frame);
+
+  double evaluate(const Pose& pose);
+
+  /// The system at `pose`, which must be the last evaluated.
+  const NormalEquations& linearise(const Pose& pose);
+
+  /// Takes a step, and clamps to the limits.
+  void advance(std::span<const double> step, Pose& pose) const;
+  void clamp(Pose& pose) const;
+
+  [[nodiscard]] bool is_within_tolerance(std::span<const double> step) const;
+
+  /// The unknowns before the first DOF: 6 or none.
+  [[nodiscard]] size_t root_unknowns() const { return root_unknowns_; }
+  [[nodiscard]] std::span<const DofTerms> dofs() const { return dofs_; }
+  [[nodiscard]] const NormalEquations& equations() const { return equations_; }
+  [[nodiscard]] const KinematicTree& tree() const { return tree_; }
+  [[nodiscard]] std::span<const Target<Vec3>> targets() const { return targets_; }
+  [[nodiscard]] std::span<const Target<Vec2>> image_targets() const { return image_targets_; }
+
+ private:
+  /// Sums over the keypoints that a link carries, each at x with weight w and error e.
+  struct Load {
+    Spatial pull;          // w x × e, w e
+    Spatial inertia;       // w (|x|² - x xᵀ): xx, yy, zz, xy, xz, yz
+    Eigen::Vector4d mass;  // w x, w
+  };
+
+  void gather_loads();
+  void add_image_terms(const Pose& pose);
+
+  KinematicTree tree_;
+  SolverOptions options_;
+  size_t root_unknowns_;
+  std::vector<double> joint_weights_;
+  std::vector<DofTerms> dofs_;
+  std::vector<Target<Vec3>> targets_;
+  std::vector<Target<Vec2>> image_targets_;
+  std::vector<Load> loads_;
+  // For each link, a 6x6 inertia and then a pull: an image sees some directions more than others.
+  std::vector<Eigen::Matrix<double, 6, 7>> image_loads_;
+  NormalEquations equations_;
+};
+
+}  // namespace marrow::ik

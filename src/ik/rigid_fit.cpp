@@ -1,0 +1,34 @@
+#include "ik/rigid_fit.h"
+
+#include <Eigen/SVD>
+
+namespace marrow::ik {
+
+RigidMove fit_rigid(std::span<const PointPair> pairs) {
+  Vec3 from = Vec3::Zero();
+  Vec3 to = Vec3::Zero();
+  double total = 0;
+  for (const PointPair& pair : pairs) {
+    from += pair.weight * pair.from;
+    to += pair.weight * pair.to;
+    total += pair.weight;
+  }
+  from /= total;
+  to /= total;
+  Mat3 spread = Mat3::Zero();
+  for (const PointPair& pair : pairs) {
+    spread += pair.weight * (pair.to - to) * (pair.from - from).transpose();
+  }
+  if (!(total > 0 && std::isfinite(spread.squaredNorm()))) return {};
+  if (pairs.size() == 1) return {.translation = to - from};
+
+  // A trace of the identity breaks the tie among points on a line.
+  spread.diagonal().array() += 1e-9 * spread.norm();
+  const Eigen::JacobiSVD<Mat3> svd(spread, Eigen::ComputeFullU | Eigen::ComputeFullV);
+  Mat3 u = svd.matrixU();
+  if (u.determinant() * svd.matrixV().determinant() < 0) u.col(2) *= -1;
+  const Quat rotation = Quat(Mat3(u * svd.matrixV().transpose())).normalized();
+  return {rotation, to - rotation * from};
+}
+
+}  // namespace marrow::ik

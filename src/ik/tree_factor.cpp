@@ -1,0 +1,59 @@
+#include "ik/tree_factor.h"
+
+#include "base/limits.h"
+#include "base/statistics.h"
+
+namespace marrow::ik {
+
+TreeFactor::TreeFactor(std::span<const int32_t> parents)
+    : gains_(parents.size()), motions_(parents.size()), step_(parents.size()) {
+  std::vector<bool> is_continued(parents.size());
+  int32_t count = 0;
+  for (const int32_t parent : parents) {
+    const bool continues = parent >= 0 && !is_continued[parent];
+    branches_.push_back(continues ? branches_[parent] : count++);
+    if (continues) is_continued[parent] = true;
+  }
+  reliefs_.resize(count);
+}
+
+bool TreeFactor::eliminate(const NormalEquations& equations, double damping, Held held) {
+  std::ranges::fill(reliefs_, Relief{Eigen::Matrix<double, 6, 6>::Zero(), Spatial::Zero()});
+  for (size_t i = step_.size(); i-- > 0;) {
+    const Row& row = equations.rows[i];
+    Relief& relief = reliefs_[branches_[i]];
+    const Spatial taken = relief.inertia * row.twist;
+    const Spatial wrench = row.wrench - taken;
+    if (!held.empty() && held[i]) {
+      step_[i] = *held[i];
+      gains_[i].setZero();
+    } else {
+      const double pivot = row.diagonal + damping * row.damping_scale() - row.twist.dot(taken);
+      if (!(pivot > 0)) return false;
+      const double inverse = 1 / pivot;
+      step_[i] = (row.gradient - row.twist.dot(relief.pull)) * inverse;
+      gains_[i] = wrench * inverse;
+      relief.inertia.noalias() += gains_[i] * wrench.transpose();
+    }
+    relief.pull += wrench * step_[i];
+    const int32_t parent = equations.parents[i];
+    if (parent >= 0 && branches_[parent] != branches_[i]) {
+      reliefs_[branches_[parent]].inertia += relief.inertia;
+      reliefs_[branches_[parent]].pull += relief.pull;
+    }
+  }
+  return true;
+}
+
+bool TreeFactor::solve(const NormalEquations& equations, double damping, Held held) {
+  if (!eliminate(equations, damping, held)) return false;
+  for (size_t i = 0; i < step_.size(); ++i) {
+    const int32_t parent = equations.parents[i];
+    const Spatial above = parent < 0 ? Spatial::Zero() : motions_[parent];
+    step_[i] -= gains_[i].dot(above);
+    motions_[i] = above + equations.rows[i].twist * step_[i];
+  }
+  return first_beyond(step_, limits::kMagnitude) == step_.size();
+}
+
+}  // namespace marrow::ik

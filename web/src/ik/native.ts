@@ -1,0 +1,25 @@
+import { init as initCore } from "../core/native.js";
+import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
+import start from "../wasm/ik.js";
+import type { Fit, PlanNames } from "./types.js";
+
+/** A body plan as JSON. */
+export type PlanFile = string | Uint8Array;
+
+/** The functions of bindings/ik. A module with bindings of its own adds them by augmentation. */
+export interface IkApi extends BaseApi {
+  describePlan(plan: PlanFile): PlanNames;
+  rewritePlan(plan: PlanFile): string;
+  planPositions(plan: PlanFile, poses: object): Float64Array;
+  createSolver(plan: PlanFile, options: object): number;
+  resetSolver(address: number, pose: object | undefined): void;
+  alignSolver(address: number, keypoints: object): boolean;
+  solve(address: number, keypoints: object, warm: boolean): Fit;
+}
+
+export const ik = /* @__PURE__ */ new Runtime<IkApi>("marrow-motion/ik", start);
+
+/** Loads the ik wasm, and the core's too unless its own `init` came first. */
+export async function init(source?: WasmSource): Promise<void> {
+  await Promise.all([initCore(), ik.load(source ?? new URL("../wasm/ik.wasm", import.meta.url))]);
+}

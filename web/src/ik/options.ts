@@ -1,0 +1,47 @@
+import * as check from "../core/checks.js";
+import type { PinholeCamera, SolverOptions } from "./types.js";
+
+const MODES = ["quickik", "adaptive"] as const;
+const LARGEST = 1e12;
+
+export function finiteNumbers(values: unknown, name: string, length: number): number[] {
+  return Array.from(check.numbers(values, name, length), (value) =>
+    check.within(value, `each number of ${name}`, -LARGEST, LARGEST),
+  );
+}
+
+function checkedCamera(camera: PinholeCamera): object {
+  const { rotation = [1, 0, 0, 0, 1, 0, 0, 0, 1], translation = [0, 0, 0] } = check.object(
+    camera,
+    "camera",
+  );
+  return {
+    fx: check.finite(camera.fx, "camera.fx"),
+    fy: check.finite(camera.fy, "camera.fy"),
+    cx: check.finite(camera.cx, "camera.cx"),
+    cy: check.finite(camera.cy, "camera.cy"),
+    rotation: finiteNumbers(rotation, "camera.rotation", 9),
+    translation: finiteNumbers(translation, "camera.translation", 3),
+  };
+}
+
+export function checkedOptions(options: SolverOptions): object {
+  const {
+    mode = "quickik",
+    maxIterations = mode === "adaptive" ? 100 : 10,
+    damping = 1e-6,
+    neutralWeight = 1e-3,
+    positionTolerance = 1e-3,
+    angleTolerance = 1e-3,
+    camera,
+  } = check.object(options, "options");
+  return {
+    mode: check.choice(mode, "mode", MODES),
+    maxIterations: check.integer(maxIterations, "maxIterations", 0),
+    damping: check.within(damping, "damping", 0, LARGEST),
+    neutralWeight: check.within(neutralWeight, "neutralWeight", 0, LARGEST),
+    positionTolerance: check.within(positionTolerance, "positionTolerance", 0, LARGEST),
+    angleTolerance: check.within(angleTolerance, "angleTolerance", 0, LARGEST),
+    camera: camera === undefined ? undefined : checkedCamera(camera),
+  };
+}
