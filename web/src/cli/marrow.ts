@@ -1,7 +1,6 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
-
 import { MarrowError } from "../core/error.js";
+import { packageVersion } from "../node/version.js";
 import { complain, complainOf, say, UsageError, withNegativeValues } from "./terminal.js";
 
 interface Command {
@@ -41,7 +40,7 @@ async function main([name, ...args]: (string | undefined)[]): Promise<number> {
   const command = await COMMANDS.get(name ?? "")?.();
   try {
     if (name === "--version") {
-      say((createRequire(import.meta.url)("../../package.json") as { version: string }).version);
+      say(packageVersion());
     } else if (isHelp(name) || (command && args.some(isHelp))) {
       say(command?.help ?? HELP);
     } else if (command) {

@@ -21,7 +21,7 @@ export const SOURCE_HELP = `  --units UNIT                 ${UNITS.join(", ")}, 
   --fps RATE                   the true frame rate, where the file's is wrong
   --bone-map FILE.json         joints for roles, as {"leftUpperLeg": "LeftLeg"}`;
 
-type Flags = Partial<Record<keyof typeof SOURCE_FLAGS, string>>;
+type Flags = Partial<Record<keyof typeof SOURCE_FLAGS, string | undefined>>;
 
 function axis(flag: string, value: string | undefined): SourceOptions["upAxis"] {
   return oneOf(flag, value?.toUpperCase().replace(/^[XYZ]$/, "+$&"), AXES);

@@ -4,7 +4,7 @@ import type { MarrowError, Warning } from "../core/error.js";
 export class UsageError extends Error {}
 
 /** Text from a file must not steer the terminal. */
-function harmless(text: string): string {
+export function harmless(text: string): string {
   return text.replace(/(?!\n)\p{Cc}/gu, "?");
 }
 

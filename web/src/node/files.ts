@@ -39,22 +39,32 @@ export function readInput(path: string): Uint8Array {
   throw new MarrowError("limit-exceeded", `${path}: it has ${size} bytes; the limit is ${limit}.`);
 }
 
+/** Runs file operations for `path`, and turns their failure into a `MarrowError`. */
+export function writing<T>(path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    if (cause instanceof MarrowError) throw cause;
+    throw new MarrowError("io", `${path}: cannot write it: ${reasonOf(cause)}.`, { cause });
+  }
+}
+
 /** Writes under a temporary name and then renames, so that `path` is whole or as it was. */
 export function writeOutput(path: string, content: Uint8Array | string): void {
-  let temporary: string | undefined;
-  try {
+  writing(path, () => {
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     if (existing && !existing.isFile()) throw new Error("it is not a plain file");
     // Through a link, the file that it points to is the one replaced.
     const target = existing ? fs.realpathSync(path) : path;
     fs.mkdirSync(dirname(target), { recursive: true });
-    temporary = join(dirname(target), `.marrow-${randomUUID()}.tmp`);
-    fs.writeFileSync(temporary, content, { flush: true, mode: existing?.mode });
-    fs.renameSync(temporary, target);
-  } catch (cause) {
-    if (temporary && fs.existsSync(temporary)) fs.rmSync(temporary);
-    throw new MarrowError("io", `${path}: cannot write it: ${reasonOf(cause)}.`, { cause });
-  }
+    const temporary = join(dirname(target), `.marrow-${randomUUID()}.tmp`);
+    try {
+      fs.writeFileSync(temporary, content, { flush: true, mode: existing?.mode });
+      fs.renameSync(temporary, target);
+    } finally {
+      fs.rmSync(temporary, { force: true });
+    }
+  });
 }
 
 /** Equal for two paths that are one file, whether or not it exists yet. */

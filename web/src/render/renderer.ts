@@ -156,7 +156,11 @@ export class Renderer extends Handle {
   /** One picture of the current pose. Pictures of one pose and camera share most of their work. */
   draw(camera: RenderCamera, picture: "depth", out?: Float32Array): Image<Float32Array>;
   draw(camera: RenderCamera, picture?: Exclude<Picture, "depth">, out?: Uint8Array): Image;
-  draw(camera: RenderCamera, picture: Picture): Image<Uint8Array | Float32Array>;
+  draw(
+    camera: RenderCamera,
+    picture: Picture,
+    out?: Uint8Array | Float32Array,
+  ): Image<Uint8Array | Float32Array>;
   draw(
     camera: RenderCamera,
     picture: Picture = "shaded",

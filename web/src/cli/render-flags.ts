@@ -1,0 +1,161 @@
+import { existsSync } from "node:fs";
+import { parseArgs } from "node:util";
+
+import { parseBox, parseSceneBox } from "../core/boxes.js";
+import { MarrowError } from "../core/error.js";
+import { CLEANUPS } from "../core/retarget.js";
+import { parsePlacement } from "../core/take.js";
+import { motionFilesAt } from "../node/motion-file.js";
+import { checkNamesDiffer } from "../node/render/batch.js";
+import { EXTRAS, type RenderExtra, type Settings, settingsOf } from "../node/render/settings.js";
+import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
+import { readBoneMap, SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
+import { complain, numberFlag, oneOf, UsageError } from "./terminal.js";
+
+export const help = `marrow render --out DIR [--rig FILE] [options] MOTION...
+
+Draws each motion through a fixed camera into DIR/NAME/: plate.png, mask/ and, for each variant,
+video.mp4, camera.json, joints.json and meta.json. A MOTION may be a folder of them.
+
+  --rig FILE                   a rig archive, FBX, glTF, GLB or VRM (default: the mannequin)
+  --rig-bone-map FILE.json     as --bone-map, for the rig
+  --body DIR                   a body model in place of a rig
+  --variants LIST              of shaded (default), skin, hue+N and hue-N
+  --extras LIST                of ${EXTRAS.join(", ")}; or all
+  --no-video                   masks and numbers only, which needs no ffmpeg
+  --keep-frames                also write VARIANT/frames/ as PNG
+  --crf N                      H.264's quality, from 0 (lossless) to 51 (default 12)
+  --export-vertices            write vertices.f32 and vertices.json
+  --width N, --height N        (default 832 and 480)
+  --fps RATE                   (default 24)
+
+  --f-mm N                     the lens, in whole millimetres (default 35)
+  --azimuth DEG[,DEG...]       0 (default) is in front, and 90 at the character's left
+  --elevation DEG[,DEG...]     above the horizon (default 5)
+  --margin SHARE               of each side, kept clear (default 0.08)
+  --camera FILE.json           use this camera instead of fitting one; may be repeated
+
+  --transform JSON             {"scale":1,"yawDeg":0,"offsetX":0,"offsetY":0,"offsetZ":0}
+  --scene-box JSON             a box to draw: {"x":0,"z":2,"rot":0,"sx":1,"sy":0.5,"sz":1}
+  --box JSON                   a box to measure in contact.json: {"min":[0,0,1],"max":[1,1,2]}
+
+  --workers N                  threads (default: one for each core, up to 8)
+  --shard I/N                  take every Nth motion, starting at the Ith; I counts from 1
+  --force                      render again what is already finished
+
+For motions that need converting:
+
+  --cleanup none|feet|video    (default feet)
+${READING_HELP}
+${SOURCE_HELP.replace("--fps RATE       ", "--source-fps RATE")}`;
+
+const TEXT = { type: "string" } as const;
+const SWITCH = { type: "boolean" } as const;
+// The browser-based renderer's scripts pass these.
+const UNNEEDED = ["url", "port", "cdp-port"] as const;
+
+const FLAGS = {
+  ...READING_FLAGS,
+  ...SOURCE_FLAGS,
+  ...{ out: TEXT, rig: TEXT, "rig-bone-map": TEXT, body: TEXT, variants: TEXT, extras: TEXT },
+  ...{ "no-video": SWITCH, "keep-frames": SWITCH, crf: TEXT, "export-vertices": SWITCH },
+  ...{ width: TEXT, height: TEXT, "f-mm": TEXT, azimuth: TEXT, elevation: TEXT, margin: TEXT },
+  ...{ transform: TEXT, "scene-box": TEXT, box: TEXT, cleanup: TEXT, "source-fps": TEXT },
+  ...{ workers: TEXT, shard: TEXT, force: SWITCH, url: TEXT, port: TEXT, "cdp-port": TEXT },
+  camera: { type: "string", multiple: true },
+} as const;
+
+const parse = (
+  args: string[],
+): ReturnType<typeof parseArgs<{ options: typeof FLAGS; allowPositionals: true }>> =>
+  parseArgs({ args, allowPositionals: true, options: FLAGS });
+type Flags = ReturnType<typeof parse>["values"];
+
+function items(list: string | undefined): string[] | undefined {
+  return list?.split(",").flatMap((item) => item.trim() || []);
+}
+
+/** Whatever the library refuses here came from the command line. */
+function asUsage<T>(prefix: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof MarrowError ? new UsageError(prefix + error.message) : error;
+  }
+}
+
+function settingsFrom(flags: Flags, out: string): Settings {
+  const number = (
+    flag: "crf" | "width" | "height" | "fps" | "f-mm" | "margin" | "workers",
+  ): number | undefined => numberFlag(flag, flags[flag]);
+  const angles = (flag: "azimuth" | "elevation"): number[] | undefined =>
+    items(flags[flag])?.map((angle) => numberFlag(flag, angle) as number);
+  const json = <T>(
+    flag: "transform" | "scene-box" | "box",
+    read: (text: string) => T,
+  ): T | undefined => {
+    const text = flags[flag];
+    return text ? asUsage(`--${flag}: `, () => read(text)) : undefined;
+  };
+  const options = {
+    out,
+    rig: flags.rig,
+    rigBoneMap: readBoneMap(flags["rig-bone-map"]),
+    body: flags.body,
+    variants: items(flags.variants),
+    extras: flags.extras === "all" ? [...EXTRAS] : (items(flags.extras) as RenderExtra[]),
+    video: !flags["no-video"],
+    keepFrames: flags["keep-frames"],
+    crf: number("crf"),
+    exportVertices: flags["export-vertices"],
+    width: number("width"),
+    height: number("height"),
+    fps: number("fps"),
+    fMm: number("f-mm"),
+    azimuthDeg: angles("azimuth"),
+    elevationDeg: angles("elevation"),
+    margin: number("margin"),
+    cameras: flags.camera,
+    transform: json("transform", parsePlacement),
+    sceneBox: json("scene-box", parseSceneBox),
+    box: json("box", parseBox),
+    source: {
+      ...readingOptions(flags),
+      ...sourceOptions({ ...flags, fps: flags["source-fps"] }),
+      cleanup: oneOf("cleanup", flags.cleanup, CLEANUPS),
+    },
+    workers: number("workers"),
+    force: flags.force,
+  };
+  return asUsage("", () => settingsOf(options));
+}
+
+function shardOf(motions: string[], shard = "1/1"): string[] {
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(shard)?.slice(1).map(Number) ?? [0, 0];
+  if (index < 1 || index > count) {
+    throw new UsageError(`--shard must be I/N with I from 1 to N, such as 1/4, not "${shard}".`);
+  }
+  // Sorted, so that machines agree however their shells ordered the names.
+  const own = new Set(motions.toSorted().filter((_, at) => at % count === index - 1));
+  return motions.filter((motion) => own.has(motion));
+}
+
+export function readRenderFlags(args: string[]): { motions: string[]; settings: Settings } {
+  const { values: flags, positionals } = parse(args);
+  if (!flags.out) throw new UsageError("--out is required.");
+  if (positionals.length === 0) throw new UsageError("at least one motion is required.");
+  const settings = settingsFrom(flags, flags.out);
+  for (const flag of ["port", "cdp-port"] as const) {
+    if (Number.isInteger(numberFlag(flag, flags[flag]) ?? 0)) continue;
+    throw new UsageError(`--${flag} must be a whole number, not "${flags[flag]}".`);
+  }
+  const missing = positionals.filter((path) => !existsSync(path));
+  if (missing.length > 0) throw new UsageError(`no such motion: ${missing.join(", ")}`);
+  const all = positionals.flatMap(motionFilesAt);
+  asUsage("", () => checkNamesDiffer(all));
+  const motions = shardOf(all, flags.shard);
+  for (const flag of UNNEEDED.filter((name) => flags[name] !== undefined)) {
+    complain(`note: --${flag} is not needed, since no browser or server is started.`);
+  }
+  return { motions, settings };
+}

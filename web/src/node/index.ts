@@ -1,0 +1,3 @@
+export { type RenderResult, renderMotions } from "./render/batch.js";
+export type { RenderExtra, RenderOptions, RenderProgress } from "./render/settings.js";
+export { readRigFile, type RigFile } from "./rig-file.js";

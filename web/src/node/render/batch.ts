@@ -1,0 +1,128 @@
+import { join, parse, resolve } from "node:path";
+
+import * as check from "../../core/checks.js";
+import { MarrowError, type Warning } from "../../core/error.js";
+import { init } from "../../render/native.js";
+import { readMotion } from "../../tools/motion.js";
+import { init as initTools } from "../../tools/native.js";
+import { namedError, namingFile, readInput, writing } from "../files.js";
+import { type Casting, castingOf } from "./casting.js";
+import { finishedFrames, leftovers, runRecord } from "./earlier-runs.js";
+import { createPerformer, type Performer } from "./performer.js";
+import { FramePool } from "./pool.js";
+import { produce } from "./production.js";
+import { checkedPath, type RenderOptions, type Settings, settingsOf } from "./settings.js";
+import { sha256, Staging } from "./staging.js";
+import { ffmpegFault } from "./video.js";
+
+export type RenderResult = { motion: string; folder: string; warnings: Warning[] } & (
+  { status: "rendered" | "skipped"; frames: number } | { status: "failed"; error: MarrowError }
+);
+
+function nameOf(motion: string): string {
+  const { name, base } = parse(motion);
+  return /^\.*$/.test(name) ? base : name;
+}
+
+/** Fails if two motions would be written to one folder. */
+export function checkNamesDiffer(motions: string[]): void {
+  const owners = new Map<string, string>();
+  for (const motion of motions) {
+    // Many file systems take two such spellings for one name.
+    const name = nameOf(resolve(motion)).normalize().toLowerCase();
+    const rival = owners.get(name);
+    if (rival !== undefined) {
+      const message = `${rival} and ${motion} would share one output folder. Rename one.`;
+      throw new MarrowError("bad-argument", message);
+    }
+    owners.set(name, motion);
+  }
+}
+
+async function renderOne(
+  motion: string,
+  settings: Settings,
+  { casting, performer, pool }: { casting: Casting; performer: Performer; pool: FramePool },
+): Promise<RenderResult> {
+  const path = resolve(motion);
+  const name = nameOf(path);
+  const folder = join(settings.out, name);
+  try {
+    const bytes = readInput(motion);
+    const source = { path, sha256: sha256(bytes), bytes: bytes.length };
+    const run = runRecord(source.sha256, casting.sha256, settings);
+    const frames = settings.force
+      ? undefined
+      : writing(folder, () => finishedFrames(folder, run, settings));
+    if (frames !== undefined) return { motion, folder, status: "skipped", frames, warnings: [] };
+
+    pool.start();
+    const read = namingFile(motion, () => readMotion(bytes, settings.source));
+    const act = namingFile(motion, () => performer.rehearse(read, settings));
+    const warnings = [...casting.warnings, ...read.warnings, ...act.warnings];
+    const staging = new Staging(settings.out, name);
+    try {
+      const createdAt = new Date().toISOString();
+      const { model } = casting;
+      const production = { source, name, folder, act, run, createdAt, performer, model };
+      warnings.push(...(await produce({ ...production, settings, pool, staging })));
+      warnings.push(...writing(folder, () => leftovers(folder, run)));
+      staging.publish(run.outputs);
+    } finally {
+      staging.discard();
+    }
+    return { motion, folder, status: "rendered", frames: act.frames, warnings };
+  } catch (error) {
+    // Ctrl-C reaches ffmpeg too, and its failure is then no news.
+    await new Promise(setImmediate);
+    settings.signal?.throwIfAborted();
+    if (!(error instanceof MarrowError)) throw error;
+    return { motion, folder, status: "failed", error, warnings: [] };
+  }
+}
+
+export async function initRendering(): Promise<void> {
+  await Promise.all([init(), initTools()]);
+}
+
+/** Each motion's result as it comes. */
+export async function* renderEach(
+  motions: string[],
+  settings: Settings,
+): AsyncGenerator<RenderResult> {
+  const fault = settings.video && ffmpegFault();
+  if (fault) {
+    const message = `${fault}. Install it for videos, or pass --no-video (video: false).`;
+    throw new MarrowError("ffmpeg-missing", message);
+  }
+  const casting = await castingOf(settings);
+  const pool = new FramePool(casting.cast, settings.workers);
+  const performer = await createPerformer(casting.cast).catch((cause: unknown) => {
+    throw settings.rig === undefined ? cause : namedError(settings.rig, cause);
+  });
+  try {
+    for (const motion of motions) {
+      settings.signal?.throwIfAborted();
+      yield await renderOne(motion, settings, { casting, performer, pool });
+    }
+  } finally {
+    performer.dispose();
+    await pool.close();
+  }
+}
+
+/**
+ * Does what `marrow render` does, and needs no `init`. A motion that fails is reported in its
+ * result, and the rest go on. Bad options, a bad character or a missing ffmpeg reject at once.
+ */
+export async function renderMotions(
+  motions: string[],
+  options: RenderOptions,
+): Promise<RenderResult[]> {
+  await initRendering();
+  if (!Array.isArray(motions)) check.refuse("motions", "an array of paths", motions);
+  checkNamesDiffer(Array.from(motions, (motion) => checkedPath(motion, "each motion")));
+  const results: RenderResult[] = [];
+  for await (const result of renderEach(motions, settingsOf(options))) results.push(result);
+  return results;
+}

@@ -1,0 +1,44 @@
+import { sceneBoxRecord } from "../../core/boxes.js";
+import type { Camera } from "../../core/camera.js";
+import { buildCamera, mergeSupports, supportArgs, supportValues } from "../../core/framing.js";
+import { addressOf } from "../../core/handle.js";
+import { render } from "../../render/native.js";
+import type { Act, Performer } from "./performer.js";
+import type { Settings } from "./settings.js";
+
+// A coarse pass first finds nearly the final extremes, and then little needs skinning.
+const STRIDE = 16;
+
+/** Plays the whole act once, for its joints (frames × joints × 3) and each view's camera. */
+export async function survey(
+  performer: Performer,
+  act: Act,
+  { views, sceneBox, signal }: Settings,
+): Promise<{ joints: Float64Array; cameras: Camera[] }> {
+  const address = addressOf(performer.renderer);
+  const fitted = views.flatMap(({ framing }) => (framing ? [framing] : []));
+  render.api.startSurvey(address, fitted.map(supportArgs));
+  const width = performer.figure.joints.length * 3;
+  const joints = new Float64Array(act.frames * width);
+  for (let start = 0; start < STRIDE; start++) {
+    for (let frame = start; frame < act.frames; frame += STRIDE) {
+      joints.set(performer.show(act, frame), frame * width);
+      render.api.surveyPose(address);
+    }
+    await new Promise(setImmediate);
+    signal?.throwIfAborted();
+  }
+
+  const corners = sceneBox ? sceneBoxRecord(sceneBox).corners.flat() : [];
+  const cameras = views.map(({ given, framing }) => {
+    if (!framing) return given;
+    const { R, kx, ky } = supportArgs(framing);
+    const [axp, axm, ayp, aym, zmax] = render.api.surveyedSupport(address, fitted.indexOf(framing));
+    const support = mergeSupports([
+      { axp, axm, ayp, aym, zmax, count: 0 },
+      ...[joints, corners].map((points) => supportValues(points, R, kx, ky)),
+    ]);
+    return buildCamera({ ...framing, support });
+  });
+  return { joints, cameras };
+}

@@ -1,0 +1,80 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+
+import type { Warning } from "../../core/error.js";
+import { packageVersion } from "../version.js";
+import { outputsOf } from "./layout.js";
+import type { Settings } from "./settings.js";
+import { META, metaFiles, sha256 } from "./staging.js";
+
+/** What meta.json says of its run, so that a later one can tell whether it has work to do. */
+export interface RunRecord {
+  /** A hash of all that decides what the cameras see. */
+  scene: string;
+  /** A hash of that and of which files were asked for. */
+  fingerprint: string;
+  /** Within the motion's folder. */
+  outputs: string[];
+}
+
+interface Meta {
+  path: string;
+  run: RunRecord;
+  frames: number;
+  createdAt: string;
+}
+
+export function runRecord(motionSha256: string, castSha256: string, settings: Settings): RunRecord {
+  const { fps, transform, sceneBox, source, box, crf, margin } = settings;
+  const { files, frameFolders } = outputsOf(settings);
+  const outputs = [...frameFolders, ...files];
+  const cameras = settings.views.map(({ given, framing }) => given ?? framing);
+  const hash = (...values: unknown[]): string => sha256(JSON.stringify(values)).slice(0, 32);
+  const inputs = [packageVersion(), motionSha256, castSha256];
+  const scene = hash(inputs, fps, cameras, transform, sceneBox, source);
+  return { scene, fingerprint: hash(scene, outputs, box, crf, margin), outputs };
+}
+
+function readMetas(folder: string): Meta[] {
+  return metaFiles(folder).flatMap((path) => {
+    try {
+      const meta = JSON.parse(fs.readFileSync(join(folder, path), "utf8")) as Meta;
+      return Array.isArray(meta.run.outputs) ? [{ ...meta, path }] : [];
+    } catch {
+      return []; // someone else's, or damaged
+    }
+  });
+}
+
+/** The frame count, if the last run into this folder was the same and its files are all there. */
+export function finishedFrames(
+  folder: string,
+  run: RunRecord,
+  settings: Settings,
+): number | undefined {
+  const metas = readMetas(folder);
+  const own = metas.filter((meta) => meta.run.fingerprint === run.fingerprint);
+  const { files, frameFolders } = outputsOf(settings);
+  if (own.length !== files.filter((file) => file.endsWith(META)).length) return;
+  const [{ frames, createdAt }] = own;
+  const size = (path: string): number => {
+    const stats = fs.statSync(join(folder, path), { throwIfNoEntry: false });
+    return stats?.isDirectory() ? fs.readdirSync(join(folder, path)).length : (stats?.size ?? 0);
+  };
+  const isFinished =
+    metas.every((meta) => meta.createdAt <= createdAt) &&
+    files.every((file) => size(file) > 0) &&
+    frameFolders.every((path) => size(path) >= frames);
+  return isFinished ? frames : undefined;
+}
+
+/** A warning of what an earlier run with another scene has in the folder, and this one leaves. */
+export function leftovers(folder: string, run: RunRecord): Warning[] {
+  const others = readMetas(folder).filter((meta) => meta.run.scene !== run.scene);
+  const left = [...new Set(others.flatMap((meta) => meta.run.outputs))].filter(
+    (path) => !run.outputs.includes(path) && fs.existsSync(join(folder, String(path))),
+  );
+  if (left.length === 0) return [];
+  const message = `${folder} also holds files from a run with another motion, character or camera setting, which may not match the new ones: ${left.join(", ")}.`;
+  return [{ code: "older-results", message }];
+}

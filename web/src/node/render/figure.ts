@@ -1,0 +1,143 @@
+import type { BoneMap, Humanoid, Role } from "../../core/bone-map.js";
+import { MarrowError } from "../../core/error.js";
+import { analyseTarget, type RetargetTarget } from "../../core/retarget.js";
+import { worldMatrices } from "../../gltf/matrices.js";
+import { partsOfBones } from "../../render/parts.js";
+
+/** One of the joints that a render reports. */
+export interface ReportedJoint {
+  name: string;
+  bone: string;
+  cskel27: string;
+  index: number;
+  /** The reported joint above it, or -1. */
+  parent: number;
+  /** A bit for each part whose skin lies over it. */
+  ownParts: number;
+  /** How deep under that skin it can be, as a share of a leg's length. */
+  reach: number;
+}
+
+/** What rendering needs to know of a humanoid skeleton. Lengths are in the skeleton's units. */
+export interface Figure {
+  humanoid: Humanoid;
+  boneParts: Uint8Array;
+  joints: ReportedJoint[];
+  legLength: number;
+  lowestJoint: number;
+  /** The turn that makes it face +Z. */
+  facingDeg: number;
+  /** It has Mixamo's names, and rests in a T-pose that faces +Z. */
+  suitsStudio: boolean;
+}
+
+type Entry = [name: string, bone: number | undefined, reach: number];
+
+const ARM = [
+  ["Shoulder", "Shoulder", 0.2],
+  ["Arm", "UpperArm", 0.16],
+  ["ForeArm", "LowerArm", 0.2],
+  ["Hand", "Hand", 0.25],
+] as const;
+const LEG = [
+  ["UpLeg", "UpperLeg", 0.2],
+  ["Leg", "LowerLeg", 0.2],
+  ["Foot", "Foot", 0.3],
+  ["ToeBase", "Toes", 0.25],
+] as const;
+const TRUNK_REACH = 0.35;
+const REPORTED_JOINTS = 22;
+const CSKEL27_NAMES: Record<string, string> = {
+  Spine: "Spine1",
+  Spine1: "Spine2",
+  Spine2: "Spine3",
+};
+// An arm that hangs more than about 20° is in an A-pose, which the Studio's posing would keep.
+const MAX_ARM_SLOPE = 0.36;
+
+/** The Studio's 22 joints in its order, by their Mixamo names. */
+function entries({ boneMap, spine, neck }: Humanoid): Entry[] {
+  const limbs = (limb: typeof ARM | typeof LEG): Entry[] =>
+    (["Right", "Left"] as const).flatMap((side) =>
+      limb.map(([name, role, reach]): Entry => {
+        return [side + name, boneMap[(side.toLowerCase() + role) as Role], reach];
+      }),
+    );
+  return [
+    ["Hips", boneMap.hips, TRUNK_REACH],
+    ["Spine", spine[0], TRUNK_REACH],
+    ["Spine1", spine.length > 2 ? spine[spine.length >> 1] : undefined, TRUNK_REACH],
+    ["Spine2", spine.length > 1 ? spine.at(-1) : undefined, TRUNK_REACH],
+    ["Neck", neck[0], TRUNK_REACH],
+    ["Head", boneMap.head, TRUNK_REACH],
+    ...limbs(ARM),
+    ...limbs(LEG),
+  ];
+}
+
+function reportedJoints(
+  { boneNames, boneParents }: RetargetTarget,
+  humanoid: Humanoid,
+  parts: Uint8Array,
+): ReportedJoint[] {
+  const found = entries(humanoid).filter(([, bone]) => bone !== undefined);
+  const indices = found.map(([, bone]) => bone as number);
+  return found.map(([name, , reach], joint) => {
+    const index = indices[joint];
+    let above = boneParents[index];
+    while (above >= 0 && !indices.includes(above)) above = boneParents[above];
+    const neighbours = [index, above, name === "Neck" ? humanoid.boneMap.head : index];
+    return {
+      name,
+      bone: boneNames[index],
+      cskel27: CSKEL27_NAMES[name] ?? name,
+      index,
+      parent: indices.indexOf(above),
+      ownParts: neighbours.reduce<number>((bits, bone = -1) => bits | (1 << (parts[bone] ?? 0)), 0),
+      reach,
+    };
+  });
+}
+
+export function figureOf(target: RetargetTarget, boneMap: BoneMap | undefined): Figure {
+  const { humanoid, missingRoles } = analyseTarget({ ...target, boneMap });
+  if (!humanoid) {
+    const message = `it is not a humanoid: no bone was found for ${missingRoles.join(", ")}. Name them in a bone map for the rig.`;
+    throw new MarrowError("not-humanoid", message);
+  }
+  const boneParts = partsOfBones(target.boneParents, humanoid);
+  const joints = reportedJoints(target, humanoid, boneParts);
+  const worlds = worldMatrices(target.boneParents, target.restMatrices);
+  const between = (from: Role, to: Role): number[] =>
+    [12, 13, 14].map((at) => {
+      const [start, end] = [from, to].map((role) => worlds[humanoid.boneMap[role] ?? 0][at]);
+      return end - start;
+    });
+  const [leftX, , leftZ] = between("rightUpperLeg", "leftUpperLeg");
+  const facingDeg = 90 * Math.round((2 * Math.atan2(leftZ, leftX)) / Math.PI);
+  const [armX, armY, armZ] = between("leftUpperArm", "leftHand");
+  const hasMixamoName = ({ name, bone }: ReportedJoint): boolean =>
+    bone
+      .replace(/[^a-z\d]/gi, "")
+      .toLowerCase()
+      .endsWith(name.toLowerCase());
+  return {
+    humanoid,
+    boneParts,
+    joints,
+    legLength: Math.hypot(...between("leftUpperLeg", "leftFoot")),
+    lowestJoint: Math.min(...joints.map(({ index }) => worlds[index][13])),
+    facingDeg,
+    suitsStudio:
+      joints.filter(hasMixamoName).length === REPORTED_JOINTS &&
+      facingDeg === 0 &&
+      Math.hypot(armY, armZ) < MAX_ARM_SLOPE * armX,
+  };
+}
+
+/** The reported joints' positions, from every bone's world matrix. */
+export function jointsOf({ joints }: Figure, bones: Float32Array): Float64Array {
+  return new Float64Array(joints.length * 3).map(
+    (_, at) => bones[joints[Math.floor(at / 3)].index * 16 + 12 + (at % 3)],
+  );
+}

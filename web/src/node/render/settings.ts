@@ -1,0 +1,219 @@
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+
+import type { BoneMap } from "../../core/bone-map.js";
+import { parseBox, parseSceneBox } from "../../core/boxes.js";
+import type { Camera } from "../../core/camera.js";
+import { cameraFromRecord } from "../../core/camera-record.js";
+import * as check from "../../core/checks.js";
+import type { BvhOptions } from "../../core/clip.js";
+import { MarrowError } from "../../core/error.js";
+import { type FramingOptions, supportArgs } from "../../core/framing.js";
+import type { ConversionOptions } from "../../core/retarget.js";
+import { parsePlacement } from "../../core/take.js";
+import type { Box, Placement, SceneBox } from "../../core/types.js";
+import { render } from "../../render/native.js";
+import { namingFile, readInput } from "../files.js";
+
+export const EXTRAS = ["depth", "normal", "parts", "visibility", "boxes", "sheet"] as const;
+export type RenderExtra = (typeof EXTRAS)[number];
+
+export const DEFAULT_MARGIN = 0.08;
+const MAX_FPS = 240;
+const MAX_CRF = 51;
+const MAX_CAMERAS = 256;
+const MAX_WORKERS = 256;
+// Each holds its own copy of the character, and ffmpeg needs the other cores.
+const MAX_DEFAULT_WORKERS = 8;
+
+export interface RenderProgress {
+  motion: string;
+  /** Frames, over all of this motion's cameras. */
+  done: number;
+  total: number;
+}
+
+/** These are the flags of `marrow render`, and have their defaults. */
+export interface RenderOptions {
+  out: string;
+  /** A character's file. The mannequin by default. */
+  rig?: string | undefined;
+  rigBoneMap?: BoneMap | undefined;
+  /** A body model's folder, in place of `rig`. */
+  body?: string | undefined;
+  /** `shaded`, `skin`, `hue+N` or `hue-N`. */
+  variants?: string[] | undefined;
+  extras?: RenderExtra[] | undefined;
+  video?: boolean | undefined;
+  keepFrames?: boolean | undefined;
+  crf?: number | undefined;
+  exportVertices?: boolean | undefined;
+  width?: number | undefined;
+  height?: number | undefined;
+  fps?: number | undefined;
+  fMm?: number | undefined;
+  /** With several, there is a camera for each azimuth at each elevation. */
+  azimuthDeg?: number | number[] | undefined;
+  elevationDeg?: number | number[] | undefined;
+  margin?: number | undefined;
+  /** Cameras, or paths of `camera.json` files, to use instead of fitting. */
+  cameras?: (Camera | string)[] | undefined;
+  transform?: Placement | undefined;
+  sceneBox?: SceneBox | undefined;
+  /** The box that `contact.json` measures against. */
+  box?: Box | undefined;
+  /** How motions are read and converted. */
+  source?: (BvhOptions & ConversionOptions) | undefined;
+  workers?: number | undefined;
+  /** Render also what is already finished. */
+  force?: boolean | undefined;
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: RenderProgress) => void) | undefined;
+}
+
+export interface Variant {
+  name: string;
+  picture: "shaded" | "skin";
+  /** For ffmpeg. */
+  filter: string | null;
+}
+
+/** A camera, and its folder in the motion's: none when it is the only one. */
+export type View = { folder: string; source?: string | undefined } & (
+  | { framing: Required<Omit<FramingOptions, "minDepth">>; given?: undefined }
+  | { given: Camera; framing?: undefined }
+);
+
+type Kept = "rig" | "rigBoneMap" | "body" | "sceneBox" | "box" | "signal" | "onProgress";
+
+export interface Settings extends Pick<RenderOptions, Kept> {
+  out: string;
+  variants: Variant[];
+  extras: RenderExtra[];
+  video: boolean;
+  keepFrames: boolean;
+  crf: number;
+  exportVertices: boolean;
+  fps: number;
+  margin: number;
+  views: View[];
+  transform: Required<Placement> | undefined;
+  source: BvhOptions & ConversionOptions;
+  workers: number;
+  force: boolean;
+}
+
+export function checkedPath(path: unknown, name: string): string {
+  const isSound = typeof path === "string" && path !== "" && !path.includes("\0");
+  return isSound ? path : check.refuse(name, "a path", path);
+}
+
+function distinct<T>(list: T[], name: string): T[] {
+  if (!Array.isArray(list)) check.refuse(name, "an array", list);
+  if (new Set(list).size === list.length) return Array.from(list);
+  const twice = list.find((item, at) => list.indexOf(item) < at);
+  throw new MarrowError("bad-argument", `${String(twice)} is given twice among the ${name}.`);
+}
+
+function variantOf(name: string): Variant {
+  if (name === "shaded" || name === "skin") return { name, picture: name, filter: null };
+  const degrees = typeof name === "string" && /^hue([+-]\d+(\.\d+)?)$/.exec(name)?.[1];
+  if (degrees) return { name, picture: "shaded", filter: `hue=h=${Number(degrees)}` };
+  return check.refuse("each variant", "shaded, skin, hue+N or hue-N", name);
+}
+
+function givenView(camera: Camera | string, index: number, options: RenderOptions): View {
+  const source = typeof camera === "string" ? resolve(camera) : undefined;
+  const record = source ? new TextDecoder().decode(readInput(source)) : camera;
+  return namingFile(source ?? `cameras[${index}]`, () => {
+    const given = cameraFromRecord(record);
+    for (const side of ["width", "height"] as const) {
+      check.integer(given[side], `its ${side}`, 1);
+      if ((options[side] ?? given[side]) === given[side]) continue;
+      const message = `its ${side} is ${given[side]}, but ${options[side]} was asked for.`;
+      throw new MarrowError("bad-camera", message);
+    }
+    return { folder: `camera${index + 1}`, given, source };
+  });
+}
+
+function fittedViews(options: RenderOptions, margin: number): View[] {
+  const { width = 832, height = 480, fMm = 35, azimuthDeg = 0, elevationDeg = 5 } = options;
+  const [azimuths, elevations] = [azimuthDeg, elevationDeg].map((angles, i) =>
+    distinct([angles].flat(), i === 0 ? "azimuths" : "elevations"),
+  );
+  check.integer(azimuths.length * elevations.length, "the number of cameras", 1, MAX_CAMERAS);
+  const lens = {
+    width: check.integer(width, "width", 1),
+    height: check.integer(height, "height", 1),
+    fMm: check.integer(fMm, "the lens's millimetres", 1),
+    margin,
+  };
+  render.api.checkImageSize(width, height);
+  return azimuths.flatMap((azimuthDeg) =>
+    elevations.map((elevationDeg) => {
+      const framing = { ...lens, azimuthDeg, elevationDeg };
+      supportArgs(framing);
+      return { folder: `az${azimuthDeg}_el${elevationDeg}`, framing };
+    }),
+  );
+}
+
+function viewsOf(options: RenderOptions, margin: number, video: boolean): View[] {
+  const cameras = distinct(options.cameras ?? [], "cameras");
+  check.integer(cameras.length, "the number of cameras", 0, MAX_CAMERAS);
+  const views = cameras.length
+    ? cameras.map((camera, index) => givenView(camera, index, options))
+    : fittedViews(options, margin);
+  for (const { width, height } of views.map((view) => view.given ?? view.framing)) {
+    render.api.checkImageSize(width, height);
+    if (!video || (width % 2 === 0 && height % 2 === 0)) continue;
+    const message = `a yuv420p video needs an even width and height, not ${width}×${height}.`;
+    throw new MarrowError("bad-argument", message);
+  }
+  return views.length > 1 ? views : [{ ...views[0], folder: "" }];
+}
+
+/** Checks everything that can be known before a motion is read. */
+export function settingsOf(options: RenderOptions): Settings {
+  const { rig, body, box, sceneBox, transform, signal, onProgress } = check.object(
+    options,
+    "options",
+  );
+  const { variants = ["shaded"], extras = [], margin = DEFAULT_MARGIN, video = true } = options;
+  const { workers = Math.min(availableParallelism(), MAX_DEFAULT_WORKERS) } = options;
+  if (rig !== undefined && body !== undefined) {
+    throw new MarrowError("bad-argument", "give a rig or a body, not both.");
+  }
+  if (signal !== undefined && !(signal instanceof AbortSignal)) {
+    check.refuse("signal", "an AbortSignal", signal);
+  }
+  if (onProgress !== undefined && typeof onProgress !== "function") {
+    check.refuse("onProgress", "a function", onProgress);
+  }
+  for (const extra of distinct(extras, "extras")) check.choice(extra, "each extra", EXTRAS);
+  check.integer(distinct(variants, "variants").length, "the number of variants", 1);
+  return {
+    out: resolve(checkedPath(options.out, "out")),
+    rig: rig === undefined ? rig : checkedPath(rig, "rig"),
+    rigBoneMap: options.rigBoneMap,
+    body: body === undefined ? body : checkedPath(body, "body"),
+    variants: Array.from(variants, variantOf),
+    extras: EXTRAS.filter((extra) => extras.includes(extra)),
+    video: Boolean(video),
+    keepFrames: Boolean(options.keepFrames),
+    crf: check.integer(options.crf ?? 12, "crf", 0, MAX_CRF),
+    exportVertices: Boolean(options.exportVertices),
+    fps: check.within(options.fps ?? 24, "fps", 1, MAX_FPS),
+    margin: check.finite(margin, "margin"),
+    views: viewsOf(options, margin, video),
+    transform: transform === undefined ? transform : parsePlacement(transform),
+    sceneBox: sceneBox === undefined ? sceneBox : parseSceneBox(sceneBox),
+    box: box === undefined ? box : parseBox(box),
+    source: check.object(options.source ?? {}, "source"),
+    workers: check.integer(workers, "workers", 1, MAX_WORKERS),
+    force: Boolean(options.force),
+    signal,
+    onProgress,
+  };
+}

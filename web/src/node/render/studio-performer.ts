@@ -1,0 +1,85 @@
+import type { Character } from "../../core/character.js";
+import { retimeClip } from "../../core/clip.js";
+import type { Warning } from "../../core/error.js";
+import { clipToTake } from "../../core/retarget.js";
+import { Rig } from "../../core/rig.js";
+import { placeTake, retimeTake, writeTake } from "../../core/take.js";
+import type { Placement, Take } from "../../core/types.js";
+import { Renderer, type RendererOptions } from "../../render/renderer.js";
+import { type Motion, withHints } from "../../tools/motion.js";
+import { type Figure, jointsOf } from "./figure.js";
+import type { Act, Performer } from "./performer.js";
+import type { Settings } from "./settings.js";
+import { sha256 } from "./staging.js";
+import { statureOf } from "./standing.js";
+
+interface TakeAct extends Act {
+  take: Take;
+  placement: Placement;
+}
+
+const MAX_TAKE_FRAMES = 24_000;
+
+function takeOf(motion: Motion, { source, fps }: Settings): { take: Take; warnings: Warning[] } {
+  if (motion.take) return { take: motion.take, warnings: [] };
+  const { fps: trueFps, ...options } = withHints(motion, source);
+  const clip = trueFps ? { ...motion.clip, frameTime: 1 / trueFps } : motion.clip;
+  // A long capture at a high rate still fits a take at the video's rate.
+  return clipToTake(clip.frameCount > MAX_TAKE_FRAMES ? retimeClip(clip, fps) : clip, options);
+}
+
+/** A Mixamo character, posed as the Studio poses it. */
+export class StudioPerformer implements Performer<TakeAct> {
+  readonly posing = "studio";
+  readonly renderer: Renderer;
+  readonly #rig: Rig;
+  readonly #rootScale: number;
+
+  constructor(
+    character: Character,
+    readonly figure: Figure,
+    options: RendererOptions,
+  ) {
+    this.renderer = new Renderer(character, options);
+    // The renderer skins, so the rig needs only the bones.
+    const none = new Float32Array();
+    const mesh = {
+      positions: none,
+      influences: 1,
+      skinIndices: new Uint8Array(),
+      skinWeights: none,
+    };
+    this.#rig = new Rig({ ...character, mesh, parts: [] });
+    this.#rootScale = character.rootScale;
+  }
+
+  rehearse(motion: Motion, settings: Settings): TakeAct {
+    const { take: read, warnings } = takeOf(motion, settings);
+    // Anchoring would cancel a sideways offset in the take, so that goes on the character.
+    const { offsetX = 0, offsetZ = 0, ...baked } = settings.transform ?? {};
+    const isMoved = Object.entries(baked).some(([key, value]) => value !== Number(key === "scale"));
+    const placed = isMoved ? placeTake(read, baked) : read;
+    const take = retimeTake(placed, settings.fps);
+    const scale = statureOf(take);
+    return {
+      take,
+      placement: { offsetX, offsetZ },
+      frames: take.frames,
+      scale,
+      metresPerUnit: this.#rootScale * scale,
+      takeSha256: placed === motion.take ? undefined : sha256(writeTake(placed)),
+      warnings: [...warnings, ...this.#rig.warnings],
+    };
+  }
+
+  show({ take, placement }: TakeAct, frame: number): Float64Array {
+    const bones = this.#rig.pose(take, frame, { placement });
+    this.renderer.pose(bones);
+    return jointsOf(this.figure, bones);
+  }
+
+  dispose(): void {
+    this.renderer.dispose();
+    this.#rig.dispose();
+  }
+}

@@ -1,0 +1,26 @@
+import { on } from "node:events";
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+
+import { MarrowError, messageOf } from "../../core/error.js";
+import { FrameMaker } from "./frame.js";
+import { type Cast, createPerformer } from "./performer.js";
+import type { Reply, Request } from "./pool.js";
+
+async function serve(port: MessagePort): Promise<void> {
+  const requests = on(port, "message") as AsyncIterable<[Request]>;
+  const performer = await createPerformer(workerData as Cast);
+  let maker: FrameMaker | undefined;
+  for await (const [request] of requests) {
+    try {
+      if ("job" in request) maker = new FrameMaker(performer, request.job);
+      const result = "frame" in request ? maker?.make(request.frame) : undefined;
+      const pixels = Object.values(result?.pixels ?? {}).map(({ buffer }) => buffer as ArrayBuffer);
+      port.postMessage((result ? { result } : {}) satisfies Reply, pixels);
+    } catch (error) {
+      const code = error instanceof MarrowError ? error.code : "internal";
+      port.postMessage({ error: { code, message: messageOf(error) } } satisfies Reply);
+    }
+  }
+}
+
+void serve(parentPort as MessagePort);
