@@ -1,6 +1,7 @@
 #include "play/track_values.h"
 
 #include "play/bake.h"
+#include "retarget/rest_pose.h"
 #include "values.h"
 
 namespace marrow::js {
@@ -48,8 +49,15 @@ Value split_clip(Value source) {
   return list;
 }
 
-Value bake(Value source, Value nodes, size_t frame_count, double frame_time) {
-  return new_clip(bake_clip(read_tracks(source), read_hierarchy(nodes), frame_count, frame_time));
+Value bake(Value source, Value nodes, size_t frame_count, double frame_time, bool world_axes) {
+  const Hierarchy hierarchy = read_hierarchy(nodes);
+  Clip clip = bake_clip(read_tracks(source), hierarchy, frame_count, frame_time);
+  if (world_axes) {
+    std::vector<Trs> rest(hierarchy.size());
+    for (size_t node = 0; node < rest.size(); ++node) rest[node] = hierarchy.rest.trs(node);
+    set_rest_pose(clip, rest);
+  }
+  return new_clip(clip);
 }
 
 }  // namespace

@@ -105,6 +105,11 @@ TargetPlan target_plan(const Target& target, const Humanoid& body, double to_wor
 
 }  // namespace
 
+TargetPlan standing_plan(const Target& target) {
+  return target_plan(target, target.humanoid.require("character"),
+                     kWorkingLegMetres / target.frames.leg_length);
+}
+
 TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target) {
   const Humanoid& from = source.humanoid.require("motion");
   const Humanoid& to = target.humanoid.require("character");
@@ -116,7 +121,7 @@ TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target) {
                                source.frames.anatomical,
                                {source.frames.balls[0] * scale, source.frames.balls[1] * scale},
                                ankle_rise(source.frames) * scale},
-                    .target = target_plan(target, to, to_working),
+                    .target = standing_plan(target),
                     .drives = drives_for(from, to, target),
                     .scale = scale};
   add_followers(target, to_working, plan);

@@ -6,6 +6,9 @@
 
 namespace marrow {
 
+/// How a target stands: its floor, its facing and the shape of its legs.
+TargetPlan standing_plan(const Target& target);
+
 /// The general mapping: each of the target's parts takes the anatomical frame of the source's.
 /// Fails with `not-humanoid` unless both are.
 TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target);

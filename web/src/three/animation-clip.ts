@@ -95,11 +95,12 @@ function scaleWarnings(tracks: RawTrack[], joints: Object3D[]): Warning[] {
  * Samples a three.js clip on the character that it animates. The joints are the bones, the animated
  * nodes and what lies between them and `root`; their values are the nodes' own local ones. `fps` is
  * that of the keys by default, and is adjusted so that the last frame falls on the clip's end.
+ * With `worldAxes`, joints are neither turned nor scaled at rest, as in BVH: the form to retarget from.
  */
 export function clipFromThree(
   clip: AnimationClip,
   root: Object3D,
-  options: { fps?: number | undefined } = {},
+  options: { fps?: number | undefined; worldAxes?: boolean | undefined } = {},
 ): Clip & { warnings: Warning[] } {
   const nodes = animatableNodes(root);
   const binding = bindTracks(clip, new NodeNames(nodes));
@@ -109,12 +110,18 @@ export function clipFromThree(
   const wanted = [...nodes.filter(isBone), ...binding.targets];
   const joints = withAncestors(nodes, wanted).filter((n) => n !== root || wanted.includes(root));
   const { tracks } = binding.source(indexOfEach(joints)) as { tracks: RawTrack[] };
-  const { fps = rateOf(tracks) } = check.object(options, "options");
+  const { fps = rateOf(tracks), worldAxes } = check.object(options, "options");
   const steps = Math.round(binding.duration * check.positive(fps, "fps"));
   const frameCount = check.integer(steps + 1, "the frame count", 1);
   const frameTime = steps > 0 ? binding.duration / steps : 1 / fps;
   return {
-    ...play.api.bakeClip({ tracks }, rawHierarchy(joints), frameCount, frameTime),
+    ...play.api.bakeClip(
+      { tracks },
+      rawHierarchy(joints),
+      frameCount,
+      frameTime,
+      Boolean(worldAxes),
+    ),
     jointNames: joints.map((node) => node.name),
     warnings: [...binding.warnings, ...scaleWarnings(tracks, joints)],
   };

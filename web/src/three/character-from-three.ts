@@ -59,17 +59,11 @@ function guessRootScale(root: Object3D, parents: number[], rest: Float64Array): 
   return root.scale.y * (height * root.scale.y > MAX_HEIGHT_METRES ? CENTIMETRE : 1);
 }
 
-/**
- * Copies a three.js character into plain data: the bones below `root`, at rest, and its visible
- * meshes in traversal order. The root's position and rotation are left out, as are morph targets.
- *
- * `rootScale` is the metres in one of the bones' units. By default it is the root's scale, and a
- * character that would then be over 20 m tall is taken to be in centimetres.
- */
-export function characterFromThree(
+function assemble(
   root: Object3D,
-  options: { rootScale?: number } = {},
-): Character {
+  options: { rootScale?: number },
+  nameOf: (node: Object3D, index: number) => string,
+): { character: Character; nodes: Object3D[] } {
   checkObject3D(root, "root");
   const meshes = drawnMeshes(root);
   const carriers = new Set<Object3D>(
@@ -81,10 +75,10 @@ export function characterFromThree(
   );
   const rest = restMatrices(nodes, notedBindPose(root));
   const { rootScale = guessRootScale(root, parents, rest) } = check.object(options, "options");
-  return fromRawCharacter(
+  const character = fromRawCharacter(
     play.api.assembleCharacter(
       {
-        boneNames: nodes.map((node) => String(node.name)),
+        boneNames: nodes.map(nameOf),
         boneParents: parents,
         restMatrices: rest,
       },
@@ -92,4 +86,48 @@ export function characterFromThree(
       check.positive(rootScale, "rootScale"),
     ),
   );
+  return { character, nodes };
+}
+
+/**
+ * Copies a three.js character into plain data: the bones below `root`, at rest, and its visible
+ * meshes in traversal order. The root's position and rotation are left out, as are morph targets.
+ *
+ * `rootScale` is the metres in one of the bones' units. By default it is the root's scale, and a
+ * character that would then be over 20 m tall is taken to be in centimetres.
+ */
+export function characterFromThree(
+  root: Object3D,
+  options: { rootScale?: number } = {},
+): Character {
+  return assemble(root, options, (node) => String(node.name)).character;
+}
+
+/** A character, and the node that carries each of its bones. */
+export function characterWithNodes(root: Object3D): { character: Character; nodes: Object3D[] } {
+  // Under names that all differ, no two nodes become one bone.
+  const { character, nodes } = assemble(root, {}, (_, index) => String(index));
+  // The further bones, of meshes that were bound differently, sit on their parents.
+  for (const parent of character.boneParents.slice(nodes.length)) nodes.push(nodes[parent]);
+  return { character: { ...character, boneNames: nodes.map((node) => String(node.name)) }, nodes };
+}
+
+/** A three.js character as plain data, and its pose of the moment. */
+export interface TrackedCharacter {
+  character: Character;
+  /** Each bone's `matrixWorld` as it stands: the form that `Rig.skin` and a renderer take. */
+  bones(out?: Float32Array): Float32Array;
+}
+
+/** Copies a character as `characterFromThree` does, and stays in touch with its nodes. */
+export function trackCharacter(root: Object3D): TrackedCharacter {
+  const { character, nodes } = characterWithNodes(root);
+  return {
+    character,
+    bones(out) {
+      const matrices = check.output(out, nodes.length * 16, character.mesh.positions);
+      nodes.forEach((node, i) => node.matrixWorld.toArray(matrices, i * 16));
+      return matrices;
+    },
+  };
 }

@@ -1,5 +1,5 @@
 import type { RawCharacter } from "../core/character.js";
-import { init as initCore } from "../core/native.js";
+import { init as initCore, type View } from "../core/native.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
 import type { Clip, SkinnedMesh } from "../core/types.js";
 import start from "../wasm/play.js";
@@ -41,7 +41,20 @@ export interface PlayApi extends BaseApi {
   assembleCharacter(nodes: object, meshes: object[], rootScale: number): RawCharacter;
 
   splitClip(source: TrackSource): Omit<RawTrack, "name" | "stepped">[];
-  bakeClip(source: TrackSource, nodes: RawHierarchy, frameCount: number, frameTime: number): Clip;
+  bakeClip(
+    source: TrackSource,
+    nodes: RawHierarchy,
+    frameCount: number,
+    frameTime: number,
+    worldAxes: boolean,
+  ): Clip;
+  clipSupport(
+    character: RawCharacter,
+    placement: In,
+    clip: Clip,
+    bones: In,
+    view: View,
+  ): Float64Array;
 
   step(): Float64Array;
   addClip(animator: Address, source: TrackSource, duration: number, differences: boolean): number;

@@ -2,3 +2,10 @@ export { mannequin, readRigArchive, sampleWalkBvh, writeRigArchive } from "./cha
 export { type Motion, type MotionSkeleton, readMotion } from "./motion.js";
 export { init } from "./native.js";
 export { compressNpz, writeBvh } from "./writers.js";
+export {
+  type FootMeasures,
+  measureFeet,
+  measureTarget,
+  type TargetMeasures,
+  withRestFrame,
+} from "./retarget-aids.js";

@@ -1,0 +1,47 @@
+#include "play/foot_measures.h"
+
+#include <algorithm>
+
+#include "base/rotation.h"
+#include "retarget/anatomical_plan.h"
+
+namespace marrow {
+
+Affine target_to_world(const Target& target) {
+  Trs standing = decompose(standing_plan(target).from_working);
+  standing.scale = Vec3::Ones();
+  return inverse(compose(standing));
+}
+
+FootMeasures measure_foot(const Target& target, size_t side, BoneWorlds& poser,
+                          std::span<const uint8_t> contact, double frame_time) {
+  const TargetPlan plan = standing_plan(target);
+  const double size = decompose(plan.from_working).scale.y();
+  const int32_t foot = plan.roles.sides[side].foot;
+  const Quat foot_frame = multiply(target.world_rotations[foot], target.frames.anatomical[foot]);
+  const Vec3 ball_on_foot =
+      inverse(target.rest_worlds[foot]).linear() * rotate(foot_frame, target.frames.balls[side]);
+
+  FootMeasures result{std::vector<float>(contact.size()), std::vector<float>(contact.size())};
+  Vec3 last_ankle = Vec3::Zero();
+  Vec3 last_ball = Vec3::Zero();
+  for (size_t f = 0; f < contact.size(); ++f) {
+    const Affine& world = poser.at(f)[foot];
+    const Vec3 ankle = world.translation();
+    const Vec3 ball = world * ball_on_foot;
+    const double sole =
+        std::min(ankle.y() - plan.ankle_rise * size, ball.y() - plan.toe_rise * size);
+    result.penetration[f] = static_cast<float>(std::max(0.0, -sole));
+    if (f > 0 && contact[f] != 0 && contact[f - 1] != 0) {
+      // A foot that pivots on its heel or its ball is not sliding.
+      const double step =
+          std::min(horizontal_distance(ankle, last_ankle), horizontal_distance(ball, last_ball));
+      result.slide[f] = static_cast<float>(step / frame_time);
+    }
+    last_ankle = ankle;
+    last_ball = ball;
+  }
+  return result;
+}
+
+}  // namespace marrow

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "play/bone_worlds.h"
+#include "retarget/target.h"
+
+namespace marrow {
+
+/// A turn and a lift that stand a humanoid target on zero, +Y up and facing +Z, in its own units.
+Affine target_to_world(const Target& target);
+
+/// One value a frame, in the target's units.
+struct FootMeasures {
+  std::vector<float> slide;        // a second, along the floor; zero where the foot is not planted
+  std::vector<float> penetration;  // of the sole, below the floor
+};
+
+/// `poser` places the target's bones by `target_to_world`. `contact` has a flag for each frame.
+FootMeasures measure_foot(const Target& target, size_t side, BoneWorlds& poser,
+                          std::span<const uint8_t> contact, double frame_time);
+
+}  // namespace marrow
