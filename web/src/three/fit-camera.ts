@@ -26,7 +26,7 @@ export function fitCameraToClip(
   const { character, nodes } = characterWithNodes(root);
   const boneOf = new Map(nodes.map((node) => [node, nodes.indexOf(node)]));
   const binding = bindJoints(clip, new NodeNames(animatableNodes(root)));
-  const { nodeOfJoint } = binding.source(boneOf) as { nodeOfJoint: number[] };
+  const { nodeOfJoint } = binding.source(boneOf) as { nodeOfJoint: ArrayLike<number> };
   root.updateWorldMatrix(true, false);
   const [axp, axm, ayp, aym, zmax] = play.api.clipSupport(
     toRawCharacter(character),

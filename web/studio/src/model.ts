@@ -1,0 +1,131 @@
+// What the page and its worker say to each other.
+import type * as marrow from "marrow-motion";
+import type { FootMeasures } from "marrow-motion/tools";
+
+/** Something that can be chosen. It holds its files, so a new worker can read it again. */
+interface Asset<Kind extends string> {
+  id: string;
+  kind: Kind;
+  name: string;
+  /** The file itself, then those that came with it. */
+  files: NamedFile[];
+}
+
+/** `path` starts at what was dropped or picked. */
+export interface NamedFile {
+  path: string;
+  blob: Blob;
+}
+
+export interface Motion extends Asset<"built-in" | "file" | "gltf" | "fbx" | "keypoints"> {
+  /** Which of a glTF's or an FBX's animations. */
+  animation?: number;
+  repair?: boolean;
+}
+
+export type Character = Asset<"mannequin" | "none" | "gltf" | "fbx" | "rig" | "body" | "fly">;
+
+export interface Problem {
+  name: string;
+  code: string;
+  message: string;
+}
+
+export interface Sorted {
+  motions: Motion[];
+  characters: Character[];
+  problems: (Problem & { file?: NamedFile })[];
+}
+
+/** What the user has said in place of what was detected. */
+export interface Corrections extends marrow.SourceOptions {
+  positionRule?: marrow.PositionRule | undefined;
+  restFrame?: number | undefined;
+}
+
+export interface Setup {
+  motion: Motion;
+  character: Character;
+  cleanup: marrow.Cleanup;
+  corrections: Corrections;
+  characterBoneMap: marrow.BoneMap;
+}
+
+/** What to draw for a character. Its nodes are named by `nodeName`. */
+export type Model = { glb: Uint8Array } | { plain: marrow.Character };
+
+/** A file's own names may repeat or be missing, so the page plays clips by these. */
+export const nodeName = (index: number): string => `node-${index}`;
+
+export interface Pass {
+  clip: marrow.Clip;
+  feet: FootMeasures;
+}
+
+export interface TargetOutcome {
+  boneNames: string[];
+  humanoid: marrow.Humanoid | null;
+  /** From the character's own space to the stage, which is in metres. */
+  toWorld: number[];
+  metresPerUnit: number;
+  legMetres: number;
+  isVrm: boolean;
+}
+
+export interface Outcome {
+  frameCount: number;
+  frameTime: number;
+  source?: {
+    clip: marrow.Clip;
+    analysis: marrow.ClipAnalysis;
+    positionRule: marrow.PositionRule | undefined;
+    legLength: number | undefined;
+  };
+  target?: TargetOutcome;
+  result?: marrow.CleanupResult & { after: Pass; before: Pass | undefined; hips: string };
+  warnings: string[];
+  /** Why the motion is not on the character. */
+  obstacle?: string;
+}
+
+export type Format = "npz" | "bvh" | "glb" | "vrm" | "vrma";
+
+/** Says what is being done, and the share of the job that is over. */
+export type Report = (label: string, share: number) => void;
+
+export type Reply =
+  { progress: Parameters<Report> } | { result: unknown } | { failure: Omit<Problem, "name"> };
+
+export const BUILT_IN_WALK: Motion = {
+  id: "walk",
+  kind: "built-in",
+  name: "Built-in walk",
+  files: [],
+};
+export const MANNEQUIN: Character = {
+  id: "mannequin",
+  kind: "mannequin",
+  name: "Mannequin",
+  files: [],
+};
+export const NO_CHARACTER: Character = {
+  id: "none",
+  kind: "none",
+  name: "None: its own skeleton",
+  files: [],
+};
+
+export const baseName = (path: string): string => path.replace(/^.*[/\\]/, "");
+
+/** What a motion's exports and animations are called. */
+export function stemOf(motion: Motion): string {
+  return motion.files.length ? baseName(motion.files[0].path).replace(/\.[^.]*$/, "") : "walk";
+}
+
+export function failureOf(error: unknown): Omit<Problem, "name"> {
+  const { code, message } = Object(error) as { code?: unknown; message?: unknown };
+  return {
+    code: typeof code === "string" ? code : "unreadable",
+    message: typeof message === "string" ? message : String(error),
+  };
+}

@@ -1,0 +1,115 @@
+import { Cancelled, coalesced, type JobRunner } from "./jobs.js";
+import {
+  BUILT_IN_WALK,
+  type Character,
+  failureOf,
+  MANNEQUIN,
+  type Motion,
+  type NamedFile,
+  NO_CHARACTER,
+  type Outcome,
+  type Problem,
+  type Setup,
+} from "./model.js";
+import { type Figurine, loadFigurine } from "./stage/figurine.js";
+
+/** What is on the stage. */
+export interface Shown {
+  setup: Setup;
+  outcome: Outcome;
+  figurine: Figurine | undefined;
+}
+
+export interface SessionListener {
+  show(shown: Shown, previous: Shown | undefined): void;
+  /** The lists or the wanted set-up changed, though the stage may not have. */
+  settle(): void;
+  complain(problem: Problem, repair?: () => Promise<void>): void;
+}
+
+const REPAIRABLE = /repair/;
+
+/** What has been opened and chosen. What is shown changes only when a whole conversion succeeds. */
+export class Session {
+  readonly motions: Motion[] = [BUILT_IN_WALK];
+  readonly characters: Character[] = [MANNEQUIN, NO_CHARACTER];
+  wanted: Setup = {
+    motion: BUILT_IN_WALK,
+    character: MANNEQUIN,
+    cleanup: "feet",
+    corrections: {},
+    characterBoneMap: {},
+  };
+  shown: Shown | undefined;
+  readonly #refresh = coalesced(() => this.#convert());
+
+  constructor(
+    private readonly jobs: JobRunner,
+    private readonly listener: SessionListener,
+  ) {}
+
+  /** Corrections belong to their motion or character, and go with it. */
+  change(changes: Partial<Setup>): Promise<void> {
+    const { motion, character } = this.wanted;
+    this.wanted = {
+      ...this.wanted,
+      ...(changes.motion && changes.motion !== motion && { corrections: {} }),
+      ...(changes.character && changes.character !== character && { characterBoneMap: {} }),
+      ...changes,
+    };
+    return this.#refresh();
+  }
+
+  async open(files: NamedFile[], repair = false): Promise<void> {
+    const { motions, characters, problems } = await this.jobs.run("sort", files, repair);
+    for (const { file, ...problem } of problems) {
+      const offer = file && !repair && REPAIRABLE.test(problem.message);
+      this.listener.complain(problem, offer ? () => this.open([file], true) : undefined);
+    }
+    this.motions.push(...motions);
+    this.characters.push(...characters);
+    if (motions.length + characters.length === 0) return;
+    await this.change(this.#firstChoice(motions, characters));
+  }
+
+  /** Reports a failure, unless it is the user's own cancelling. */
+  fail(name: string, error: unknown): void {
+    if (!(error instanceof Cancelled)) this.listener.complain({ name, ...failureOf(error) });
+  }
+
+  /** An animation inside a character does not push aside a motion that the user opened. */
+  #firstChoice(motions: Motion[], characters: Character[]): Pick<Setup, "motion" | "character"> {
+    const [character = this.wanted.character] = characters;
+    const isInside = ({ files }: Motion): boolean =>
+      characters.some((owner) => owner.files[0].path === files[0].path);
+    const own = motions.findLast(({ files }) => files[0].path === character.files[0]?.path);
+    const fallback = (this.wanted.motion === BUILT_IN_WALK && own) || this.wanted.motion;
+    return { motion: motions.find((motion) => !isInside(motion)) ?? fallback, character };
+  }
+
+  async #convert(): Promise<void> {
+    const setup = this.wanted;
+    const previous = this.shown;
+    try {
+      const outcome = await this.jobs.run("convert", setup);
+      const figurine =
+        setup.character === previous?.setup.character
+          ? previous.figurine
+          : await loadFigurine(await this.jobs.run("model", setup.character));
+      const shown = { setup, outcome, figurine };
+      this.listener.show(shown, previous);
+      this.shown = shown;
+      if (previous?.figurine !== figurine) previous?.figurine?.dispose();
+    } catch (error) {
+      this.fail(
+        setup.character === previous?.setup.character ? setup.motion.name : setup.character.name,
+        error,
+      );
+      // Swapping two bones passes through a map that makes no body, so such a map is kept to edit.
+      const isDraft = failureOf(error).code === "bad-bone-map";
+      if (previous && !isDraft && (this.wanted === setup || error instanceof Cancelled))
+        this.wanted = previous.setup;
+    }
+    this.listener.settle();
+  }
+}

@@ -1,0 +1,43 @@
+import { type Light, type Material, type Mesh, type Object3D, type Texture } from "three";
+import { clone } from "three/addons/utils/SkeletonUtils.js";
+
+import type { Model } from "../model.js";
+import { sceneOf } from "../scene-of.js";
+
+/** A character at rest, from which the stage's copies are made. */
+export interface Figurine {
+  hasMesh: boolean;
+  copy(): Object3D;
+  dispose(): void;
+}
+
+export function meshesOf(root: Object3D): Mesh[] {
+  return root.getObjectsByProperty("isMesh", true) as Mesh[];
+}
+
+function disposeMaterial(material: Material): void {
+  for (const value of Object.values(material) as (Texture | null)[]) {
+    if (value?.isTexture) value.dispose();
+  }
+  material.dispose();
+}
+
+export function disposeMeshes(root: Object3D): void {
+  for (const mesh of meshesOf(root)) {
+    mesh.geometry.dispose();
+    [mesh.material].flat().forEach(disposeMaterial);
+  }
+}
+
+export async function loadFigurine(model: Model | undefined): Promise<Figurine | undefined> {
+  if (!model) return undefined;
+  const root = await sceneOf(model, true);
+  for (const light of root.getObjectsByProperty("isLight", true) as Light[]) light.intensity = 0;
+  const meshes = meshesOf(root);
+  for (const mesh of meshes) Object.assign(mesh, { castShadow: true, frustumCulled: false });
+  return {
+    hasMesh: meshes.length > 0,
+    copy: () => clone(root),
+    dispose: () => disposeMeshes(root),
+  };
+}

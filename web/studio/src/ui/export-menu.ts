@@ -1,0 +1,70 @@
+import type { Format } from "../model.js";
+import type { Shown } from "../session.js";
+import { byId, element } from "./dom.js";
+
+export type Export = Format | "camera";
+
+// Long enough for any browser to have started the download.
+const URL_LIFE_MILLISECONDS = 60_000;
+
+type Offer = [format: Export, title: string, meaning: string, possible: boolean];
+
+function offers(
+  { outcome: { source, target, result }, figurine }: Shown,
+  canFrame: boolean,
+): Offer[] {
+  const isHumanoid = Boolean(source?.analysis.humanoid);
+  const hasClip = Boolean(source);
+  const isVrm = Boolean(result && target?.isVrm);
+  return [
+    ["npz", "npz", "A take on the 27-joint cskel27 skeleton", isHumanoid],
+    [
+      "bvh",
+      "BVH",
+      result ? "The character's bones, in centimetres" : "The motion's own skeleton",
+      hasClip,
+    ],
+    [
+      "glb",
+      "GLB",
+      result && figurine ? "The character, with this animation" : "The motion's own skeleton",
+      hasClip,
+    ],
+    ...(isVrm ? [["vrm", "VRM", "The avatar, with this animation", true] satisfies Offer] : []),
+    [
+      "vrma",
+      "VRMA",
+      isVrm ? "A VRM animation, fitted to this avatar" : "A VRM animation, for any avatar",
+      isHumanoid,
+    ],
+    ["camera", "camera.json", "The fitted camera", canFrame],
+  ];
+}
+
+export function showExports(
+  shown: Shown,
+  canFrame: boolean,
+  save: (format: Export) => unknown,
+): void {
+  const menu = byId("exports");
+  const buttons = offers(shown, canFrame).map(([format, title, meaning, possible]) => {
+    const onclick = (): void => {
+      menu.hidePopover();
+      save(format);
+    };
+    return element(
+      "button",
+      { disabled: !possible, onclick },
+      element("b", {}, title),
+      " ",
+      element("span", {}, meaning),
+    );
+  });
+  menu.replaceChildren(...buttons);
+}
+
+export function download(name: string, blob: Blob): void {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MILLISECONDS);
+}

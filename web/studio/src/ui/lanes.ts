@@ -1,0 +1,112 @@
+import type { FootTracks } from "marrow-motion";
+import type { FootMeasures } from "marrow-motion/tools";
+
+import type { Outcome } from "../model.js";
+import { colour } from "./dom.js";
+
+/** The frames on the screen, and the pixels that they span. */
+export interface Span {
+  first: number;
+  last: number;
+  width: number;
+}
+
+/** A row of the timeline. It draws from y = 0 down to its height. */
+export interface Lane {
+  name: string;
+  height: number;
+  reading(frame: number): string;
+  draw(context: CanvasRenderingContext2D, span: Span): void;
+}
+
+type Track = ArrayLike<number>;
+const SIDES = ["left", "right"] as const;
+const PLOT_HEIGHT = 42;
+
+/** The largest value under each column of pixels, so that no spike is lost in a long clip. */
+function columns(tracks: Track[], { first, last, width }: Span): Float32Array {
+  const frameAt = (x: number): number => Math.round(first + ((last - first) * x) / width);
+  return new Float32Array(width).map((_, x) => {
+    let peak = 0;
+    for (let frame = frameAt(x); frame < Math.max(frameAt(x + 1), frameAt(x) + 1); frame++) {
+      for (const track of tracks) if (track[frame] > peak) peak = track[frame];
+    }
+    return peak;
+  });
+}
+
+function contactLane(stance: FootTracks, contact: FootTracks): Lane {
+  return {
+    name: "Foot contacts",
+    height: 36,
+    reading: (frame) => SIDES.filter((side) => contact[side][frame]).join(" and ") || "none",
+    draw(context, span) {
+      SIDES.forEach((side, row) => {
+        const planted = columns([contact[side]], span);
+        context.fillStyle = colour(side);
+        columns([stance[side], contact[side]], span).forEach((down, x) => {
+          context.globalAlpha = planted[x] ? 0.9 : down * 0.3;
+          context.fillRect(x, 4 + row * 14, 1, 12);
+        });
+        Object.assign(context, { globalAlpha: 1, fillStyle: colour(planted[6] ? "well" : side) });
+        context.fillText(side[0].toUpperCase(), 4, 14 + row * 14);
+      });
+    },
+  };
+}
+
+export interface Plot {
+  name: string;
+  unit: string;
+  /** From the tracks' values to `unit`. */
+  factor: number;
+  /** The least that the top of the plot stands for, so that noise stays flat. */
+  leastTop: number;
+  /** Drawn back to front, each as the largest of its tracks. */
+  series: { tracks: Track[]; colour: string; opacity: number }[];
+}
+
+export function plotLane({ name, unit, factor, leastTop, series }: Plot): Lane {
+  const at = (tracks: Track[], frame: number): string =>
+    (Math.max(0, ...tracks.map((track) => track[frame] || 0)) * factor).toFixed(1);
+  return {
+    name,
+    height: PLOT_HEIGHT,
+    reading: (frame) => `${series.map(({ tracks }) => at(tracks, frame)).join(" → ")} ${unit}`,
+    draw(context, span) {
+      const peaks = series.map(({ tracks }) => columns(tracks, span));
+      const top = Math.ceil(Math.max(leastTop, ...peaks.map((row) => Math.max(...row) * factor)));
+      series.forEach(({ colour: fillStyle, opacity }, i) => {
+        Object.assign(context, { fillStyle, globalAlpha: opacity });
+        peaks[i].forEach((peak, x) =>
+          context.fillRect(x, PLOT_HEIGHT - 2, 1, -1 - ((PLOT_HEIGHT - 6) * peak * factor) / top),
+        );
+      });
+      Object.assign(context, { globalAlpha: 1, fillStyle: colour("quiet") });
+      context.fillText(`${top} ${unit}`, 4, 12);
+    },
+  };
+}
+
+export function lanesOf({ result, target }: Outcome): Lane[] {
+  if (!result || !target) return [];
+  const { before, after } = result;
+  const seriesOf = (measure: keyof FootMeasures): Plot["series"] => [
+    ...(before
+      ? [{ tracks: Object.values(before.feet[measure]), colour: colour("before"), opacity: 0.5 }]
+      : []),
+    { tracks: Object.values(after.feet[measure]), colour: colour("accent"), opacity: 0.9 },
+  ];
+  const factor = target.metresPerUnit * 100;
+  return [
+    contactLane(result.stance, result.contact),
+    plotLane({ name: "Foot slide", unit: "cm/s", factor, leastTop: 10, series: seriesOf("slide") }),
+    plotLane({
+      name: "Floor penetration",
+      unit: "cm",
+      factor,
+      leastTop: 2,
+      series: seriesOf("penetration"),
+    }),
+  ];
+}

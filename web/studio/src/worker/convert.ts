@@ -1,0 +1,127 @@
+import * as marrow from "marrow-motion";
+import { measureFeet, measureTarget } from "marrow-motion/tools";
+
+import {
+  nodeName,
+  type Outcome,
+  type Pass,
+  type Report,
+  type Setup,
+  type TargetOutcome,
+} from "../model.js";
+import { isGltf, type Performer, targetOf } from "./characters.js";
+import { latest } from "./latest.js";
+import { sourceOf } from "./motions.js";
+
+// glTF is in metres, but some exporters leave centimetres, and no legs are this long.
+const LONGEST_LEG_METRES = 10;
+
+const lastOutcome = latest<Outcome>();
+
+function legLengthOf(clip: marrow.Clip, { boneMap }: marrow.Humanoid): number {
+  const positions = marrow.jointPositions(marrow.sliceClip(clip, 0, 1));
+  const [hip, knee, ankle] = [boneMap.leftUpperLeg!, boneMap.leftLowerLeg!, boneMap.leftFoot!];
+  const length = (from: number, to: number): number =>
+    Math.hypot(...[0, 1, 2].map((axis) => positions[to * 3 + axis] - positions[from * 3 + axis]));
+  return length(hip, knee) + length(knee, ankle);
+}
+
+function describeTarget(target: Performer, humanoid: marrow.Humanoid | null): TargetOutcome {
+  const { toWorld, legLength } = humanoid ? measureTarget(target) : { toWorld: [], legLength: 0 };
+  const metresPerUnit = isGltf(target)
+    ? legLength > LONGEST_LEG_METRES
+      ? 0.01
+      : 1
+    : target.rootScale;
+  return {
+    boneNames: target.boneNames,
+    humanoid,
+    toWorld: Array.from(toWorld, (value, i) => (i % 4 === 3 ? value : value * metresPerUnit)),
+    metresPerUnit,
+    legMetres: legLength * metresPerUnit,
+    isVrm: isGltf(target) && target.vrmVersion !== null,
+  };
+}
+
+function retargeted(
+  report: Report,
+  clip: marrow.Clip,
+  target: Performer,
+  options: marrow.ConversionOptions,
+): NonNullable<Outcome["result"]> {
+  const nodeOf = (bone: number): string => nodeName(isGltf(target) ? target.boneNodes[bone] : bone);
+  report("Retargeting", 0.55);
+  const cleaned = marrow.retarget(clip, target, options);
+  const { stance, contact } = cleaned;
+  // Both passes are measured on the same contacts, so that their plots can be compared.
+  const pass = ({ clip, bones }: marrow.Retargeted): Pass => ({
+    clip: { ...clip, jointNames: Array.from(bones, nodeOf) },
+    feet: measureFeet({ clip, bones, contact }, target),
+  });
+  const after = pass(cleaned);
+  report("Comparing with no clean-up", 0.75);
+  const before =
+    options.cleanup === "none"
+      ? undefined
+      : pass(marrow.retarget(clip, target, { ...options, cleanup: "none" }));
+  return {
+    stance,
+    contact,
+    report: cleaned.report,
+    after,
+    before,
+    hips: nodeOf(cleaned.target.boneMap.hips!),
+  };
+}
+
+function obstacleOf(
+  whose: string,
+  { humanoid, missingRoles }: marrow.HumanoidSearch,
+): string | undefined {
+  if (humanoid) return undefined;
+  const roles = missingRoles.slice(0, 4).join(", ") + (missingRoles.length > 4 ? " and more" : "");
+  return `The ${whose} has no bone for ${roles}. If it is a humanoid, choose them under Bones.`;
+}
+
+async function outcomeOf(report: Report, setup: Setup): Promise<Outcome> {
+  report(`Reading ${setup.motion.name}`, 0.4);
+  const {
+    clip: read,
+    options,
+    positionRule,
+    warnings,
+  } = await sourceOf(setup.motion, setup.corrections);
+  const target = await targetOf(setup);
+  report("Detecting units, axes and bones", 0.45);
+  const analysis = marrow.analyseClip(read, options);
+  const clip = { ...read, frameTime: 1 / analysis.fps };
+  const legLength = analysis.humanoid ? legLengthOf(clip, analysis.humanoid) : undefined;
+  const outcome: Outcome = {
+    frameCount: clip.frameCount,
+    frameTime: clip.frameTime,
+    source: { clip, analysis, positionRule, legLength },
+    warnings: [...warnings, ...analysis.warnings].map(({ message }) => message),
+  };
+  if (!target) return outcome;
+  const search = marrow.analyseTarget(target);
+  outcome.target = describeTarget(target, search.humanoid);
+  outcome.warnings.push(
+    ...[...(isGltf(target) ? target.warnings : []), ...search.warnings].map(
+      ({ message }) => message,
+    ),
+  );
+  const obstacle = obstacleOf("motion", analysis) ?? obstacleOf("character", search);
+  if (obstacle) return { ...outcome, obstacle };
+  return {
+    ...outcome,
+    result: retargeted(report, clip, target, { ...options, cleanup: setup.cleanup }),
+  };
+}
+
+/** Everything that the page shows of a set-up. */
+export function convert(report: Report, setup: Setup): Promise<Outcome> {
+  const { motion, character, ...choices } = setup;
+  return lastOutcome([motion.id, motion.animation, character.id, choices], () =>
+    outcomeOf(report, setup),
+  );
+}
