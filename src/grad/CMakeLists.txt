@@ -1,1 +1,1 @@
-marrow_feature(grad)
+marrow_feature(grad mesh_selection.cpp)

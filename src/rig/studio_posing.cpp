@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rig/studio_posing_offsets.h"
+
 namespace marrow {
 namespace {
 
@@ -19,7 +21,8 @@ double stretch(const StudioPosing& posing, std::span<const float> bone_scale, si
   return bone_scale[j] * (as_it_stands ? 1 : joint.canonical_length / joint.rig_length);
 }
 
-/// Each bone's offset from its joint, on the skeleton that the take was made for.
+}  // namespace
+
 std::array<Vec3, kJointCount> bone_offsets(const StudioPosing& posing,
                                            std::span<const float> bone_scale) {
   std::array<Vec3, kJointCount> offsets;
@@ -36,8 +39,6 @@ std::array<Vec3, kJointCount> bone_offsets(const StudioPosing& posing,
   }
   return offsets;
 }
-
-}  // namespace
 
 size_t StudioPosing::driven_count() const {
   return kJointCount - std::ranges::count(joints, kNoJoint, &PosedJoint::bone);
