@@ -19,7 +19,8 @@ constexpr size_t kBlockBytes = size_t{64} << 10;
 /// The arguments that both directions share. `RawBatch` in web/src/grad/native.ts has their order.
 struct Batch {
   explicit Batch(Value list) {
-    check_limit(length_of(list.at(0)) / 3, limits::kTakeFrames, "the frame count");
+    const size_t frame_count = length_of(list.at(0)) / 3;
+    check_limit(frame_count, limits::kTakeFrames, "the frame count");
     roots = read_array<double>(list.at(0));
     rotations = read_array<double>(list.at(1));
     bone_scale = read_array<double>(list.at(2));

@@ -45,7 +45,8 @@ SkinnedMesh select_vertices(const SkinnedMesh& mesh, std::span<const double> ind
 }
 
 WeldedSurface weld_surface(const SkinnedMesh& mesh) {
-  check_limit(mesh.faces.size() / 3, limits::kFaces, "the face count");
+  const size_t face_count = mesh.faces.size() / 3;
+  check_limit(face_count, limits::kFaces, "the face count");
   Welding welding = weld(mesh.vertex_count(), 3, [&](size_t vertex, std::span<uint32_t> key) {
     for (size_t i = 0; i < key.size(); ++i) key[i] = weld_word(mesh.positions[vertex * 3 + i]);
   });

@@ -31,14 +31,7 @@ import {
 import { loadBot, unevenBoneScale, walkBytes } from "../support/oracle.mjs";
 
 await Promise.all([init(), tools.init(), three.init()]);
-const QUANTITIES = [
-  "joints",
-  "globalRotations",
-  "jointPixels",
-  "bones",
-  "vertices",
-  "vertexPixels",
-];
+const QUANTITIES = "joints globalRotations jointPixels bones vertices vertexPixels".split(" ");
 const TOLERANCE_METRES = 1e-5;
 const GRADIENT_TOLERANCE = 1e-3;
 const FLOAT_STEP = 1e-3;
