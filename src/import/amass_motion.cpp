@@ -96,7 +96,8 @@ ArchivedMotion read_amass(const Members& members) {
       .skeleton = name_of(layout.skeleton),
       .clip = rooted_clip(std::move(skeleton), std::move(rotations), std::move(roots), fps),
       // The archive's own files have `poses` as well.
-      .from_kimodo = !is_whole && reader.has("mocap_time_length")};
+      .from_kimodo =
+          layout.skeleton == BodySkeleton::kSmplx && !is_whole && reader.has("mocap_time_length")};
   if (!stated) {
     motion.warnings.push_back({"rate-assumed", "there is no mocap_frame_rate, so 30 fps is used."});
   }

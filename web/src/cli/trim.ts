@@ -17,13 +17,19 @@ export function spanOf(flags: { start?: string; end?: string }): Span {
 }
 
 /** Cuts at the nearest frames, because files round their frame time. */
-export function trimmed(clip: Clip, { start, end }: Span): Clip {
-  const { frameCount, frameTime } = clip;
+export function framesOf(
+  { frameCount, frameTime }: Pick<Clip, "frameCount" | "frameTime">,
+  { start, end }: Span,
+): [first: number, end: number] {
   const first = Math.round(start / frameTime);
   if (first >= frameCount) {
     const seconds = Number((frameCount * frameTime).toFixed(3));
     throw new MarrowError("bad-argument", `--start is ${start}, but it lasts ${seconds} seconds.`);
   }
-  const last = Math.min(frameCount, Math.max(first + 1, Math.round(end / frameTime)));
-  return last - first === frameCount ? clip : sliceClip(clip, first, last);
+  return [first, Math.min(frameCount, Math.max(first + 1, Math.round(end / frameTime)))];
+}
+
+export function trimmed(clip: Clip, span: Span): Clip {
+  const [first, last] = framesOf(clip, span);
+  return last - first === clip.frameCount ? clip : sliceClip(clip, first, last);
 }

@@ -1,4 +1,5 @@
 export { AnimatedBounds } from "./animated-bounds.js";
+export { BodyMesh, type BodyMeshOptions } from "./body-mesh.js";
 export { clipFromThree, clipToThree } from "./animation-clip.js";
 export { cameraToThree } from "./camera.js";
 export {
