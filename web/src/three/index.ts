@@ -9,6 +9,7 @@ export {
 } from "./character-from-three.js";
 export { characterToThree } from "./character-to-three.js";
 export { Crowd } from "./crowd.js";
+export { FlyMesh } from "./fly-mesh.js";
 export type { Layer, PlayOptions } from "./layer.js";
 export { init } from "./native.js";
 export { type LayerOptions, Player } from "./player.js";

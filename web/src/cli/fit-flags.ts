@@ -1,0 +1,183 @@
+import { extname } from "node:path";
+import { parseArgs } from "node:util";
+
+import type { FlyPlanOptions, KeypointFitOptions } from "../ik/fly/fit.js";
+import { numberFlag, oneOf, UsageError } from "./terminal.js";
+
+export const help = `marrow fit KEYPOINTS.npz --model DIR --out FILE [options]
+marrow fit KEYPOINTS.npz --plan FILE --out FILE [options]
+
+Finds the joint angles that give tracked 3D points. KEYPOINTS.npz holds pts3d (frames, points, 3),
+with NaN where a point was not seen, and point_names. It may hold weights and absent.
+
+  --model DIR             a fly's model pack, with its models, bindings and skeletons folders
+  --plan FILE             any other body: a body plan in JSON, or a BVH file for its skeleton
+  --out FILE              .npz or .csv, with angles in radians; .bvh, for a BVH file's skeleton
+  --plan-out FILE.json    save the body plan that was solved
+  --plot FILE.svg         draw the angles and residuals over time
+  --fps N                 the recording's frame rate (default: none, or the BVH file's)
+  --absent A,B            points that are not on this body
+  --approximate A,B       points to leave out of the residual
+
+With --model:
+
+  --legs-only             leave out the head, the abdomen and any other chain
+  --legs A,B              fit only these legs
+  --chains A,B            fit only these chains
+  --free                  the body moves (default: it is tethered)
+  --no-mirror             keep each side's own segment lengths
+  --overrides FILE        bounds and markers, in TOML or JSON
+  --model-name NAME       which model, where DIR has several
+  --skeleton NAME         which skeleton, where DIR binds several
+  --overlay FILE.png      draw the posed mesh with the keypoints
+  --frame N               the frame to draw (default: 0)
+  --hide A,B              parts of the mesh not to draw, such as wings
+  --azimuth DEG           0 is the front and 90 the left (default: 60)
+  --elevation DEG         90 is above (default: 20)
+
+The solver's defaults are deeperfly's for a fly, and those of the adaptive mode for other bodies:
+
+  --mode quickik|adaptive, --iterations N, --damping X, --neutral-weight X, --tolerance X`;
+
+const TEXT = { type: "string" } as const;
+const SWITCH = { type: "boolean" } as const;
+const PICTURE_FLAGS = { frame: TEXT, hide: TEXT, azimuth: TEXT, elevation: TEXT } as const;
+const MODEL_FLAGS = {
+  "legs-only": SWITCH,
+  legs: TEXT,
+  chains: TEXT,
+  free: SWITCH,
+  "no-mirror": SWITCH,
+  overrides: TEXT,
+  "model-name": TEXT,
+  skeleton: TEXT,
+  overlay: TEXT,
+} as const;
+const FLAGS = {
+  ...PICTURE_FLAGS,
+  ...MODEL_FLAGS,
+  model: TEXT,
+  plan: TEXT,
+  out: TEXT,
+  "plan-out": TEXT,
+  plot: TEXT,
+  fps: TEXT,
+  absent: TEXT,
+  approximate: TEXT,
+  mode: TEXT,
+  iterations: TEXT,
+  damping: TEXT,
+  "neutral-weight": TEXT,
+  tolerance: TEXT,
+} as const;
+
+type Flags = {
+  [F in keyof typeof FLAGS]?: (typeof FLAGS)[F] extends typeof TEXT ? string : boolean;
+};
+
+export interface PictureSettings {
+  frame: number;
+  hide: string[];
+  azimuthDeg: number;
+  elevationDeg: number;
+}
+
+export interface FitSettings {
+  input: string;
+  out: string;
+  format: string;
+  flags: Flags;
+  fps: number | undefined;
+  absent: string[] | undefined;
+  solving: KeypointFitOptions;
+  planning: FlyPlanOptions;
+  picture: PictureSettings;
+}
+
+function namesOf(value: string | undefined): string[] | undefined {
+  return value?.split(",").flatMap((name) => name.trim() || []);
+}
+
+function bounded(
+  flag: string,
+  text: string | undefined,
+  min: number,
+  max: number,
+): number | undefined {
+  const value = numberFlag(flag, text);
+  if (value === undefined || (value >= min && value <= max)) return value;
+  throw new UsageError(`--${flag} must be from ${min} to ${max}, not ${text}.`);
+}
+
+function whole(flag: string, text: string | undefined, max: number): number | undefined {
+  const value = bounded(flag, text, 0, max);
+  if (value === undefined || Number.isInteger(value)) return value;
+  throw new UsageError(`--${flag} must be a whole number, not ${text}.`);
+}
+
+function formatOf(flag: string, path: string, formats: string[]): string {
+  const format = extname(path).slice(1).toLowerCase();
+  if (formats.includes(format)) return format;
+  throw new UsageError(`--${flag} must end in .${formats.join(" or .")}.`);
+}
+
+function checkTogether(flags: Flags): void {
+  if ((flags.model === undefined) === (flags.plan === undefined)) {
+    throw new UsageError("fit needs either --model or --plan.");
+  }
+  for (const [needed, group] of [
+    ["model", MODEL_FLAGS],
+    ["overlay", PICTURE_FLAGS],
+  ] as const) {
+    const given = Object.keys(group).find((flag) => flag in flags);
+    if (given && flags[needed] === undefined) throw new UsageError(`--${given} needs --${needed}.`);
+  }
+  if (flags["legs-only"] && flags.chains !== undefined) {
+    throw new UsageError("--legs-only fits no chain, so it takes no --chains.");
+  }
+  if (flags.plot !== undefined) formatOf("plot", flags.plot, ["svg"]);
+  if (flags.overlay !== undefined) formatOf("overlay", flags.overlay, ["png"]);
+}
+
+export function fitSettings(args: string[]): FitSettings {
+  const { values: flags, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: FLAGS,
+  });
+  const { out } = flags;
+  if (positionals.length !== 1 || !out) {
+    throw new UsageError("fit needs one file of keypoints, and --out.");
+  }
+  checkTogether(flags);
+  const tolerance = bounded("tolerance", flags.tolerance, 0, 1e6);
+  return {
+    input: positionals[0],
+    out,
+    format: formatOf("out", out, ["npz", "csv", ...(flags.plan === undefined ? [] : ["bvh"])]),
+    flags,
+    fps: bounded("fps", flags.fps, 0.001, 10_000),
+    absent: namesOf(flags.absent),
+    solving: {
+      mode: oneOf("mode", flags.mode, ["quickik", "adaptive"]),
+      maxIterations: whole("iterations", flags.iterations, 100_000),
+      damping: bounded("damping", flags.damping, 0, 1e6),
+      neutralWeight: bounded("neutral-weight", flags["neutral-weight"], 0, 1e6),
+      positionTolerance: tolerance,
+      angleTolerance: tolerance,
+      approximate: namesOf(flags.approximate),
+    },
+    planning: {
+      legs: namesOf(flags.legs),
+      chains: flags["legs-only"] ? [] : namesOf(flags.chains),
+      freeBody: flags.free,
+      mirrorLengths: !flags["no-mirror"],
+    },
+    picture: {
+      frame: whole("frame", flags.frame, 2 ** 31) ?? 0,
+      hide: namesOf(flags.hide) ?? [],
+      azimuthDeg: numberFlag("azimuth", flags.azimuth) ?? 60,
+      elevationDeg: bounded("elevation", flags.elevation, -90, 90) ?? 20,
+    },
+  };
+}

@@ -1,0 +1,149 @@
+import * as check from "../../core/checks.js";
+import type { Warning } from "../../core/error.js";
+import { ik } from "../native.js";
+import { checkedOptions } from "../options.js";
+import { planNames, writeBodyPlan } from "../plan.js";
+import type { BodyPlan, PlanSource, SolverOptions } from "../types.js";
+import * as field from "./fields.js";
+import { type FlyModelOptions, resolveModel } from "./model.js";
+import { blaming } from "./pack-files.js";
+import { contentOf, type FlyPack } from "./pack.js";
+import { isFlyPlan, readNotes, trackedPoint } from "./plan-notes.js";
+import { checkedRecording, columnsOf, type RawRecording, warnOfStrangers } from "./recording.js";
+import type { KeypointFit, Recording } from "./types.js";
+
+export interface FlyPlanOptions extends FlyModelOptions {
+  /** The body moves, and is placed in every frame. By default it is tethered. */
+  freeBody?: boolean | undefined;
+  /** A leg and its mirror image share their segments' lengths. True by default. */
+  mirrorLengths?: boolean | undefined;
+}
+
+/**
+ * A fly's defaults are deeperfly's: the `quickik` mode, 60 iterations and a damping of 0.1. Any
+ * other plan's mode is `adaptive` by default.
+ */
+export interface KeypointFitOptions extends Omit<SolverOptions, "camera"> {
+  /** Points to leave out of the residual, in place of the markers that are marked approximate. */
+  approximate?: readonly string[] | undefined;
+  /** Called as frames are solved. What it throws ends the fit. */
+  onProgress?: ((framesDone: number, frameCount: number) => void) | undefined;
+}
+
+const FRAMES_A_STEP = 128;
+
+function solverOptions(plan: BodyPlan, options: KeypointFitOptions): object {
+  const isFly = isFlyPlan(plan);
+  const { mode = isFly ? "quickik" : "adaptive", maxIterations, damping } = options;
+  const fly = isFly && { maxIterations: maxIterations ?? 60, damping: damping ?? 0.1 };
+  return checkedOptions({ ...options, mode, ...fly, camera: undefined });
+}
+
+function solve(
+  json: string,
+  recording: RawRecording,
+  pointNames: readonly string[],
+  options: KeypointFitOptions,
+): KeypointFit {
+  const plan = JSON.parse(json) as BodyPlan;
+  const { chainScales, chainOffsets, ...notes } = blaming(
+    "the body plan",
+    () => readNotes(plan, pointNames),
+    "bad-plan",
+  );
+  const { approximate, onProgress = () => {} } = options;
+  if (typeof onProgress !== "function") check.refuse("onProgress", "a function", onProgress);
+  if (approximate !== undefined) {
+    const names = field.chosen(approximate, "approximate", pointNames);
+    notes.approximatePoints = names.map((name) => pointNames.indexOf(name));
+  }
+  const { frameCount } = recording;
+  const fitting = ik.api.startFitting(json, notes, recording, solverOptions(plan, options));
+  try {
+    for (let done = 0; done < frameCount; done += FRAMES_A_STEP) {
+      ik.api.advanceFitting(fitting, FRAMES_A_STEP);
+      onProgress(Math.min(done + FRAMES_A_STEP, frameCount), frameCount);
+    }
+    return {
+      frameCount,
+      angleNames: planNames(json).angleNames,
+      pointNames: [...pointNames],
+      ...ik.api.finishFitting(fitting),
+      bodyScale: notes.scale,
+      chainScales,
+      chainOffsets,
+      plan,
+    };
+  } finally {
+    ik.api.release(fitting);
+  }
+}
+
+function measure(
+  pack: FlyPack,
+  recording: Recording,
+  options: FlyPlanOptions,
+): { json: string; bound: RawRecording; warnings: Warning[] } {
+  const model = resolveModel(contentOf(pack), check.object(options, "options"));
+  const checked = checkedRecording(recording);
+  const owner = `the skeleton ${contentOf(pack).skeleton.name}`;
+  const bound = { ...checked, columns: columnsOf(checked, model.pointNames, owner) };
+  const freeBody = field.flag(options.freeBody, "freeBody");
+  const mirrorLengths = field.flag(options.mirrorLengths, "mirrorLengths", true);
+  const { json, warnings } = ik.api.planFly(model, bound, freeBody, mirrorLengths);
+  return {
+    json,
+    bound,
+    warnings: [...warnOfStrangers(checked, model.pointNames, owner), ...warnings],
+  };
+}
+
+/** Registers a recording to the pack, measures the animal, and gives that one body's plan. */
+export function planFly(
+  pack: FlyPack,
+  recording: Recording,
+  options: FlyPlanOptions = {},
+): { plan: BodyPlan; warnings: Warning[] } {
+  const { json, warnings } = measure(pack, recording, options);
+  return { plan: JSON.parse(json) as BodyPlan, warnings };
+}
+
+/** Plans and then solves. The fit's points are the skeleton's. */
+export function fitFly(
+  pack: FlyPack,
+  recording: Recording,
+  options: FlyPlanOptions & KeypointFitOptions = {},
+): KeypointFit {
+  const { json, bound, warnings } = measure(pack, recording, options);
+  const fit = solve(json, bound, contentOf(pack).skeleton.pointNames, options);
+  return { ...fit, warnings: [...warnings, ...fit.warnings] };
+}
+
+/**
+ * Solves a recording on a plan as it stands: one from `planFly`, or any other. The fit's points are
+ * the recording's.
+ */
+export function fitRecording(
+  plan: PlanSource,
+  recording: Recording,
+  options: KeypointFitOptions = {},
+): KeypointFit {
+  const json = writeBodyPlan(plan);
+  const read = JSON.parse(json) as BodyPlan;
+  const checked = checkedRecording(recording);
+  const namesOf = (joints: BodyPlan["joints"]): string[] =>
+    blaming(
+      "the body plan",
+      () => joints.flatMap((joint) => trackedPoint(joint) ?? []),
+      "bad-plan",
+    );
+  // QuickIK's own recordings leave out the root.
+  const lacksRoot = !checked.pointNames && checked.pointCount === read.joints.length - 1;
+  const tracked = namesOf(read.joints.filter(({ parent }) => !lacksRoot || parent !== null));
+  columnsOf(checked, tracked, "the plan");
+  const pointNames = checked.pointNames ?? tracked;
+  const bound = { ...checked, columns: pointNames.map((_, i) => i) };
+  const fit = solve(json, bound, pointNames, check.object(options, "options"));
+  const strangers = isFlyPlan(read) ? [] : warnOfStrangers(checked, tracked, "the plan");
+  return { ...fit, warnings: [...strangers, ...fit.warnings] };
+}
