@@ -1,5 +1,8 @@
-import { readFileSync } from "node:fs";
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { after, afterEach, before } from "node:test";
 
 import { build } from "vite";
 
@@ -7,11 +10,30 @@ import { openPage } from "./browser.mjs";
 import { ROOT } from "./environment.mjs";
 
 export const STUDIO_ROOT = join(ROOT, "web/studio");
+export const SMALL_SCREEN = { width: 840, height: 520 };
 // Software GL on a busy machine.
 const PATIENCE_MILLISECONDS = 120_000;
 
 export async function buildStudio(outDir) {
   await build({ root: STUDIO_ROOT, logLevel: "error", build: { outDir } });
+}
+
+/** A WebGL canvas can be read only in the frame that draws it, so this asks for a draw first. */
+function drawnPicture() {
+  document.querySelector("#layers").dispatchEvent(new Event("change"));
+  return new Promise((resolve) =>
+    requestAnimationFrame(() => resolve(document.querySelector("#scene").toDataURL())),
+  );
+}
+
+function measureMask(canvas) {
+  const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const alphas = data.filter((_, at) => at % 4 === 3);
+  return {
+    count: alphas.filter(Boolean).length,
+    top: Math.floor(alphas.findIndex(Boolean) / width),
+    bottom: Math.ceil(alphas.findLastIndex(Boolean) / width),
+  };
 }
 
 /** What a user does on the Studio page. Each action ends when the page has dealt with it. */
@@ -28,6 +50,14 @@ export function driver(page) {
     frame: async () => Number(await page.textContent("#frame")),
     chosen: (name) => field(name).evaluate((menu) => menu.selectedOptions[0].text),
     notices: () => page.locator("#notices .notice p").allTextContents(),
+    /** The 3D view alone. */
+    picture: async () => Buffer.from(await page.evaluate(drawnPicture)),
+    mask: () => page.$eval("#mask-picture", measureMask),
+    async scrubTo(share) {
+      const { width, height } = await page.locator("#scrub").boundingBox();
+      await page.click("#scrub", { position: { x: width * share, y: height / 2 } });
+      await settled();
+    },
     async pick(...paths) {
       await page.setInputFiles("#files", paths);
       await settled();
@@ -86,4 +116,36 @@ export function driver(page) {
 export async function openStudio(folder, viewport) {
   const session = await openPage({ folders: [folder, ROOT], path: "/site/", viewport });
   return { ...session, ...driver(session.page) };
+}
+
+/** One built page for the enclosing suite. A test fails if the page logged an error during it. */
+export function studioForSuite() {
+  const studio = {};
+  let folder;
+  before(async () => {
+    folder = mkdtempSync(join(tmpdir(), "marrow-"));
+    await buildStudio(join(folder, "site"));
+    Object.assign(studio, await openStudio(folder, SMALL_SCREEN));
+    await studio.settled();
+  });
+  afterEach(() => assert.deepEqual(studio.errors.splice(0), []));
+  after(async () => {
+    await studio.close?.();
+    rmSync(folder, { recursive: true, force: true });
+  });
+
+  /** Runs the page's code in a blank page with `files` beside it, and then `claim` must hold. */
+  studio.runSnippet = async (files, claim) => {
+    const code = await studio.page.textContent("#code");
+    const all = { ...files, "snippet.js": `${code}\nexport default ${claim};` };
+    for (const [name, content] of Object.entries(all)) writeFileSync(join(folder, name), content);
+    const blank = await studio.page.context().browser().newPage();
+    try {
+      await blank.goto(studio.origin);
+      assert.equal(await blank.evaluate(async () => (await import("/snippet.js")).default), true);
+    } finally {
+      await blank.close();
+    }
+  };
+  return studio;
 }

@@ -24,14 +24,14 @@ export class CrowdScene {
     this.#crowd = new Crowd(character, CROWD_SIZE);
     this.object.position.y = character.position.y;
     this.#crowd.members.forEach((member, i) => {
-      const share = (i * 0.618) % 1;
+      const share = (i * Math.SQRT2) % 1;
       member.play(clip, { time: share * seconds, rootMotion: "travel" });
       const [angle, distance] = [i * GOLDEN_ANGLE, this.radius * Math.sqrt(i / CROWD_SIZE)];
       this.#place
         .makeRotationY(i)
         .setPosition(distance * Math.cos(angle), 0, distance * Math.sin(angle));
       this.#crowd.setMatrixAt(i, this.#place);
-      this.#crowd.setColorAt(i, new Color().setHSL(share, 0.55, 0.62));
+      this.#crowd.setColorAt(i, new Color().setHSL(i * 0.618, 0.4, 0.66));
     });
   }
 

@@ -1,8 +1,18 @@
-import { type Light, type Material, type Mesh, type Object3D, type Texture } from "three";
+import {
+  type Light,
+  type Material,
+  type Mesh,
+  type MeshStandardMaterial,
+  type Object3D,
+  type Texture,
+} from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 
 import type { Model } from "../model.js";
 import { sceneOf } from "../scene-of.js";
+
+// The stage has nothing to reflect, so bare metal would be black.
+const MOST_METALNESS = 0.3;
 
 /** A character at rest, from which the stage's copies are made. */
 export interface Figurine {
@@ -34,6 +44,9 @@ export async function loadFigurine(model: Model | undefined): Promise<Figurine |
   const root = await sceneOf(model, true);
   for (const light of root.getObjectsByProperty("isLight", true) as Light[]) light.intensity = 0;
   const meshes = meshesOf(root);
+  for (const material of meshes.flatMap((mesh) => mesh.material) as MeshStandardMaterial[]) {
+    if (material.metalness > MOST_METALNESS) material.metalness = MOST_METALNESS;
+  }
   for (const mesh of meshes) Object.assign(mesh, { castShadow: true, frustumCulled: false });
   return {
     hasMesh: meshes.length > 0,

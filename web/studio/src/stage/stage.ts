@@ -9,6 +9,22 @@ const SUN_DIRECTION = new THREE.Vector3(0.45, 1, 0.6);
 const FOLLOW_SLACK = 0.08;
 const GRID_CELLS = 80;
 
+/** The lines are drawn by the floor's own shader, so they are smooth and take its shadows. */
+function gridFloor(): THREE.Mesh {
+  const material = new THREE.MeshLambertMaterial({ color: 0x3c414c });
+  material.defines = { USE_UV: "" };
+  material.onBeforeCompile = (shader) => {
+    shader.fragmentShader = shader.fragmentShader.replace(
+      "#include <color_fragment>",
+      `vec2 cells = vUv * ${GRID_CELLS}.0;
+      vec2 pixels = abs(fract(cells + 0.5) - 0.5) / fwidth(cells);
+      diffuseColor.rgb *= 1.0 + 0.7 * max(0.0, 1.0 - min(pixels.x, pixels.y));`,
+    );
+  };
+  const plane = new THREE.PlaneGeometry(GRID_CELLS, GRID_CELLS, 16, 16).rotateX(-Math.PI / 2);
+  return Object.assign(new THREE.Mesh(plane, material), { receiveShadow: true });
+}
+
 /** A lit floor and an orbiting view of it, scaled to whatever stands there. */
 export class Stage {
   readonly renderer: THREE.WebGLRenderer;
@@ -16,7 +32,7 @@ export class Stage {
   readonly camera = new THREE.PerspectiveCamera(FOV_DEGREES);
   readonly controls: OrbitControls;
   readonly #sun = new THREE.DirectionalLight(0xfff4e6, 2.3);
-  readonly #floor = new THREE.Group();
+  readonly #floor = gridFloor();
   readonly #fog = new THREE.Fog(BACKDROP);
   readonly #followed = new THREE.Vector3();
   #size = 1;
@@ -32,19 +48,14 @@ export class Stage {
     canvas.addEventListener("webglcontextrestored", onChange);
     new ResizeObserver(onChange).observe(canvas);
 
-    const behind = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
-    const ground = new THREE.Mesh(
-      new THREE.PlaneGeometry(GRID_CELLS, GRID_CELLS, 16, 16).rotateX(-Math.PI / 2),
-      new THREE.MeshLambertMaterial({ color: 0x3e434e, ...behind }),
-    );
-    ground.receiveShadow = true;
-    this.#floor.add(ground, new THREE.GridHelper(GRID_CELLS, GRID_CELLS, 0x535a68, 0x535a68));
     this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.setScalar(1024);
     Object.assign(this.#sun.shadow, { radius: 2, intensity: 0.75 });
     Object.assign(this.scene, { background: new THREE.Color(BACKDROP), fog: this.#fog });
-    const sky = new THREE.HemisphereLight(0xdfe9ff, 0x55504a, 1.3);
-    this.scene.add(this.#floor, this.#sun, this.#sun.target, sky);
+    const sky = new THREE.HemisphereLight(0xdfe9ff, 0x6e675f, 1.45);
+    const rim = new THREE.DirectionalLight(0xcfe0ff, 1.2);
+    rim.position.set(-1, 0.15, -0.4);
+    this.scene.add(this.#floor, this.#sun, this.#sun.target, sky, rim);
   }
 
   /** Looks at something `size` tall, from far enough to see `width` of the floor. */

@@ -16,6 +16,11 @@ const bothSides = (parts: string[]): string[] =>
 const spoken = (role: string): string =>
   role.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
+const abridged = (role: string): string =>
+  spoken(role)
+    .replace(/^(left|right)/, (side) => side[0].toUpperCase())
+    .replace(/ (metacarpal|proximal|intermediate|distal)/, (joint) => `${joint.slice(0, 4)}.`);
+
 /** The motion's or the character's side of the table. */
 interface Column {
   title: string;
@@ -86,7 +91,7 @@ export class BonesPanel {
       element(
         "tr",
         {},
-        element("th", { scope: "row" }, spoken(role)),
+        element("th", { scope: "row" }, abridged(role)),
         ...columns.map((column) => element("td", {}, column ? boneMenu(role, column) : "")),
       ),
     );

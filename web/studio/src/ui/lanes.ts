@@ -2,7 +2,7 @@ import type { FootTracks } from "marrow-motion";
 import type { FootMeasures } from "marrow-motion/tools";
 
 import type { Outcome } from "../model.js";
-import { colour } from "./dom.js";
+import { colour, element } from "./dom.js";
 
 /** The frames on the screen, and the pixels that they span. */
 export interface Span {
@@ -15,7 +15,7 @@ export interface Span {
 export interface Lane {
   name: string;
   height: number;
-  reading(frame: number): string;
+  reading(frame: number): (Node | string)[];
   draw(context: CanvasRenderingContext2D, span: Span): void;
 }
 
@@ -39,7 +39,11 @@ function contactLane(stance: FootTracks, contact: FootTracks): Lane {
   return {
     name: "Foot contacts",
     height: 36,
-    reading: (frame) => SIDES.filter((side) => contact[side][frame]).join(" and ") || "none",
+    reading: (frame) =>
+      SIDES.flatMap((side) => [
+        element("span", { className: contact[side][frame] ? side : "" }, side),
+        " ",
+      ]),
     draw(context, span) {
       SIDES.forEach((side, row) => {
         const planted = columns([contact[side]], span);
@@ -48,9 +52,8 @@ function contactLane(stance: FootTracks, contact: FootTracks): Lane {
           context.globalAlpha = planted[x] ? 0.9 : down * 0.3;
           context.fillRect(x, 4 + row * 14, 1, 12);
         });
-        Object.assign(context, { globalAlpha: 1, fillStyle: colour(planted[6] ? "well" : side) });
-        context.fillText(side[0].toUpperCase(), 4, 14 + row * 14);
       });
+      context.globalAlpha = 1;
     },
   };
 }
@@ -63,7 +66,7 @@ export interface Plot {
   /** The least that the top of the plot stands for, so that noise stays flat. */
   leastTop: number;
   /** Drawn back to front, each as the largest of its tracks. */
-  series: { tracks: Track[]; colour: string; opacity: number }[];
+  series: { tracks: Track[]; tint: string; opacity: number }[];
 }
 
 export function plotLane({ name, unit, factor, leastTop, series }: Plot): Lane {
@@ -72,18 +75,26 @@ export function plotLane({ name, unit, factor, leastTop, series }: Plot): Lane {
   return {
     name,
     height: PLOT_HEIGHT,
-    reading: (frame) => `${series.map(({ tracks }) => at(tracks, frame)).join(" → ")} ${unit}`,
+    reading: (frame) =>
+      series.flatMap(({ tracks, tint }, i) => [
+        element("span", { className: tint }, at(tracks, frame)),
+        i + 1 < series.length ? " → " : ` ${unit}`,
+      ]),
     draw(context, span) {
       const peaks = series.map(({ tracks }) => columns(tracks, span));
       const top = Math.ceil(Math.max(leastTop, ...peaks.map((row) => Math.max(...row) * factor)));
-      series.forEach(({ colour: fillStyle, opacity }, i) => {
-        Object.assign(context, { fillStyle, globalAlpha: opacity });
+      series.forEach(({ tint, opacity }, i) => {
+        Object.assign(context, { fillStyle: colour(tint), globalAlpha: opacity });
         peaks[i].forEach((peak, x) =>
           context.fillRect(x, PLOT_HEIGHT - 2, 1, -1 - ((PLOT_HEIGHT - 6) * peak * factor) / top),
         );
       });
+      const label = `${top} ${unit}`;
+      const left = span.width - context.measureText(label).width - 8;
+      Object.assign(context, { globalAlpha: 0.8, fillStyle: colour("well") });
+      context.fillRect(left, 0, span.width, 15);
       Object.assign(context, { globalAlpha: 1, fillStyle: colour("quiet") });
-      context.fillText(`${top} ${unit}`, 4, 12);
+      context.fillText(label, left + 4, 11);
     },
   };
 }
@@ -93,9 +104,9 @@ export function lanesOf({ result, target }: Outcome): Lane[] {
   const { before, after } = result;
   const seriesOf = (measure: keyof FootMeasures): Plot["series"] => [
     ...(before
-      ? [{ tracks: Object.values(before.feet[measure]), colour: colour("before"), opacity: 0.5 }]
+      ? [{ tracks: Object.values(before.feet[measure]), tint: "before", opacity: 0.5 }]
       : []),
-    { tracks: Object.values(after.feet[measure]), colour: colour("accent"), opacity: 0.9 },
+    { tracks: Object.values(after.feet[measure]), tint: "accent", opacity: 0.9 },
   ];
   const factor = target.metresPerUnit * 100;
   return [

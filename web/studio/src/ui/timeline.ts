@@ -73,7 +73,7 @@ export class Timeline {
     byId("play").ariaLabel = playing ? "Pause" : "Play";
     byId("frame").textContent = String(frame);
     byId("position").textContent = ` / ${frameCount - 1} · ${(frame * frameTime).toFixed(2)} s`;
-    this.#lanes.forEach((lane, i) => (this.#readings[i].textContent = lane.reading(frame)));
+    this.#lanes.forEach((lane, i) => this.#readings[i].replaceChildren(...lane.reading(frame)));
   }
 
   #framesInView(): number {

@@ -21,6 +21,8 @@ const MOST_BYTES = 512 * 2 ** 20;
 // Exporters leave a frame or two of the rest pose in a character.
 const SHORTEST_ANIMATION_SECONDS = 0.1;
 
+const SIDE_FILE = /\.(bin|png|jpe?g|webp|avif|ktx2|bmp|tga|tiff?|toml|json|np[yz])$/i;
+
 /** An archive is told by one of its members. A fly's mesh belongs to its pack. */
 const ARCHIVES: [member: string, kind: Kind | undefined][] = [
   ["bone_parent", "rig"],
@@ -113,7 +115,9 @@ export async function sort(report: Report, files: NamedFile[], repair: boolean):
   const unexplained =
     strays.length === files.length
       ? strays
-      : strays.filter(({ path }) => !needsCompanions && !path.includes("/"));
+      : strays.filter(
+          ({ path }) => !(needsCompanions && SIDE_FILE.test(path)) && !path.includes("/"),
+        );
   if (unexplained.length > 0) {
     const more = unexplained.length > 1 ? ` and ${unexplained.length - 1} more` : "";
     sorted.problems.push({
