@@ -1,7 +1,7 @@
-// Converts one file in a fresh process, and prints its peak resident size in kB.
+// Converts or renders one file in a fresh process, and prints its peak resident size in kB.
 import { readFileSync } from "node:fs";
 
-const [who, path] = process.argv.slice(2);
+const [who, path, rig, out] = process.argv.slice(2);
 if (who === "cozyclay") {
   const peer = await import("../../node_modules/cozyclay/tools/ardy/bvh-cskel27.mjs");
   peer.bvhToCskel27Motion(peer.parseBvh(readFileSync(path, "utf8")));
@@ -9,6 +9,10 @@ if (who === "cozyclay") {
   const { clipToTake, init, readBvh } = await import("marrow-motion");
   await init();
   clipToTake(readBvh(readFileSync(path, "utf8")), { cleanup: "video" });
+} else if (who === "render") {
+  const { renderMotions } = await import("marrow-motion/node");
+  const [{ error }] = await renderMotions([path], { rig, out, video: false, keepFrames: true });
+  if (error) throw error;
 }
 // On Linux, maxRSS starts from the parent's size at the fork; VmHWM is this process's own.
 const status = process.platform === "linux" ? readFileSync("/proc/self/status", "utf8") : "";

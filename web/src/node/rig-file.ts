@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+
 import type { BoneMap } from "../core/bone-map.js";
 import type { Character } from "../core/character.js";
 import * as check from "../core/checks.js";
@@ -5,10 +8,10 @@ import { MarrowError, messageOf, type Warning } from "../core/error.js";
 import { listNpz } from "../core/numpy.js";
 import { packGlb } from "../gltf/container.js";
 import type { GltfCharacter } from "../gltf/index.js";
-import { play } from "../three/native.js";
 import * as tools from "../tools/index.js";
 import { readCharacterFile } from "./character-file.js";
 import { kindOf, namedError, readInput } from "./files.js";
+import type { ThreeReply, ThreeRequest } from "./three-worker.js";
 
 export interface RigFile {
   character: Character;
@@ -30,9 +33,16 @@ export function isCharacterFile(bytes: Uint8Array): boolean {
   return listNpz(bytes).some(({ name }) => name === "bone_parent");
 }
 
-async function threeReaders(): Promise<typeof import("./three-readers-bundle.js")> {
-  await play.load(new URL("../wasm/play.wasm", import.meta.url));
-  return import("./three-readers-bundle.js");
+async function readWithThree(request: ThreeRequest): Promise<Character> {
+  const script = new URL("./three-worker.js", import.meta.url);
+  const worker = new Worker(script, { workerData: request, execArgv: [] });
+  try {
+    const [reply] = (await once(worker, "message")) as [ThreeReply];
+    if ("character" in reply) return reply.character;
+    throw new MarrowError(reply.error.code, reply.error.message);
+  } finally {
+    await worker.terminate();
+  }
 }
 
 /** The file with nothing that needs a browser to load. */
@@ -59,7 +69,7 @@ function rootNodes(nodes: { children?: number[] }[]): number[] {
 }
 
 async function fromGltf(file: GltfCharacter): Promise<RigFile> {
-  const character = await (await threeReaders()).characterFromGlb(shapesOnly(file));
+  const character = await readWithThree({ format: "glb", bytes: shapesOnly(file) });
   const nameOf = (node: string): string =>
     String(file.container.json.nodes?.[Number(node)]?.name || `node ${node}`);
   const roles = Object.entries(file.boneMap ?? {}).map(([role, bone]) => {
@@ -78,7 +88,7 @@ async function fromGltf(file: GltfCharacter): Promise<RigFile> {
 }
 
 async function fromOther(path: string, bytes: Uint8Array): Promise<Character> {
-  if (isFbx(bytes)) return (await threeReaders()).characterFromFbx(bytes);
+  if (isFbx(bytes)) return readWithThree({ format: "fbx", bytes });
   if (kindOf(path, bytes) === "npz") return tools.readRigArchive(bytes);
   throw new MarrowError("bad-rig", "this is not a rig archive, FBX, glTF, GLB or VRM.");
 }
@@ -104,7 +114,8 @@ export async function readRigFile(
     );
   } catch (cause) {
     if (cause instanceof MarrowError) throw namedError(path, cause);
-    // three.js's loaders fail with plain errors.
-    throw new MarrowError("bad-rig", `${path}: it is damaged: ${messageOf(cause)}`, { cause });
+    throw new MarrowError("bad-rig", `${path}: it could not be read: ${messageOf(cause)}`, {
+      cause,
+    });
   }
 }

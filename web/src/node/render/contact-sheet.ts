@@ -1,12 +1,12 @@
 import { type Camera, projectPoints } from "../../core/camera.js";
 import { drawPoints, type Image } from "../../render/images.js";
-import type { RenderCamera } from "../../render/renderer.js";
+import { render } from "../../render/native.js";
+import { lookThrough, type RenderCamera, type Renderer } from "../../render/renderer.js";
 import type { Act, Performer } from "./performer.js";
 
 const [COLUMNS, ROWS] = [6, 2];
 const [TILE_WIDTH, TILE_HEIGHT, GAP] = [240, 340, 4];
-// The skull and hands reach past the last joints.
-const ROOM_AROUND_JOINTS = 1.4;
+const ROOM_AROUND_BODY = 1.15;
 const [LEFT, RIGHT, MIDDLE] = [
   [230, 57, 70],
   [29, 120, 230],
@@ -14,18 +14,20 @@ const [LEFT, RIGHT, MIDDLE] = [
 ];
 
 /** Evenly spread, from the first frame to the last. */
-export function sheetFrames(frames: number): number[] {
+function sheetFrames(frames: number): number[] {
   const count = Math.min(frames, COLUMNS * ROWS);
   return Array.from({ length: count }, (_, i) => Math.round((i * (frames - 1)) / (count - 1 || 1)));
 }
 
-/** The same camera, cropped and enlarged to the joints. */
-function closeUp(camera: Camera, joints: Float64Array): RenderCamera {
-  const projected = projectPoints(joints, camera);
+/** The same camera, cropped and enlarged to the mask and the joints. */
+function closeUp(renderer: Renderer, camera: Camera, joints: Float64Array): RenderCamera {
+  const [left, top, right, bottom] = render.api.partBoxes(lookThrough(renderer, camera), 0);
+  const corners = right > left ? [left, top, 1, right, bottom, 1] : [];
+  const projected = [...projectPoints(joints, camera), ...corners];
   const [u, v] = [camera.width, camera.height].map((side, axis) => {
     const values = projected.filter((_, i) => i % 3 === axis && projected[i - axis + 2] > 0);
     const [low, high] = values.length ? [Math.min(...values), Math.max(...values)] : [0, side];
-    return { middle: (low + high) / 2, size: Math.max(1, high - low) * ROOM_AROUND_JOINTS };
+    return { middle: (low + high) / 2, size: Math.max(1, high - low) * ROOM_AROUND_BODY };
   });
   const zoom = Math.min(TILE_WIDTH / u.size, TILE_HEIGHT / v.size);
   return {
@@ -53,7 +55,7 @@ export function contactSheet(performer: Performer, act: Act, camera: Camera): Im
   const data = new Uint8Array(width * height * 3).fill(255);
   for (const [index, frame] of frames.entries()) {
     const positions = performer.show(act, frame);
-    const view = closeUp(camera, positions);
+    const view = closeUp(performer.renderer, camera, positions);
     const tile = performer.renderer.draw(view, "skin");
     drawPoints(tile, projectPoints(positions, view), { parents, colours, radius: 2.5 });
     const left = (index % COLUMNS) * (TILE_WIDTH + GAP);
