@@ -158,3 +158,15 @@ test("a camera fitted to a clip is the one for every vertex that three.js skins"
     1e-4,
   );
 });
+
+test("a camera fitted a frame at a time is the one for all the points", () => {
+  const points = marrow.jointPositions(walk);
+  const frames = [points.subarray(0, 300), [], points.subarray(300)];
+  assert.deepEqual(
+    tools.fitCameraToFrames(frames, { fMm: 50 }),
+    marrow.fitCameraToPoints(points, { fMm: 50 }),
+  );
+  for (const bad of [null, [], [[1, 2]]]) {
+    assert.throws(() => tools.fitCameraToFrames(bad), { code: "bad-argument" });
+  }
+});

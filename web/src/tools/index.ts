@@ -9,3 +9,4 @@ export {
   type TargetMeasures,
   withRestFrame,
 } from "./retarget-aids.js";
+export { fitCameraToFrames } from "./fit-frames.js";
