@@ -7,12 +7,14 @@ namespace marrow::ik {
 
 TreeFactor::TreeFactor(std::span<const int32_t> parents)
     : gains_(parents.size()), motions_(parents.size()), step_(parents.size()) {
-  std::vector<bool> is_continued(parents.size());
+  std::vector<size_t> last_children(parents.size());
+  for (size_t i = 0; i < parents.size(); ++i) {
+    if (parents[i] >= 0) last_children[parents[i]] = i;
+  }
   int32_t count = 0;
-  for (const int32_t parent : parents) {
-    const bool continues = parent >= 0 && !is_continued[parent];
-    branches_.push_back(continues ? branches_[parent] : count++);
-    if (continues) is_continued[parent] = true;
+  for (size_t i = 0; i < parents.size(); ++i) {
+    const bool continues = parents[i] >= 0 && last_children[parents[i]] == i;
+    branches_.push_back(continues ? branches_[parents[i]] : count++);
   }
   reliefs_.resize(count);
 }

@@ -30,7 +30,7 @@ class TreeFactor {
 
   bool eliminate(const NormalEquations& equations, double damping, Held held);
 
-  std::vector<int32_t> branches_;  // an unknown shares its relief with its first child
+  std::vector<int32_t> branches_;  // an unknown shares its relief with the child eliminated first
   std::vector<Relief> reliefs_;
   std::vector<Spatial> gains_;    // how much of its step an unknown gives up as its parent moves
   std::vector<Spatial> motions_;  // of what each unknown carries
