@@ -44,8 +44,8 @@ test(
     const { folder, page, camera } = await renderWalk(t, options);
     const [boxed, bare] = [await threeView(page, camera, { box }), await threeView(page, camera)];
     const masks = { pixels: (frame) => boxed.pixels(frame * 12) };
-    await assertMasksAgree(masks, folder, [2, 3, 4, 5, 6]);
-    assertBelow(overlap(await boxed.pixels(36), await bare.pixels(36)), 0.95, "the box's effect");
+    await assertMasksAgree(masks, folder, [0, 1, 2, 3, 7]);
+    assertBelow(overlap(await boxed.pixels(24), await bare.pixels(24)), 0.95, "the box's effect");
 
     const theirs = await (await threeView(page, camera, { box, shaded: true })).pixels(120);
     const ours = readFrame(join(folder, "shaded/frames"), 10).data;

@@ -4,13 +4,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { cameraFromRecord, projectPoints } from "marrow-motion";
+import { cameraFromRecord, projectPoints, readNpz } from "marrow-motion";
 import { renderMotions } from "marrow-motion/node";
 import { init } from "marrow-motion/tools";
 import { Group, Vector3 } from "three";
 
 import { assertBelow, assertClose, maxDistance } from "../support/assertions.mjs";
-import { needsShared, scratchFolder, sharedPath } from "../support/environment.mjs";
+import { needsShared, readShared, scratchFolder, sharedPath } from "../support/environment.mjs";
 import { readFrame } from "../support/images.mjs";
 import { cozyclay, loadBot, threeVertices, walkBytes } from "../support/oracle.mjs";
 import { readJson, WALK, writeShortWalk, Y_BOT } from "../support/rendering.mjs";
@@ -216,3 +216,30 @@ test("Kimodo and AMASS files render", needsShared(), async (t) => {
   }
   assert.equal(results[0].frames, 30);
 });
+
+test(
+  "a body is drawn with its golden vertices, and takes any other motion",
+  needsShared(),
+  async (t) => {
+    const body = sharedPath("kimodo/somaskel77");
+    const leap = sharedPath("kimodo/motions/soma_run_leap.npz");
+    const folder = await render(t, leap, { body, fps: 2, exportVertices: true, extras: ["parts"] });
+    const golden = readNpz(readShared("kimodo/soma_golden.npz"));
+    const [rootX, , rootZ] = golden.posed_joints_77.data;
+    const length = golden.vertices.data.length / 3;
+    const all = new Float32Array(new Uint8Array(readFileSync(join(folder, "vertices.f32"))).buffer);
+    // The golden's second pose is frame 75 of 30 a second.
+    const expected = golden.vertices.data
+      .slice(length, 2 * length)
+      .map((value, at) => value - [rootX, 0, rootZ][at % 3]);
+    assertBelow(maxDistance(all.subarray(5 * length, 6 * length), expected), 1e-5);
+    assert.ok(new Set(readFrame(join(folder, "parts"), 9).data).size > 5);
+
+    const walked = await render(t, writeShortWalk(scratchFolder(t)), { body, workers: 1 });
+    assert.equal(readJson(walked, "joints.json").world[0].length, 22);
+    await assert.rejects(
+      renderMotions([leap], { ...SMALL, out: walked, body: walked }),
+      /SMPLX_NEUTRAL/,
+    );
+  },
+);

@@ -1,9 +1,10 @@
-import { basename, parse, resolve } from "node:path";
+import { basename, dirname, join, parse, resolve } from "node:path";
 
 import type { Warning } from "../../core/error.js";
 import { mannequin } from "../../tools/characters.js";
+import { bodyModelAt } from "../body-folder.js";
 import { readInput } from "../files.js";
-import { namesIn } from "../motion-file.js";
+import { isFolder, namesIn } from "../motion-file.js";
 import { readRigFile } from "../rig-file.js";
 import type { Cast } from "./performer.js";
 import type { Settings } from "./settings.js";
@@ -17,17 +18,22 @@ export interface Casting {
   warnings: Warning[];
 }
 
+/** Of the model or models, and the small files that lie beside them. */
+function bodySha256(path: string): string {
+  const names = isFolder(path) ? namesIn(path) : [];
+  const models = names.filter((name) => /\.npz$/i.test(name)).map((name) => join(path, name));
+  // With no model to be seen, this takes the path for one, or says where to get one.
+  if (models.length === 0) models.push(bodyModelAt(path));
+  const folder = dirname(models[0]);
+  const beside = namesIn(folder).filter((name) => /\.npy$/i.test(name));
+  const files = [...models, ...beside.map((name) => join(folder, name))];
+  return sha256(...files.map((file) => sha256(basename(file), readInput(file))));
+}
+
 export async function castingOf({ rig, rigBoneMap, body, sceneBox }: Settings): Promise<Casting> {
   if (body !== undefined) {
-    const bodyFolder = resolve(body);
-    const files = namesIn(body).filter((name) => /\.np[yz]$/i.test(name));
-    const hash = sha256(...files.map((name) => sha256(name, readInput(resolve(body, name)))));
-    return {
-      cast: { bodyFolder, sceneBox },
-      model: basename(bodyFolder),
-      sha256: hash,
-      warnings: [],
-    };
+    const cast = { bodyFolder: resolve(body), sceneBox };
+    return { cast, model: basename(cast.bodyFolder), sha256: bodySha256(body), warnings: [] };
   }
   const { character, boneMap, warnings } =
     rig === undefined

@@ -1,3 +1,4 @@
+import { init as initBodies } from "../../body/native.js";
 import type { BoneMap } from "../../core/bone-map.js";
 import type { Character } from "../../core/character.js";
 import type { Warning } from "../../core/error.js";
@@ -5,6 +6,7 @@ import type { SceneBox } from "../../core/types.js";
 import { init } from "../../render/native.js";
 import type { Renderer } from "../../render/renderer.js";
 import type { Motion } from "../../tools/motion.js";
+import { BodyPerformer } from "./body-performer.js";
 import { type Figure, figureOf } from "./figure.js";
 import { RetargetedPerformer } from "./retargeted-performer.js";
 import type { Settings } from "./settings.js";
@@ -40,7 +42,8 @@ export interface Performer<Played extends Act = Act> {
 export async function createPerformer(cast: Cast): Promise<Performer> {
   await init();
   if ("bodyFolder" in cast) {
-    throw new Error("body");
+    await initBodies();
+    return new BodyPerformer(cast.bodyFolder, { sceneBox: cast.sceneBox });
   }
   const { character, boneMap, sceneBox } = cast;
   const figure = figureOf(character, boneMap);
