@@ -3,10 +3,16 @@ import { MarrowError } from "../core/error.js";
 import type { Keypoints } from "./types.js";
 
 /** Finds joints by name. */
-export type JointIndex = ReadonlyMap<string, number>;
+export interface JointIndex {
+  count: number;
+  byName: ReadonlyMap<string, number>;
+}
 
 export function jointIndex(jointNames: readonly string[]): JointIndex {
-  return new Map(jointNames.map((name, joint) => [name, joint]));
+  return {
+    count: jointNames.length,
+    byName: new Map(jointNames.map((name, joint) => [name, joint])),
+  };
 }
 
 function jointsOf(names: unknown, index: JointIndex): number[] {
@@ -15,10 +21,10 @@ function jointsOf(names: unknown, index: JointIndex): number[] {
   return Array.from(names, (name: unknown) => {
     if (name === null) return -1;
     if (typeof name !== "string") check.refuse("each of names", "a string or null", name);
-    const joint = index.get(name);
+    const joint = index.byName.get(name);
     const quoted = JSON.stringify(name.slice(0, 60));
     if (joint === undefined) {
-      const some = JSON.stringify([...index.keys()].slice(0, 4)).slice(1, -1);
+      const some = JSON.stringify([...index.byName.keys()].slice(0, 4)).slice(1, -1);
       const message = `the keypoint ${quoted} is no joint. Give it a joint's name (${some}, ...), or null to leave it out.`;
       throw new MarrowError("unknown-joint", message);
     }
@@ -34,7 +40,7 @@ export function checkedKeypoints(keypoints: Keypoints, index: JointIndex): objec
     "keypoints",
   );
   const joints = names === undefined ? undefined : jointsOf(names, index);
-  const count = joints?.length ?? index.size;
+  const count = joints?.length ?? index.count;
   const frameCount =
     points === undefined && imagePoints !== undefined
       ? check.rows(imagePoints, "imagePoints", count * 2)

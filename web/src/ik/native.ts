@@ -1,7 +1,8 @@
 import { init as initCore } from "../core/native.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
+import type { Clip } from "../core/types.js";
 import start from "../wasm/ik.js";
-import type { Fit, PlanNames } from "./types.js";
+import type { Fit, PlanNames, SkeletonFit } from "./types.js";
 
 /** A body plan as JSON. */
 export type PlanFile = string | Uint8Array;
@@ -15,6 +16,9 @@ export interface IkApi extends BaseApi {
   resetSolver(address: number, pose: object | undefined): void;
   alignSolver(address: number, keypoints: object): boolean;
   solve(address: number, keypoints: object, warm: boolean): Fit;
+  planFromSkeleton(clip: Clip): string;
+  posesToClip(plan: PlanFile, poses: object, frameTime: number): Clip;
+  fitSkeleton(clip: Clip, keypoints: object, frameTime: number, lengths: number): SkeletonFit;
 }
 
 export const ik = /* @__PURE__ */ new Runtime<IkApi>("marrow-motion/ik", start);

@@ -1,5 +1,5 @@
 import type { Bytes } from "../core/checks.js";
-import type { Vec3 } from "../core/types.js";
+import type { Clip, Vec3 } from "../core/types.js";
 
 /** Keys that begin `x-` are kept, and mean nothing to the solver. */
 type Extensible = Record<`x-${string}`, unknown>;
@@ -109,4 +109,13 @@ export interface Fit extends Poses {
   iterations: Uint32Array;
   /** 1 for a frame whose last step was within the tolerances. */
   converged: Uint8Array;
+}
+
+export interface SkeletonFit {
+  /** The skeleton's joints, in the keypoints' units and axes. Bones keep one length throughout. */
+  clip: Clip;
+  /** frames × joints: each one's distance from its keypoint, and NaN where that is missing. */
+  residuals: Float64Array;
+  /** The factor from the skeleton's size to the clip's. */
+  scale: number;
 }
