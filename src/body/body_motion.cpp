@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/rotation.h"
 #include "base/statistics.h"
 #include "import/posed_clip.h"
 
@@ -79,9 +78,8 @@ void turn_joints(std::span<Quat> rotations, size_t joints, JointRange range,
   const size_t bad = first_beyond(turns, limits::kMagnitude);
   if (bad < turns.size()) fail("bad-argument", {name, "[", bad, "] is not finite, or too large."});
   for (size_t i = 0; i < frames * range.count; ++i) {
-    const Vec3 turn = load_vec3(&turns[i * 3 % turns.size()]);
     rotations[i / range.count * joints + range.first + i % range.count] =
-        rotation_about(unit(turn), turn.norm() / kRadiansPerDegree);
+        rotation_from_vector(load_vec3(&turns[i * 3 % turns.size()]));
   }
 }
 

@@ -60,8 +60,7 @@ void read_run(const Members& members, const JointRun& run, size_t frames, std::s
       members, run.member, is_nested ? Shape{frames, run.count, 3} : Shape{frames, run.count * 3});
   const size_t joints = out.size() / frames;
   for (size_t i = 0; i < turns.size(); ++i) {
-    out[i / run.count * joints + run.first + i % run.count] =
-        rotation_about(unit(turns[i]), turns[i].norm() / kRadiansPerDegree);
+    out[i / run.count * joints + run.first + i % run.count] = rotation_from_vector(turns[i]);
   }
 }
 

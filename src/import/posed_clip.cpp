@@ -34,6 +34,10 @@ std::vector<Quat> rotations_from_matrices(std::span<const float> matrices, size_
   return rotations;
 }
 
+Quat rotation_from_vector(const Vec3& turn) {
+  return rotation_about(unit(turn), turn.norm() / kRadiansPerDegree);
+}
+
 void make_local(std::span<const int32_t> parents, std::span<Quat> rotations) {
   for (size_t first = 0; first < rotations.size(); first += parents.size()) {
     const std::span<Quat> frame = rotations.subspan(first, parents.size());

@@ -13,6 +13,9 @@ namespace marrow {
 std::vector<Quat> rotations_from_matrices(std::span<const float> matrices, size_t joints,
                                           std::string_view member, const char* code);
 
+/// From the axis times the angle in radians.
+Quat rotation_from_vector(const Vec3& turn);
+
 /// Turns frames x joints world rotations into local ones.
 void make_local(std::span<const int32_t> parents, std::span<Quat> rotations);
 

@@ -10,4 +10,6 @@ export * from "./page-script.js";
 export * from "./playback.js";
 export * from "./retime.js";
 export * from "./scene-box.js";
+export * from "./smpl-cskel27.js";
+export * from "./soma77-to-cskel27.js";
 export * from "./take-transform.js";

@@ -1,6 +1,6 @@
 import type { Warning } from "../core/error.js";
 import type { CoreApi } from "../core/native.js";
-import type { Placement } from "../core/types.js";
+import type { Placement, Take } from "../core/types.js";
 import { wasm } from "./manners.js";
 
 type In = ArrayLike<number>;
@@ -14,12 +14,18 @@ export interface Posing {
   warnings: Warning[];
 }
 
-/** The functions of bindings/studio/playback.cpp and motion.cpp. */
+/** The functions of bindings/studio/playback.cpp, motion.cpp and bodies.cpp. */
 interface StudioApi extends CoreApi {
   stage(): Uint8Array;
   derivePosing(nodes: { boneNames: string[]; boneParents: In; restMatrices: In }): Posing;
   poseStaged(): boolean;
   stagedRoot(rigAndHips: In): Float64Array;
+
+  takeFromSmpl(
+    poses: Record<"rootTurns" | "bodyTurns" | "roots" | "restJoints", In>,
+    boneScale: number,
+  ): Required<Take>;
+  takeFromSoma(frames: number, sources: In, rotations: In, positions: In): Take;
 
   slerpPair(pair: In, t: number): Float64Array;
   deriveOffsets(positions: In, globalRotations: In): Float64Array;

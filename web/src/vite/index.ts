@@ -14,6 +14,8 @@ const REPLACEMENTS = Object.entries({
   "/src/ardy/retime.js": "retime",
   "/tools/ardy/bvh-cskel27.mjs": "bvh-cskel27",
   "/tools/ardy/npz.mjs": "npz-writer",
+  "/tools/ardy/smpl-cskel27.mjs": "smpl-cskel27",
+  "/tools/kimodo/soma77-to-cskel27.mjs": "soma77-to-cskel27",
 });
 
 /** In an import's query, this asks for the Studio's file as it is. */
