@@ -59,6 +59,8 @@ int32_t find_shoulder(const Figure& figure, int32_t chest, const BodySide& side)
   const double upper_arm = figure.distance(side.upper_arm, side.lower_arm);
   int32_t shoulder = kNoJoint;
   for (const int32_t joint : figure.between(chest, side.upper_arm)) {
+    // A robot's first motor swings the arm itself.
+    if (figure.named(joint, "pitch")) continue;
     const double share = figure.distance(joint, side.upper_arm) / upper_arm;
     if (share > (shoulder == kNoJoint ? 0.05 : 0.4)) shoulder = joint;
   }
