@@ -10,6 +10,7 @@ import * as tools from "marrow-motion/tools";
 import { assertBelow, maxDistance } from "../support/assertions.mjs";
 import { repeated } from "../support/bvh-edits.mjs";
 import { runMarrow, scratchFolder } from "../support/environment.mjs";
+import { generatedSmplx } from "../support/generated-body.mjs";
 import {
   generatedCharacter,
   packGlb,
@@ -17,6 +18,7 @@ import {
   unpackGlb,
 } from "../support/generated-character.mjs";
 import { LIMB_ROLES, limbPositions, playedNodes } from "../support/gltf-playback.mjs";
+import { COZYCLAY, loadBot, threeVertices, walkBytes } from "../support/oracle.mjs";
 
 await tools.init();
 const walk = tools.sampleWalkBvh();
@@ -283,4 +285,50 @@ test("the bone map that inspect prints can be edited and given back, for either 
   assertRuns(folder, `${line} --bone-map typo.json`, 1, /walk\.bvh: head .*"Hed"/);
   assertRuns(folder, `${line} --character-bone-map typo.json`, 1, /body\.glb: head .*"Hed"/);
   assertRuns(folder, `${line} --bone-map comma.json`, 1, /comma\.json: /);
+});
+
+test("a folder's takes are converted, but not its other archives or earlier results", (t) => {
+  const folder = folderWith(t, {
+    "in/a.bvh": walk,
+    "in/a.npz": walkBytes(),
+    "in/take.npz": walkBytes(),
+    "in/shape.npz": marrow.writeNpz({ betas: { data: new Float32Array(16) } }),
+  });
+  assertRuns(folder, "convert in --out-dir out --to bvh", 0, /a\.bvh: 120 frames[^]*2 of 2 files/);
+  assert.equal(marrow.readBvh(bytesAt(folder, "out/take.bvh")).frameCount, 360);
+  assertRuns(folder, "convert in/shape.npz x.bvh", 1, /shape\.npz: this npz holds no motion/);
+});
+
+test("convert writes Y Bot as a rig archive, and a character as nothing else", (t) => {
+  const fbx = fs.readFileSync(join(COZYCLAY, "dist/models/y-bot-tpose.fbx"));
+  const folder = folderWith(t, { "y-bot.fbx": fbx });
+  assertRuns(folder, "convert y-bot.fbx rig.npz", 0, /rig archive of \d+ bones and 165,960 vert/);
+  const { vertices } = marrow.readNpz(bytesAt(folder, "rig.npz"));
+  assertBelow(maxDistance(vertices.data, threeVertices(loadBot("y"))), 1e-5);
+  assertRuns(folder, "convert y-bot.fbx out.glb", 2, /is a character.*--character/);
+});
+
+test("skin poses a body, and says what is wrong with its folder", (t) => {
+  const model = marrow.writeNpz(generatedSmplx(110, { directions: 10 }));
+  const folder = folderWith(t, {
+    "walk.bvh": walk,
+    "body/SMPLX_NEUTRAL.npz": model,
+    "body/motion.npz": walkBytes(),
+    "pickled/SMPL_NEUTRAL.pkl": Buffer.from("\x80\x02}q\x00.", "latin1"),
+    "hands/SMPLX_NEUTRAL.npz": model,
+    "hands/mean_hands.npy": marrow.writeNpy({ data: new Float64Array(45) }),
+  });
+  assertRuns(folder, "skin walk.bvh --body body --out out.npz --end 1", 0, /30 frames of 110/);
+  const { vertices, joints, fps } = marrow.readNpz(bytesAt(folder, "out.npz"));
+  assert.deepEqual([vertices.shape, joints.shape, fps.data[0]], [[30, 110, 3], [30, 55, 3], 30]);
+  for (const [flags, status, pattern] of [
+    ["--body absent --out x.npz", 1, /absent: .*smpl-x\.is\.tue\.mpg\.de.*SMPLX_NEUTRAL\.npz/],
+    ["--body pickled --out x.npz", 1, /SMPL_NEUTRAL\.pkl: .*never opened.*numpy\.savez/],
+    ["--body hands --out x.npz", 1, /mean_hands\.npy: .*90 numbers/],
+    ["--body body --out body/SMPLX_NEUTRAL.npz", 2, /would replace an input/],
+    ["--body body", 2, /--out/],
+  ]) {
+    assertRuns(folder, `skin walk.bvh ${flags}`, status, pattern);
+  }
+  assert.ok(!fs.existsSync(join(folder, "x.npz")));
 });

@@ -120,7 +120,10 @@ export function plainSmplx(members, betas = []) {
       const x = corrected[v * 3];
       const y = corrected[v * 3 + 1];
       const z = corrected[v * 3 + 2];
-      let [sumX, sumY, sumZ, total] = [0, 0, 0, 0];
+      let sumX = 0;
+      let sumY = 0;
+      let sumZ = 0;
+      let total = 0;
       for (let j = 0, at = 0; j < joints; j++, at += 12) {
         const weight = weights[v * joints + j];
         if (weight === 0) continue;

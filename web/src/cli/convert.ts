@@ -8,17 +8,20 @@ import { namingFile, readInput, writeOutput } from "../node/files.js";
 import { readMotionFile } from "../node/motion-file.js";
 import * as tools from "../tools/index.js";
 import { withHints } from "../tools/motion.js";
+import { isCharacterFile } from "../node/rig-file.js";
 import { runBatch } from "./batch.js";
 import { encode, isItself, type Performer } from "./encode.js";
 import { type Format, type Job, planJobs } from "./jobs.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { describeBones, describeCleanup, describeSource, rounded } from "./report.js";
+import { convertCharacter } from "./rig-archive.js";
 import { readBoneMap, SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
 import { complain, counted, oneOf, say, UsageError, warn } from "./terminal.js";
 import { type Span, spanOf, trimmed } from "./trim.js";
 
 export const help = `marrow convert IN OUT [options]
 marrow convert IN... --out-dir DIR --to FORMAT [options]
+marrow convert CHARACTER OUT.npz
 
 Converts motions, or the folders that hold them: BVH files, Studio takes, Kimodo's motion.npz
 and AMASS files. The format follows OUT's extension:
@@ -28,6 +31,8 @@ and AMASS files. The format follows OUT's extension:
   .vrm    a VRM character with the animation added
   .vrma   a VRM animation, fitted to the character if one is given
   .bvh    the clip on the character's bones, or else as itself
+
+Given a Mixamo character (FBX, glTF, GLB or VRM) alone, it writes the Studio's rig archive.
 
   --character FILE             a glTF, GLB or VRM to retarget onto
   --character-bone-map FILE    as --bone-map, for the character
@@ -100,6 +105,11 @@ async function readPerformer(path: string, format: Format, flags: Flags): Promis
   });
 }
 
+function holdsCharacter(path: string): boolean {
+  const bytes = readInput(path);
+  return namingFile(path, () => isCharacterFile(bytes));
+}
+
 function convert({ input, output }: Job, settings: Settings): () => void {
   const read = readMotionFile(input, settings.reading);
   const { clip, result } = namingFile(input, () => {
@@ -131,13 +141,19 @@ export async function run(args: string[]): Promise<void> {
     allowPositionals: true,
     options: FLAGS,
   });
+  await tools.init();
   const otherInputs = [flags.character, flags["bone-map"], flags["character-bone-map"]];
   const { format, jobs, isBatch } = planJobs(positionals, flags, otherInputs);
   const cleanup = oneOf("cleanup", flags.cleanup, CLEANUPS);
   const [reading, span] = [readingOptions(flags), spanOf(flags)];
   checkFlagsSuit(format, flags);
 
-  await tools.init();
+  if (!isBatch && holdsCharacter(jobs[0].input)) {
+    if (format === "npz" && Object.keys(flags).length === 0) return convertCharacter(jobs[0]);
+    throw new UsageError(
+      `${jobs[0].input} is a character. It converts only to a rig archive (.npz), with no options; to animate it, give it as --character.`,
+    );
+  }
   const options = { ...sourceOptions(flags), cleanup };
   const performer =
     flags.character === undefined ? undefined : await readPerformer(flags.character, format, flags);

@@ -32,6 +32,16 @@ export function namesIn(folder: string): string[] {
   }
 }
 
+/** A damaged file may, so that converting it says what is wrong. */
+function mayHoldMotion(path: string): boolean {
+  try {
+    readMotionFile(path);
+    return true;
+  } catch (error) {
+    return !(error instanceof MarrowError) || error.code !== "unknown-motion";
+  }
+}
+
 /**
  * The path itself or, for a folder, the motions in it. An npz beside a BVH file of its own name is
  * that file's conversion, and is passed over.
@@ -43,10 +53,12 @@ export function motionFilesAt(path: string): string[] {
   const isBvh = (name: string): boolean => /\.bvh$/i.test(name);
   const converted = new Set(all.filter(isBvh).map(stem));
   const names = all.filter(
-    (name) => isBvh(name) || (/\.npz$/i.test(name) && !converted.has(stem(name))),
+    (name) =>
+      isBvh(name) ||
+      (/\.npz$/i.test(name) && !converted.has(stem(name)) && mayHoldMotion(join(path, name))),
   );
   if (names.length === 0) {
-    throw new MarrowError("io", `${path}: this folder has no .bvh or .npz file.`);
+    throw new MarrowError("io", `${path}: this folder has no .bvh file, and no .npz of motion.`);
   }
   return names.map((name) => join(path, name));
 }
