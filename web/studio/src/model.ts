@@ -1,5 +1,7 @@
 // What the page and its worker say to each other.
 import type * as marrow from "marrow-motion";
+import type { BodyMotion } from "marrow-motion/body";
+import type { KeypointFit } from "marrow-motion/ik";
 import type { FootMeasures } from "marrow-motion/tools";
 
 /** Something that can be chosen. It holds its files, so a new worker can read it again. */
@@ -18,7 +20,7 @@ export interface NamedFile {
 }
 
 export interface Motion extends Asset<"built-in" | "file" | "gltf" | "fbx" | "keypoints"> {
-  /** Which of a glTF's or an FBX's animations. */
+  /** Which of a glTF's or an FBX's animations. They and their character share an `id`. */
   animation?: number;
   repair?: boolean;
 }
@@ -51,15 +53,23 @@ export interface Setup {
   characterBoneMap: marrow.BoneMap;
 }
 
-/** What to draw for a character. Its nodes are named by `nodeName`. */
-export type Model = { glb: Uint8Array } | { plain: marrow.Character };
+export type FileBytes = Record<string, Uint8Array>;
+
+/** A character that is drawn by three.js's own nodes, which are named by `nodeName`. */
+export type NodeModel = { glb: Uint8Array } | { plain: marrow.Character };
+
+/** What to draw for a character. */
+export type Model = NodeModel | { body: FileBytes } | { fly: FileBytes };
 
 /** A file's own names may repeat or be missing, so the page plays clips by these. */
 export const nodeName = (index: number): string => `node-${index}`;
 
 export interface Pass {
   clip: marrow.Clip;
-  feet: FootMeasures;
+  /** The clip on a body model. */
+  body: BodyMotion | undefined;
+  /** Absent where the motion plays as it is. */
+  feet: FootMeasures | undefined;
 }
 
 export interface TargetOutcome {
@@ -82,7 +92,12 @@ export interface Outcome {
     legLength: number | undefined;
   };
   target?: TargetOutcome;
-  result?: marrow.CleanupResult & { after: Pass; before: Pass | undefined; hips: string };
+  result?: Pick<marrow.CleanupResult, "stance" | "contact"> & {
+    after: Pass;
+    before: Pass | undefined;
+    hips: string;
+  };
+  keypoints?: { points: Float32Array; fit: KeypointFit | undefined };
   warnings: string[];
   /** Why the motion is not on the character. */
   obstacle?: string;

@@ -1,10 +1,10 @@
 import { characterToThree } from "marrow-motion/three";
 import { Group, Matrix4, type Object3D } from "three";
 
-import { type Model, nodeName } from "./model.js";
+import { type NodeModel, nodeName } from "./model.js";
 
 /** A model in three.js, in its bones' own units. */
-export async function sceneOf(model: Model, textures: boolean): Promise<Object3D> {
+export async function sceneOf(model: NodeModel, textures: boolean): Promise<Object3D> {
   if ("glb" in model) {
     const { loadGlb, numberedScene } = await import("./load-gltf.js");
     return numberedScene(await loadGlb(model.glb, textures));

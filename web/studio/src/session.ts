@@ -49,7 +49,8 @@ export class Session {
   ) {}
 
   /** Corrections belong to their motion or character, and go with it. */
-  change(changes: Partial<Setup>): Promise<void> {
+  change(given: Partial<Setup>): Promise<void> {
+    const changes = { ...this.#partnerFor(given), ...given };
     const { motion, character } = this.wanted;
     this.wanted = {
       ...this.wanted,
@@ -77,14 +78,28 @@ export class Session {
     if (!(error instanceof Cancelled)) this.listener.complain({ name, ...failureOf(error) });
   }
 
+  /** Keypoints go with a fly and clips with any other character, so choosing one may change both. */
+  #partnerFor(changes: Partial<Setup>): Partial<Setup> {
+    const { motion, character } = { ...this.wanted, ...changes };
+    const suits = (one: Motion, other: Character): boolean =>
+      other.kind === "none" || (one.kind === "keypoints") === (other.kind === "fly");
+    if (suits(motion, character)) return {};
+    if (!changes.motion)
+      return { motion: this.motions.findLast((other) => suits(other, character)) ?? motion };
+    const suitable = this.characters.filter(
+      (other) => other.kind !== "none" && suits(motion, other),
+    );
+    return { character: suitable.at(-1) ?? character };
+  }
+
   /** An animation inside a character does not push aside a motion that the user opened. */
-  #firstChoice(motions: Motion[], characters: Character[]): Pick<Setup, "motion" | "character"> {
-    const [character = this.wanted.character] = characters;
-    const isInside = ({ files }: Motion): boolean =>
-      characters.some((owner) => owner.files[0].path === files[0].path);
-    const own = motions.findLast(({ files }) => files[0].path === character.files[0]?.path);
-    const fallback = (this.wanted.motion === BUILT_IN_WALK && own) || this.wanted.motion;
-    return { motion: motions.find((motion) => !isInside(motion)) ?? fallback, character };
+  #firstChoice(motions: Motion[], characters: Character[]): Partial<Setup> {
+    const character = characters.at(0);
+    const own = motions.findLast(({ id }) => id === character?.id);
+    const motion =
+      motions.find(({ id }) => characters.every((owner) => owner.id !== id)) ??
+      (this.wanted.motion === BUILT_IN_WALK ? own : undefined);
+    return { ...(motion && { motion }), ...(character && { character }) };
   }
 
   async #convert(): Promise<void> {

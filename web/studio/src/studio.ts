@@ -4,7 +4,7 @@ import { Clock } from "./clock.js";
 import { coalesced, JobRunner } from "./jobs.js";
 import { type NamedFile, type Setup, stemOf } from "./model.js";
 import { Session, type Shown } from "./session.js";
-import { snippet } from "./snippet.js";
+import { snippet } from "./snippet/index.js";
 import { type View, Viewport } from "./stage/viewport.js";
 import { BonesPanel } from "./ui/bones-panel.js";
 import { listenToCode, showCode } from "./ui/code-panel.js";
@@ -121,8 +121,8 @@ export class Studio {
         checked: view === this.#viewport.view,
       });
     }
-    input("show-source").disabled = input("overlay").disabled = !shown.outcome.result;
-    input("show-before").disabled = !shown.outcome.result?.before;
+    input("show-source").disabled = input("overlay").disabled = !this.#viewport.has("source");
+    input("show-before").disabled = !this.#viewport.has("before");
     byId("framing").inert = !this.#viewport.offers("camera");
     showExports(shown, this.#viewport.offers("camera"), (format) =>
       this.#attempt("The export", () => this.#save(shown, format)),

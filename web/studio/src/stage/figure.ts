@@ -1,32 +1,52 @@
 import { type Clip, sliceClip } from "marrow-motion";
 import { Player } from "marrow-motion/three";
-import { Group, type Object3D, type SkinnedMesh } from "three";
+import { Box3, Group, type Object3D, type SkinnedMesh, Vector3 } from "three";
 
 import { standing } from "../scene-of.js";
+import type { Actor } from "./actor.js";
 import { meshesOf } from "./figurine.js";
 
 // A player copies the clip that it is given, so a long one would stall the page.
 const WINDOW_FRAMES = 256;
 
+export interface Playing {
+  root: Object3D;
+  toWorld: ArrayLike<number>;
+  clip: Clip;
+  /** The name of that node, in a humanoid. */
+  hips: string | undefined;
+}
+
 /** Nodes on the stage that play one clip, a stretch at a time. */
-export class Figure {
-  /** Moving this moves the figure aside. */
+export class Figure implements Actor {
   readonly object = new Group();
+  readonly root: Object3D;
+  protected readonly hips: Object3D | undefined;
+  readonly #clip: Clip;
   readonly #player: Player;
   #window: { start: number; clip: Clip } | undefined;
 
-  constructor(
-    readonly root: Object3D,
-    toWorld: ArrayLike<number>,
-    private readonly clip: Clip | undefined,
-  ) {
+  constructor({ root, toWorld, clip, hips }: Playing) {
     this.object.add(standing(root, toWorld));
+    this.root = root;
+    this.hips = hips === undefined ? undefined : root.getObjectByName(hips);
+    this.#clip = clip;
     this.#player = new Player(root);
   }
 
   seek(frame: number): void {
-    if (this.clip) this.#play(this.clip, frame);
+    this.#play(this.#clip, frame);
     this.object.updateMatrixWorld(true);
+  }
+
+  /** Of the bones. */
+  box(): Box3 {
+    const bones = this.root.getObjectsByProperty("isBone", true);
+    return new Box3().setFromPoints(bones.map((bone) => bone.getWorldPosition(new Vector3())));
+  }
+
+  centre(): Vector3 {
+    return this.hips?.getWorldPosition(new Vector3()) ?? this.box().getCenter(new Vector3());
   }
 
   dispose(): void {

@@ -1,3 +1,5 @@
+import type { BodyModel } from "marrow-motion/body";
+import type { FlyOverlay } from "marrow-motion/ik";
 import {
   type Light,
   type Material,
@@ -15,11 +17,11 @@ import { sceneOf } from "../scene-of.js";
 const MOST_METALNESS = 0.3;
 
 /** A character at rest, from which the stage's copies are made. */
-export interface Figurine {
-  hasMesh: boolean;
-  copy(): Object3D;
-  dispose(): void;
-}
+export type Figurine = { dispose(): void } & (
+  | { kind: "mesh" | "bones"; copy(): Object3D }
+  | { kind: "body"; body: BodyModel; paths: string[] }
+  | { kind: "fly"; overlay: FlyOverlay; paths: string[] }
+);
 
 export function meshesOf(root: Object3D): Mesh[] {
   return root.getObjectsByProperty("isMesh", true) as Mesh[];
@@ -41,6 +43,23 @@ export function disposeMeshes(root: Object3D): void {
 
 export async function loadFigurine(model: Model | undefined): Promise<Figurine | undefined> {
   if (!model) return undefined;
+  if ("body" in model) {
+    const { bodyFromFiles, init } = await import("marrow-motion/body");
+    await init();
+    const body = bodyFromFiles(model.body);
+    return { kind: "body", body, paths: Object.keys(model.body), dispose: () => body.dispose() };
+  }
+  if ("fly" in model) {
+    const { FlyOverlay, init, readFlyPack } = await import("marrow-motion/ik");
+    await init();
+    const overlay = new FlyOverlay(readFlyPack(model.fly));
+    return {
+      kind: "fly",
+      overlay,
+      paths: Object.keys(model.fly),
+      dispose: () => overlay.dispose(),
+    };
+  }
   const root = await sceneOf(model, true);
   for (const light of root.getObjectsByProperty("isLight", true) as Light[]) light.intensity = 0;
   const meshes = meshesOf(root);
@@ -49,7 +68,7 @@ export async function loadFigurine(model: Model | undefined): Promise<Figurine |
   }
   for (const mesh of meshes) Object.assign(mesh, { castShadow: true, frustumCulled: false });
   return {
-    hasMesh: meshes.length > 0,
+    kind: meshes.length > 0 ? "mesh" : "bones",
     copy: () => clone(root),
     dispose: () => disposeMeshes(root),
   };

@@ -1,6 +1,6 @@
 import type { Camera } from "marrow-motion";
 import { type Image, init, Renderer } from "marrow-motion/render";
-import { cameraToThree, trackCharacter } from "marrow-motion/three";
+import { BodyMesh, cameraToThree, trackCharacter } from "marrow-motion/three";
 import * as THREE from "three";
 
 import { byId } from "../ui/dom.js";
@@ -31,10 +31,32 @@ function paintMask(canvas: HTMLCanvasElement, { width, height, data }: Image): v
   canvas.getContext("2d")!.putImageData(new ImageData(pixels, width), 0, 0);
 }
 
+interface Subject {
+  root: THREE.Object3D;
+  renderer: Renderer;
+  /** Gives the renderer the pose that is on the stage. */
+  pose(): void;
+}
+
+function subjectOf(root: THREE.Object3D): Subject {
+  if (root instanceof BodyMesh) {
+    const { index, attributes } = root.geometry;
+    const renderer = new Renderer({ positions: attributes.position.array, faces: index!.array });
+    return {
+      root,
+      renderer,
+      pose: () => renderer.setPositions(attributes.position.array, attributes.normal.array),
+    };
+  }
+  const tracked = trackCharacter(root);
+  const renderer = new Renderer(tracked.character);
+  return { root, renderer, pose: () => renderer.pose(tracked.bones()) };
+}
+
 /** The view through a fitted camera: its picture's edge, its margin box, and the mask. */
 export class Shot {
   readonly #lens = new THREE.PerspectiveCamera();
-  #subject: { root: THREE.Object3D; renderer: Renderer; pose(): void } | undefined;
+  #subject: Subject | undefined;
 
   static async create(stage: Stage): Promise<Shot> {
     await init();
@@ -71,9 +93,7 @@ export class Shot {
   #mask(camera: Camera, root: THREE.Object3D): Image {
     if (this.#subject?.root !== root) {
       this.#subject?.renderer.dispose();
-      const tracked = trackCharacter(root);
-      const renderer = new Renderer(tracked.character);
-      this.#subject = { root, renderer, pose: () => renderer.pose(tracked.bones()) };
+      this.#subject = subjectOf(root);
     }
     this.#subject.pose();
     return this.#subject.renderer.draw(camera, "mask");

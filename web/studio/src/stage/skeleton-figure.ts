@@ -14,7 +14,7 @@ import {
 } from "three";
 
 import { nodeName } from "../model.js";
-import { Figure } from "./figure.js";
+import { Figure, type Playing } from "./figure.js";
 
 const UP = new Vector3(0, 1, 0);
 const BONE_OUTLINE = [new Vector2(0, 0), new Vector2(1, 0.18), new Vector2(0, 1)];
@@ -47,21 +47,15 @@ export class SkeletonFigure extends Figure {
   readonly #tips: Object3D[];
   readonly #mesh: InstancedMesh<LatheGeometry, MeshLambertMaterial>;
 
-  /** No bone is drawn to `hips` or above it, where it would trail back to the origin. */
-  constructor(
-    root: Object3D,
-    toWorld: ArrayLike<number>,
-    clip: Clip | undefined,
-    look: { color: ColorRepresentation; hips: string | undefined },
-  ) {
-    super(root, toWorld, clip);
-    const hips = look.hips === undefined ? undefined : root.getObjectByName(look.hips);
+  constructor(playing: Playing, color: ColorRepresentation) {
+    super(playing);
+    const { root, hips } = this;
+    // A bone to the hips or above them would trail back to the origin.
     const above = new Set([hips]);
     hips?.traverseAncestors((node) => above.add(node));
     this.#tips = root
       .getObjectsByProperty("isBone", true)
       .filter((bone) => bone.parent !== root && !above.has(bone));
-    const { color } = look;
     const material = new MeshLambertMaterial({
       color,
       emissive: color,
@@ -73,7 +67,6 @@ export class SkeletonFigure extends Figure {
     this.object.add(this.#mesh);
   }
 
-  /** Draws the bones through whatever is in front of them. */
   set showsThrough(through: boolean) {
     this.#mesh.material.depthTest = !through;
     this.#mesh.renderOrder = Number(through);

@@ -12,9 +12,9 @@ import { Stage } from "./stage.js";
 
 export type View = "scene" | "camera" | "crowd";
 
-// In the lead's heights: how wide the view is at first, and how far shadows are drawn.
-const VIEW_WIDTH = 2;
-const SHADOW_REACH = 1.5;
+// In the spacing of the figures: how wide the view is at first, and how far shadows are drawn.
+const VIEW_WIDTH = 3;
+const SHADOW_REACH = 2.2;
 
 /** Draws the chosen view of what is shown. */
 export class Viewport {
@@ -45,15 +45,18 @@ export class Viewport {
     this.redraw();
   }
 
-  /** Whether what is shown has a mesh in motion, which a camera or a crowd needs. */
+  /** A camera needs a mesh in motion, in metres, and a crowd needs one that three.js can skin. */
   offers(view: View): boolean {
-    return (
-      view === "scene" || Boolean(this.#shown?.outcome.result && this.#shown.figurine?.hasMesh)
-    );
+    const kind = this.#shown?.outcome.result && this.#shown.figurine?.kind;
+    return view === "scene" || kind === "mesh" || (kind === "body" && view === "camera");
+  }
+
+  has(layer: "source" | "before"): boolean {
+    return this.#cast?.troupe[layer] !== undefined;
   }
 
   show(shown: Shown): void {
-    const cast = new Cast(shown.outcome, shown.figurine);
+    const cast = new Cast(shown);
     this.#cast?.dispose();
     this.stage.scene.add(cast.object);
     this.#shown = shown;
@@ -73,9 +76,10 @@ export class Viewport {
   frame(): void {
     const cast = this.#cast;
     if (!cast) return;
-    if (this.#crowd) return this.stage.frame(new Vector3(), cast.size, this.#crowd.radius * 2, 0.2);
+    if (this.#crowd)
+      return this.stage.frame(new Vector3(), cast.troupe.size, this.#crowd.radius * 2, 0.2);
     this.#pose(cast);
-    this.stage.frame(cast.focus(), cast.size, cast.size * VIEW_WIDTH);
+    this.stage.frame(cast.focus(), cast.troupe.size, cast.spacing * VIEW_WIDTH);
   }
 
   draw(): void {
@@ -89,11 +93,11 @@ export class Viewport {
     cast.object.visible = !this.#crowd;
     if (this.#crowd) {
       this.#crowd.advanceTo(this.clock.elapsed);
-      return stage.draw(stage.camera, new Vector3(), this.#crowd.radius + cast.size);
+      return stage.draw(stage.camera, new Vector3(), this.#crowd.radius + cast.troupe.size);
     }
     this.#pose(cast);
-    const [centre, reach] = [cast.focus(), cast.size * SHADOW_REACH];
-    if (camera) return this.#shot?.draw(camera, cast.lead.root, centre, reach);
+    const [centre, reach] = [cast.focus(), cast.spacing * SHADOW_REACH];
+    if (camera) return this.#shot?.draw(camera, cast.troupe.lead.root, centre, reach);
     if (isChecked("follow")) stage.follow(centre);
     stage.draw(stage.camera, centre, reach);
   }
@@ -113,12 +117,13 @@ export class Viewport {
     this.#crowd = undefined;
     if (this.#view !== "crowd" || !this.#shown || !this.#cast) return;
     const { outcome, figurine } = this.#shown;
-    const character = standing(figurine!.copy(), outcome.target!.toWorld);
+    if (figurine?.kind !== "mesh") return;
+    const character = standing(figurine.copy(), outcome.target!.toWorld);
     this.#crowd = new CrowdScene(
       character,
       outcome.result!.after.clip,
       this.clock.frame,
-      this.#cast.size,
+      this.#cast.troupe.size,
     );
     this.stage.scene.add(this.#crowd.object);
   }

@@ -9,34 +9,23 @@ const URL_LIFE_MILLISECONDS = 60_000;
 
 type Offer = [format: Export, title: string, meaning: string, possible: boolean];
 
-function offers(
-  { outcome: { source, target, result }, figurine }: Shown,
-  canFrame: boolean,
-): Offer[] {
+function offers({ outcome, figurine }: Shown, canFrame: boolean): Offer[] {
+  const { source, target, result, keypoints } = outcome;
+  if (keypoints) return [["npz", "npz", "The fitted angles and points", Boolean(keypoints.fit)]];
   const isHumanoid = Boolean(source?.analysis.humanoid);
-  const hasClip = Boolean(source);
   const isVrm = Boolean(result && target?.isVrm);
+  const own = "The motion's own skeleton";
+  const glb =
+    figurine?.kind === "body"
+      ? "The body's bones, with no mesh"
+      : "The character, with this animation";
+  const vrma = isVrm ? "A VRM animation, fitted to this avatar" : "A VRM animation, for any avatar";
   return [
     ["npz", "npz", "A take on the 27-joint cskel27 skeleton", isHumanoid],
-    [
-      "bvh",
-      "BVH",
-      result ? "The character's bones, in centimetres" : "The motion's own skeleton",
-      hasClip,
-    ],
-    [
-      "glb",
-      "GLB",
-      result && figurine ? "The character, with this animation" : "The motion's own skeleton",
-      hasClip,
-    ],
+    ["bvh", "BVH", result ? "The character's bones, in centimetres" : own, true],
+    ["glb", "GLB", result ? glb : own, true],
     ...(isVrm ? [["vrm", "VRM", "The avatar, with this animation", true] satisfies Offer] : []),
-    [
-      "vrma",
-      "VRMA",
-      isVrm ? "A VRM animation, fitted to this avatar" : "A VRM animation, for any avatar",
-      isHumanoid,
-    ],
+    ["vrma", "VRMA", vrma, isHumanoid],
     ["camera", "camera.json", "The fitted camera", canFrame],
   ];
 }

@@ -58,7 +58,7 @@ function contactLane(stance: FootTracks, contact: FootTracks): Lane {
   };
 }
 
-export interface Plot {
+interface Plot {
   name: string;
   unit: string;
   /** From the tracks' values to `unit`. */
@@ -69,7 +69,7 @@ export interface Plot {
   series: { tracks: Track[]; tint: string; opacity: number }[];
 }
 
-export function plotLane({ name, unit, factor, leastTop, series }: Plot): Lane {
+function plotLane({ name, unit, factor, leastTop, series }: Plot): Lane {
   const at = (tracks: Track[], frame: number): string =>
     (Math.max(0, ...tracks.map((track) => track[frame] || 0)) * factor).toFixed(1);
   return {
@@ -99,18 +99,12 @@ export function plotLane({ name, unit, factor, leastTop, series }: Plot): Lane {
   };
 }
 
-export function lanesOf({ result, target }: Outcome): Lane[] {
-  if (!result || !target) return [];
-  const { before, after } = result;
+function footPlots(before: FootMeasures | undefined, after: FootMeasures, factor: number): Lane[] {
   const seriesOf = (measure: keyof FootMeasures): Plot["series"] => [
-    ...(before
-      ? [{ tracks: Object.values(before.feet[measure]), tint: "before", opacity: 0.5 }]
-      : []),
-    { tracks: Object.values(after.feet[measure]), tint: "accent", opacity: 0.9 },
+    ...(before ? [{ tracks: Object.values(before[measure]), tint: "before", opacity: 0.5 }] : []),
+    { tracks: Object.values(after[measure]), tint: "accent", opacity: 0.9 },
   ];
-  const factor = target.metresPerUnit * 100;
   return [
-    contactLane(result.stance, result.contact),
     plotLane({ name: "Foot slide", unit: "cm/s", factor, leastTop: 10, series: seriesOf("slide") }),
     plotLane({
       name: "Floor penetration",
@@ -120,4 +114,16 @@ export function lanesOf({ result, target }: Outcome): Lane[] {
       series: seriesOf("penetration"),
     }),
   ];
+}
+
+export function lanesOf({ result, target, keypoints }: Outcome): Lane[] {
+  if (keypoints?.fit) {
+    const { frameResiduals } = keypoints.fit;
+    const series = [{ tracks: [frameResiduals], tint: "accent", opacity: 0.9 }];
+    return [plotLane({ name: "Fit residual", unit: "× 0.001", factor: 1000, leastTop: 1, series })];
+  }
+  if (!result || !target) return [];
+  const { before, after, stance, contact } = result;
+  const plots = after.feet ? footPlots(before?.feet, after.feet, target.metresPerUnit * 100) : [];
+  return [contactLane(stance, contact), ...plots];
 }

@@ -9,12 +9,15 @@ import {
   type Setup,
   type TargetOutcome,
 } from "../model.js";
-import { isGltf, type Performer, targetOf } from "./characters.js";
+import { isBody, isGltf, type Performer, targetOf } from "./characters.js";
 import { latest } from "./latest.js";
 import { sourceOf } from "./motions.js";
 
 // glTF is in metres, but some exporters leave centimetres, and no legs are this long.
 const LONGEST_LEG_METRES = 10;
+
+const PLAYS_AS_IT_IS =
+  "This motion was made for this kind of body, so it plays as it is. Clean-up applies to exports only.";
 
 const lastOutcome = latest<Outcome>();
 
@@ -28,11 +31,8 @@ function legLengthOf(clip: marrow.Clip, { boneMap }: marrow.Humanoid): number {
 
 function describeTarget(target: Performer, humanoid: marrow.Humanoid | null): TargetOutcome {
   const { toWorld, legLength } = humanoid ? measureTarget(target) : { toWorld: [], legLength: 0 };
-  const metresPerUnit = isGltf(target)
-    ? legLength > LONGEST_LEG_METRES
-      ? 0.01
-      : 1
-    : target.rootScale;
+  const guess = legLength > LONGEST_LEG_METRES ? 0.01 : 1;
+  const metresPerUnit = "rootScale" in target ? target.rootScale : guess;
   return {
     boneNames: target.boneNames,
     humanoid,
@@ -54,9 +54,10 @@ function retargeted(
   const cleaned = marrow.retarget(clip, target, options);
   const { stance, contact } = cleaned;
   // Both passes are measured on the same contacts, so that their plots can be compared.
-  const pass = ({ clip, bones }: marrow.Retargeted): Pass => ({
-    clip: { ...clip, jointNames: Array.from(bones, nodeOf) },
-    feet: measureFeet({ clip, bones, contact }, target),
+  const pass = (result: marrow.Retargeted): Pass => ({
+    clip: { ...result.clip, jointNames: Array.from(result.bones, nodeOf) },
+    body: isBody(target) ? target.bind(result) : undefined,
+    feet: measureFeet({ ...result, contact }, target),
   });
   const after = pass(cleaned);
   report("Comparing with no clean-up", 0.75);
@@ -67,7 +68,6 @@ function retargeted(
   return {
     stance,
     contact,
-    report: cleaned.report,
     after,
     before,
     hips: nodeOf(cleaned.target.boneMap.hips!),
@@ -84,13 +84,11 @@ function obstacleOf(
 }
 
 async function outcomeOf(report: Report, setup: Setup): Promise<Outcome> {
+  if (setup.motion.kind === "keypoints")
+    return (await import("./fly.js")).keypointOutcome(report, setup);
   report(`Reading ${setup.motion.name}`, 0.4);
-  const {
-    clip: read,
-    options,
-    positionRule,
-    warnings,
-  } = await sourceOf(setup.motion, setup.corrections);
+  const source = await sourceOf(setup.motion, setup.corrections);
+  const { clip: read, options, positionRule, warnings } = source;
   const target = await targetOf(setup);
   report("Detecting units, axes and bones", 0.45);
   const analysis = marrow.analyseClip(read, options);
@@ -102,6 +100,9 @@ async function outcomeOf(report: Report, setup: Setup): Promise<Outcome> {
     source: { clip, analysis, positionRule, legLength },
     warnings: [...warnings, ...analysis.warnings].map(({ message }) => message),
   };
+  if (setup.character.kind === "fly") {
+    return { ...outcome, obstacle: "A fly is fitted to keypoints. Open a recording of them." };
+  }
   if (!target) return outcome;
   const search = marrow.analyseTarget(target);
   outcome.target = describeTarget(target, search.humanoid);
@@ -112,9 +113,13 @@ async function outcomeOf(report: Report, setup: Setup): Promise<Outcome> {
   );
   const obstacle = obstacleOf("motion", analysis) ?? obstacleOf("character", search);
   if (obstacle) return { ...outcome, obstacle };
+  const result = retargeted(report, clip, target, { ...options, cleanup: setup.cleanup });
+  const body = isBody(target) && target.bindOwn(source);
+  if (!body) return { ...outcome, result };
+  outcome.warnings.push(PLAYS_AS_IT_IS, ...body.warnings.map(({ message }) => message));
   return {
     ...outcome,
-    result: retargeted(report, clip, target, { ...options, cleanup: setup.cleanup }),
+    result: { ...result, after: { ...result.after, body, feet: undefined }, before: undefined },
   };
 }
 

@@ -3,11 +3,13 @@ import type { GltfCharacter } from "marrow-motion/gltf";
 import { writeBvh } from "marrow-motion/tools";
 
 import { type Format, type Report, type Setup, stemOf } from "../model.js";
-import { isGltf, type Performer, targetOf } from "./characters.js";
+import { isBody, isGltf, targetOf } from "./characters.js";
 import { convert } from "./convert.js";
 import { sourceOf } from "./motions.js";
 
-async function asGltf(target: Performer & marrow.RetargetTarget): Promise<GltfCharacter> {
+async function asGltf(
+  target: GltfCharacter | (marrow.Character & marrow.RetargetTarget),
+): Promise<GltfCharacter> {
   if (isGltf(target)) return target;
   const file = await (await import("./gltf.js")).gltfFromPlain(target);
   const roles = Object.entries(target.boneMap ?? {}).map(([role, bone]) => [
@@ -22,7 +24,8 @@ async function contentOf(
   setup: Setup,
   format: Format,
 ): Promise<Uint8Array | string> {
-  const { result, frameTime, target: measures } = await convert(report, setup);
+  const { result, frameTime, target: measures, keypoints } = await convert(report, setup);
+  if (keypoints?.fit) return (await import("./fly.js")).fitNpz(keypoints.fit);
   const { clip, options: hints } = await sourceOf(setup.motion, setup.corrections);
   const options = { ...hints, cleanup: setup.cleanup };
   const name = stemOf(setup.motion);
@@ -40,10 +43,14 @@ async function contentOf(
       ? writeBvh({ ...clip, frameTime })
       : gltf.clipToGlb(clip, { ...hints, name }).bytes;
   }
-  if (format === "bvh") {
-    return writeBvh(
-      gltf.retargetForBvh(clip, { ...target, rootScale: measures.metresPerUnit }, options).clip,
-    );
+  if (format === "bvh" || isBody(target)) {
+    const bones = gltf.retargetForBvh(
+      clip,
+      { ...target, rootScale: measures.metresPerUnit },
+      options,
+    ).clip;
+    if (format === "bvh") return writeBvh(bones);
+    return gltf.clipToGlb(bones, { name, units: "cm", upAxis: "+Y", floorHeight: 0 }).bytes;
   }
   const character = await asGltf(target);
   return gltf.writeCharacter(character, [{ ...marrow.retarget(clip, character, options), name }]);

@@ -1,8 +1,8 @@
 import type { Camera, FramingOptions } from "marrow-motion";
 import type { Object3D } from "three";
 
-import type { Report, Setup } from "../model.js";
-import { modelOf } from "./characters.js";
+import type { NodeModel, Report, Setup } from "../model.js";
+import { isBody, modelOf, performerOf } from "./characters.js";
 import { convert } from "./convert.js";
 import { latest } from "./latest.js";
 
@@ -10,12 +10,14 @@ const lastScene = latest<Object3D>();
 
 /** The camera for the result, as it stands on the stage. */
 export async function fit(report: Report, setup: Setup, framing: FramingOptions): Promise<Camera> {
+  const { target, result } = await convert(report, setup);
+  const performer = (await performerOf(setup.character))!;
+  if (isBody(performer)) return performer.fit(report, result!.after.body!, framing);
   const { fitCameraToClip, init } = await import("marrow-motion/three");
   const { sceneOf, standing } = await import("../scene-of.js");
   await init();
-  const { target, result } = await convert(report, setup);
   const root = await lastScene([setup.character.id], async () =>
-    sceneOf((await modelOf(report, setup.character))!, false),
+    sceneOf((await modelOf(report, setup.character)) as NodeModel, false),
   );
   report("Fitting the camera", 0.5);
   standing(root, target!.toWorld);

@@ -1,5 +1,10 @@
 import type { Clip, PositionRule, SourceOptions, Warning } from "marrow-motion";
-import { readMotion, sampleWalkBvh, withRestFrame } from "marrow-motion/tools";
+import {
+  type Motion as MotionFile,
+  readMotion,
+  sampleWalkBvh,
+  withRestFrame,
+} from "marrow-motion/tools";
 
 import type { Corrections, Motion } from "../model.js";
 import { bytesOf } from "./files.js";
@@ -10,6 +15,8 @@ interface Read {
   hints: SourceOptions;
   positionRule?: PositionRule | undefined;
   warnings: Warning[];
+  /** The file as it was read, unless the user has corrected it. */
+  motion?: MotionFile | undefined;
 }
 
 /** A motion, and the options that say what its numbers mean. */
@@ -25,7 +32,8 @@ async function read(motion: Motion, positionRule: PositionRule | undefined): Pro
     return { clip, hints: {}, warnings: clip.warnings };
   }
   const file = motion.kind === "built-in" ? sampleWalkBvh() : await bytesOf(motion.files[0]);
-  return readMotion(file, { positionRule, repair: motion.repair });
+  const found = readMotion(file, { positionRule, repair: motion.repair });
+  return { ...found, motion: found };
 }
 
 export async function sourceOf(motion: Motion, corrections: Corrections): Promise<Source> {
@@ -36,6 +44,7 @@ export async function sourceOf(motion: Motion, corrections: Corrections): Promis
   const given = Object.entries(stated).filter(([, value]) => value !== undefined);
   return {
     ...file,
+    motion: given.length === 0 && restFrame === undefined ? file.motion : undefined,
     clip: restFrame === undefined ? file.clip : withRestFrame(file.clip, restFrame),
     options: { ...file.hints, ...Object.fromEntries(given) },
   };

@@ -33,6 +33,8 @@ const ARCHIVES: [member: string, kind: Kind | undefined][] = [
 ];
 
 async function kindOf(file: NamedFile): Promise<Kind | undefined> {
+  // macOS leaves one of these beside each file that it copies.
+  if (baseName(file.path).startsWith("._")) return undefined;
   const head = await file.blob.slice(0, HEAD_BYTES).text();
   if (/^(Kaydara FBX Binary|\s*; FBX )/.test(head)) return "fbx";
   if (head.startsWith("glTF")) return "gltf";
@@ -42,9 +44,12 @@ async function kindOf(file: NamedFile): Promise<Kind | undefined> {
     const known = ARCHIVES.find(([member]) => members.includes(member));
     return known ? known[1] : "file";
   }
+  if (/NUMPY[^]*'shape': \(\d+, \d+, 3\)/.test(head) && !/hands/.test(file.path))
+    return "keypoints";
   // What is left is damaged or odd, and its reader can best say how.
   if (/\.(gltf|glb|vrm|vrma)$/i.test(file.path)) return "gltf";
   if (/\.fbx$/i.test(file.path)) return "fbx";
+  if (/smpl[^/]*\.pkl$/i.test(file.path)) return "body";
   if (/\.(bvh|npz|pkl)$/i.test(file.path)) return "file";
   return baseName(file.path) === "model.toml" ? "fly" : undefined;
 }
@@ -60,10 +65,15 @@ async function contentsOf(
   const name = baseName(files[0].path);
   if (kind === "file" || kind === "keypoints") {
     const motion: Motion = { id: newId(), kind, name, files: [files[0]], repair };
-    await sourceOf(motion, {});
+    if (kind === "file") await sourceOf(motion, {});
+    else await (await import("./fly.js")).recordingOf(motion);
     return { motions: [motion], characters: [] };
   }
   const character: Character = { id: newId(), kind, name, files };
+  if (kind === "fly") {
+    const { pack } = await (await import("./fly.js")).packOf(character);
+    return { motions: [], characters: [{ ...character, name: pack.name }] };
+  }
   if (kind !== "gltf" && kind !== "fbx") {
     await performerOf(character);
     return { motions: [], characters: [character] };

@@ -1,0 +1,64 @@
+import { Matrix4, MeshLambertMaterial, Vector3 } from "three";
+
+import { nodeName, type Outcome, type Pass } from "../model.js";
+import { colour } from "../ui/dom.js";
+import type { Actor, Troupe } from "./actor.js";
+import { bodyActor } from "./body-actor.js";
+import { Figure } from "./figure.js";
+import { type Figurine, meshesOf } from "./figurine.js";
+import { nodesOf, SkeletonFigure } from "./skeleton-figure.js";
+
+const HEIGHT_IN_LEGS = 2.1;
+const GHOST = new MeshLambertMaterial({ color: colour("before") });
+
+/** The source's skeleton, with legs of that length if it has any. */
+function sourceFigure(
+  { clip, analysis, legLength }: NonNullable<Outcome["source"]>,
+  legMetres?: number,
+): SkeletonFigure {
+  const ownLeg = legLength && legLength * analysis.metresPerUnit;
+  const scale = legMetres && ownLeg ? legMetres / ownLeg : 1;
+  const toWorld = new Matrix4()
+    .makeScale(scale, scale, scale)
+    .multiply(new Matrix4().fromArray(analysis.toWorld));
+  const hips = analysis.humanoid?.boneMap.hips;
+  const playing = {
+    toWorld: toWorld.elements,
+    hips: hips === undefined ? hips : nodeName(hips),
+    ...nodesOf(clip),
+  };
+  const figure = new SkeletonFigure(playing, colour("source"));
+  figure.seek(0);
+  figure.size = ownLeg
+    ? ownLeg * scale * HEIGHT_IN_LEGS
+    : figure.box().getSize(new Vector3()).length() || 1;
+  return figure;
+}
+
+/** A clip's skeleton, and the character that it was put on if there is one. */
+export function clipTroupe(
+  { source, target, result }: Outcome,
+  figurine: Figurine | undefined,
+): Troupe {
+  if (!target || !result || !figurine || figurine.kind === "fly") {
+    const lead = sourceFigure(source!);
+    return { lead, size: lead.size };
+  }
+  const size = target.legMetres * HEIGHT_IN_LEGS;
+  const actorFor = ({ clip, body }: Pass, tint: string): Actor => {
+    if (figurine.kind === "body") return bodyActor(figurine.body, body!);
+    const playing = { root: figurine.copy(), toWorld: target.toWorld, clip, hips: result.hips };
+    return figurine.kind === "mesh"
+      ? new Figure(playing)
+      : Object.assign(new SkeletonFigure(playing, colour(tint)), { size });
+  };
+  const before = result.before && actorFor(result.before, "before");
+  for (const mesh of before ? meshesOf(before.root) : []) mesh.material = GHOST;
+  // Travel is scaled by the legs, so at the character's size the source keeps pace with it.
+  return {
+    lead: actorFor(result.after, "accent"),
+    source: sourceFigure(source!, target.legMetres),
+    before,
+    size,
+  };
+}
