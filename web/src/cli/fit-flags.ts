@@ -2,20 +2,22 @@ import { extname } from "node:path";
 import { parseArgs } from "node:util";
 
 import type { FlyPlanOptions, KeypointFitOptions } from "../ik/fly/fit.js";
+import type { SkeletonFitOptions } from "../ik/index.js";
 import { numberFlag, oneOf, UsageError } from "./terminal.js";
 
 export const help = `marrow fit KEYPOINTS.npz --model DIR --out FILE [options]
 marrow fit KEYPOINTS.npz --plan FILE --out FILE [options]
 
 Finds the joint angles that give tracked 3D points. KEYPOINTS.npz holds pts3d (frames, points, 3),
-with NaN where a point was not seen, and point_names. It may hold weights and absent.
+with NaN where a point was not seen, and point_names. It may hold weights, absent and fps.
 
   --model DIR             a fly's model pack, with its models, bindings and skeletons folders
   --plan FILE             any other body: a body plan in JSON, or a BVH file for its skeleton
-  --out FILE              .npz or .csv, with angles in radians; .bvh, for a BVH file's skeleton
+  --out FILE              .npz or .csv, with angles in radians; or .bvh
   --plan-out FILE.json    save the body plan that was solved
   --plot FILE.svg         draw the angles and residuals over time
-  --fps N                 the recording's frame rate (default: none, or the BVH file's)
+  --fps N                 the recording's frame rate (default: its member fps; for a BVH, else 30)
+  --point-names A,B       the points' names in order, in place of the file's
   --absent A,B            points that are not on this body
   --approximate A,B       points to leave out of the residual
 
@@ -35,7 +37,11 @@ With --model:
   --azimuth DEG           0 is the front and 90 the left (default: 60)
   --elevation DEG         90 is above (default: 20)
 
-The solver's defaults are deeperfly's for a fly, and those of the adaptive mode for other bodies:
+With a BVH file's skeleton, whose joints the points are named after:
+
+  --bone-lengths measured|scaled|skeleton    from the points (the default), or the skeleton's own
+
+Otherwise the solver has deeperfly's defaults for a fly, and the adaptive mode's for another plan:
 
   --mode quickik|adaptive, --iterations N, --damping X, --neutral-weight X, --tolerance X`;
 
@@ -53,9 +59,17 @@ const MODEL_FLAGS = {
   skeleton: TEXT,
   overlay: TEXT,
 } as const;
+const SOLVER_FLAGS = {
+  mode: TEXT,
+  iterations: TEXT,
+  damping: TEXT,
+  "neutral-weight": TEXT,
+  tolerance: TEXT,
+} as const;
 const FLAGS = {
   ...PICTURE_FLAGS,
   ...MODEL_FLAGS,
+  ...SOLVER_FLAGS,
   model: TEXT,
   plan: TEXT,
   out: TEXT,
@@ -64,11 +78,8 @@ const FLAGS = {
   fps: TEXT,
   absent: TEXT,
   approximate: TEXT,
-  mode: TEXT,
-  iterations: TEXT,
-  damping: TEXT,
-  "neutral-weight": TEXT,
-  tolerance: TEXT,
+  "point-names": TEXT,
+  "bone-lengths": TEXT,
 } as const;
 
 type Flags = {
@@ -85,10 +96,12 @@ export interface PictureSettings {
 export interface FitSettings {
   input: string;
   out: string;
-  format: string;
+  format: "npz" | "csv" | "bvh";
   flags: Flags;
   fps: number | undefined;
   absent: string[] | undefined;
+  pointNames: string[] | undefined;
+  boneLengths: SkeletonFitOptions["boneLengths"];
   solving: KeypointFitOptions;
   planning: FlyPlanOptions;
   picture: PictureSettings;
@@ -115,8 +128,8 @@ function whole(flag: string, text: string | undefined, max: number): number | un
   throw new UsageError(`--${flag} must be a whole number, not ${text}.`);
 }
 
-function formatOf(flag: string, path: string, formats: string[]): string {
-  const format = extname(path).slice(1).toLowerCase();
+function formatOf<T extends string>(flag: string, path: string, formats: T[]): T {
+  const format = extname(path).slice(1).toLowerCase() as T;
   if (formats.includes(format)) return format;
   throw new UsageError(`--${flag} must end in .${formats.join(" or .")}.`);
 }
@@ -139,6 +152,14 @@ function checkTogether(flags: Flags): void {
   if (flags.overlay !== undefined) formatOf("overlay", flags.overlay, ["png"]);
 }
 
+/** For once it is known what --plan holds. */
+export function checkSuitsBody({ flags }: FitSettings, isSkeleton: boolean): void {
+  const others = isSkeleton ? Object.keys(SOLVER_FLAGS) : ["bone-lengths"];
+  const given = others.find((flag) => flag in flags);
+  if (given)
+    throw new UsageError(`--${given} is ${isSkeleton ? "not" : "only"} for a BVH file's skeleton.`);
+}
+
 export function fitSettings(args: string[]): FitSettings {
   const { values: flags, positionals } = parseArgs({
     args,
@@ -154,10 +175,12 @@ export function fitSettings(args: string[]): FitSettings {
   return {
     input: positionals[0],
     out,
-    format: formatOf("out", out, ["npz", "csv", ...(flags.plan === undefined ? [] : ["bvh"])]),
+    format: formatOf("out", out, ["npz", "csv", "bvh"]),
     flags,
     fps: bounded("fps", flags.fps, 0.001, 10_000),
     absent: namesOf(flags.absent),
+    pointNames: flags["point-names"]?.split(",").map((name) => name.trim()),
+    boneLengths: oneOf("bone-lengths", flags["bone-lengths"], ["measured", "scaled", "skeleton"]),
     solving: {
       mode: oneOf("mode", flags.mode, ["quickik", "adaptive"]),
       maxIterations: whole("iterations", flags.iterations, 100_000),

@@ -80,7 +80,7 @@ export async function fitPicture(
   const dots = pack.skeleton.colours.map((hex) => [...Buffer.from(hex.slice(1), "hex")]);
   for (const [from, to] of pack.skeleton.edges) {
     const ends = [from, to].flatMap((point) => [...pixels.subarray(point * 3, point * 3 + 3)]);
-    render.drawPoints(image, ends, { parents: [-1, 0], colours: dots[to], radius: 3 });
+    render.drawPoints(image, ends, { parents: [-1, 0] });
   }
   render.drawPoints(image, pixels, { colours: WHITE, radius: 7 });
   render.drawPoints(image, pixels, { colours: dots.flat(), radius: 5 });

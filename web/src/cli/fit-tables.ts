@@ -17,7 +17,7 @@ export function fitNpz(fit: KeypointFit, fps: number | undefined): Uint8Array {
     point_names: { data: pointNames },
     distances: { data: fit.distances, shape: [frames, pointNames.length] },
     residual: scalar(fit.residual),
-    converged: { data: fit.converged, dtype: "bool" },
+    ...(fit.converged.length > 0 && { converged: { data: fit.converged, dtype: "bool" } }),
     root_positions: { data: fit.rootPositions, shape: [frames, 3] },
     root_rotations: { data: fit.rootRotations, shape: [frames, 4] },
     body_scale: scalar(fit.bodyScale),

@@ -1,85 +1,17 @@
 import { SingleBar } from "cli-progress";
 
-import { MarrowError } from "../core/error.js";
-import { chosen, table } from "../ik/fly/fields.js";
+import type { Vec3 } from "../core/index.js";
+import { chosen } from "../ik/fly/fields.js";
 import * as fly from "../ik/fly/index.js";
-import { resolveModel } from "../ik/fly/model.js";
-import { blaming, parseTable } from "../ik/fly/pack-files.js";
-import { contentOf } from "../ik/fly/pack.js";
-import { init, writeBodyPlan } from "../ik/index.js";
+import { fitToClip, init } from "../ik/index.js";
 import { identityOf, namingFile, readInput, writeOutput } from "../node/files.js";
-import { openFlyPack } from "../node/fly-pack.js";
+import * as tools from "../tools/index.js";
+import { asUsage, type Body, type BodyFit, fileBody, packBody } from "./fit-bodies.js";
 import { type FitSettings, fitSettings } from "./fit-flags.js";
 import { fitCsv, fitNpz, fitSvg } from "./fit-tables.js";
 import { complain, counted, say, UsageError, warn } from "./terminal.js";
 
 export { help } from "./fit-flags.js";
-
-/** What is fitted: a pack, a plan or a skeleton. */
-interface Body {
-  /** The files that it was read from. */
-  inputs: string[];
-  /** For a recording that names none. */
-  pointNames?: string[];
-  pack?: fly.FlyPack;
-  fit(recording: fly.Recording, options: fly.KeypointFitOptions): fly.KeypointFit;
-}
-
-/** A name that the user typed, and that the pack or the recording does not have. */
-function asUsage<T>(work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    const isName = error instanceof MarrowError && error.code === "bad-argument";
-    throw isName ? new UsageError(error.message) : error;
-  }
-}
-
-function readOverrides(path: string, pack: fly.FlyPack, planning: fly.FlyPlanOptions): object {
-  const bytes = readInput(path);
-  const read = (): object => {
-    const content = parseTable(path, bytes);
-    // deeperfly's run configuration has them under [ik].
-    const { bounds, markers } = table(content.ik ?? content, "ik") as fly.FlyModelOptions;
-    if (!bounds && !markers) throw new MarrowError("bad-argument", "it has no bounds or markers.");
-    resolveModel(contentOf(pack), { ...planning, bounds, markers });
-    return { bounds, markers };
-  };
-  return blaming(path, read, "bad-overrides");
-}
-
-function packBody(folder: string, { flags, planning, picture }: FitSettings): Body {
-  const [pack, inputs] = openFlyPack(folder, {
-    model: flags["model-name"],
-    skeleton: flags.skeleton,
-  });
-  asUsage(() => {
-    chosen(planning.legs ?? [], "--legs", pack.legNames);
-    chosen(planning.chains ?? [], "--chains", pack.chainNames);
-    chosen(picture.hide, "--hide", pack.partNames);
-  });
-  const overrides =
-    flags.overrides === undefined ? {} : readOverrides(flags.overrides, pack, planning);
-  asUsage(() =>
-    namingFile(folder, () => resolveModel(contentOf(pack), { ...planning, ...overrides })),
-  );
-  return {
-    inputs: inputs.concat(flags.overrides ?? []),
-    pointNames: pack.skeleton.pointNames,
-    pack,
-    fit: (recording, options) =>
-      fly.fitFly(pack, recording, { ...options, ...planning, ...overrides }),
-  };
-}
-
-function planBody(path: string): Body {
-  const bytes = readInput(path);
-  const plan = namingFile(path, () => writeBodyPlan(bytes));
-  return {
-    inputs: [path],
-    fit: (recording, options) => fly.fitRecording(plan, recording, options),
-  };
-}
 
 function checkOutputs({ input, out, flags }: FitSettings, body: Body): void {
   // Many file systems take two such spellings for one name.
@@ -91,14 +23,28 @@ function checkOutputs({ input, out, flags }: FitSettings, body: Body): void {
   }
 }
 
-function withAbsent(recording: fly.Recording, names: string[], body: Body): fly.Recording {
-  const all = recording.pointNames ?? body.pointNames ?? [];
-  const lost = asUsage(() => chosen(names, "--absent", all));
-  const absent = Uint8Array.from(recording.absent ?? all.map(() => 0));
-  return {
-    ...recording,
-    absent: absent.map((was, i) => was || +lost.includes(all[i % all.length])),
-  };
+function withFlags(read: fly.Recording, settings: FitSettings, body: Body): fly.Recording {
+  const { pointNames = read.pointNames } = settings;
+  const count = read.points.length / read.frameCount / 3;
+  if (pointNames && pointNames.length !== count) {
+    throw new UsageError(`--point-names has ${pointNames.length} names, for ${count} points.`);
+  }
+  if (!settings.absent) return { ...read, pointNames };
+  const all = pointNames ?? body.pointNames ?? [];
+  const lost = new Set(asUsage(() => chosen(settings.absent, "--absent", all)));
+  const before = Uint8Array.from(read.absent ?? new Uint8Array(count));
+  const absent = before.map((was, i) => was || Number(lost.has(all[i % count])));
+  return { ...read, pointNames, absent };
+}
+
+async function fitBvh(fit: BodyFit, fps: number | undefined): Promise<string> {
+  // A fly's plan is in the model's units, and its root in the recording's.
+  const joints = fit.plan.joints.map((joint) => ({
+    ...joint,
+    offset_pos: joint.offset_pos.map((length) => length * fit.bodyScale) as Vec3,
+  }));
+  await tools.init();
+  return tools.writeBvh(fit.clip ?? fitToClip({ ...fit.plan, joints }, fit, { fps }));
 }
 
 /** A bar on a terminal. A log gets a line every few seconds, and none from a quick fit. */
@@ -128,30 +74,32 @@ function describe(fit: fly.KeypointFit, out: string, isPack: boolean): void {
   const converged = fit.converged.reduce((sum, flag) => sum + flag, 0);
   say(`${out}: ${counted(fit.frameCount, "frame")}, ${counted(fit.angleNames.length, "angle")}`);
   say(`  residual: ${short(fit.residual)} (the median distance, in the recording's units)`);
-  say(`  converged: ${counted(converged, "frame")}`);
+  if (fit.converged.length > 0) say(`  converged: ${counted(converged, "frame")}`);
   const sizes = Object.entries(fit.chainScales).map(([name, size]) => `, ${name} ${short(size)}`);
   if (isPack) say(`  size beside the model: body ${short(fit.bodyScale)}${sizes.join("")}`);
 }
 
 export async function run(args: string[]): Promise<void> {
   const settings = fitSettings(args);
-  const { input, out, flags, fps, absent, solving, picture } = settings;
+  const { input, out, flags, format, solving, picture } = settings;
   await init();
-  const body = flags.model === undefined ? planBody(flags.plan!) : packBody(flags.model, settings);
+  const body =
+    flags.model === undefined ? fileBody(flags.plan!, settings) : packBody(flags.model, settings);
   checkOutputs(settings, body);
   const bytes = readInput(input);
   const read = namingFile(input, () => fly.readRecording(bytes));
-  const recording = absent ? withAbsent(read, absent, body) : read;
+  const recording = withFlags(read, settings, body);
+  const fps = settings.fps ?? read.fps;
   if (picture.frame >= read.frameCount) {
     throw new UsageError(`--frame must be below ${read.frameCount}, the count of frames.`);
   }
   const fit = withProgress(read.frameCount, (onProgress) =>
-    asUsage(() => namingFile(input, () => body.fit(recording, { ...solving, onProgress }))),
+    asUsage(() => namingFile(input, () => body.fit(recording, { ...solving, fps, onProgress }))),
   );
 
   // All are made before any is written, so that a failure leaves no half of a result.
   const outputs = new Map<string, Uint8Array | string>();
-  outputs.set(out, settings.format === "csv" ? fitCsv(fit, fps) : fitNpz(fit, fps));
+  outputs.set(out, await { npz: fitNpz, csv: fitCsv, bvh: fitBvh }[format](fit, fps));
   if (flags["plan-out"] !== undefined) {
     outputs.set(flags["plan-out"], `${JSON.stringify(fit.plan, null, 1)}\n`);
   }

@@ -1,11 +1,13 @@
 import * as check from "../../core/checks.js";
 import type { Warning } from "../../core/error.js";
+import type { Clip } from "../../core/types.js";
 import { ik } from "../native.js";
 import { checkedOptions } from "../options.js";
 import { planNames, writeBodyPlan } from "../plan.js";
 import type { BodyPlan, PlanSource, SolverOptions } from "../types.js";
 import * as field from "./fields.js";
 import { type FlyModelOptions, resolveModel } from "./model.js";
+import type { RawFit, RawNotes } from "./native.js";
 import { blaming } from "./pack-files.js";
 import { contentOf, type FlyPack } from "./pack.js";
 import { isFlyPlan, readNotes, trackedPoint } from "./plan-notes.js";
@@ -32,11 +34,39 @@ export interface KeypointFitOptions extends Omit<SolverOptions, "camera"> {
 
 const FRAMES_A_STEP = 128;
 
+const ofPlan = <T>(read: () => T): T => blaming("the body plan", read, "bad-plan");
+
 function solverOptions(plan: BodyPlan, options: KeypointFitOptions): object {
   const isFly = isFlyPlan(plan);
   const { mode = isFly ? "quickik" : "adaptive", maxIterations, damping } = options;
   const fly = isFly && { maxIterations: maxIterations ?? 60, damping: damping ?? 0.1 };
   return checkedOptions({ ...options, mode, ...fly, camera: undefined });
+}
+
+/** Names what `work` finds on a plan. */
+function namedFit(
+  json: string,
+  pointNames: readonly string[],
+  approximate: readonly string[] | undefined,
+  work: (notes: RawNotes, plan: BodyPlan) => RawFit,
+): KeypointFit {
+  const plan = JSON.parse(json) as BodyPlan;
+  const { chainScales, chainOffsets, ...notes } = ofPlan(() => readNotes(plan, pointNames));
+  if (approximate !== undefined) {
+    const names = field.chosen(approximate, "approximate", pointNames);
+    notes.approximatePoints = names.map((name) => pointNames.indexOf(name));
+  }
+  const found = work(notes, plan);
+  return {
+    frameCount: found.frameResiduals.length,
+    angleNames: planNames(json).angleNames,
+    pointNames: [...pointNames],
+    ...found,
+    bodyScale: notes.scale,
+    chainScales,
+    chainOffsets,
+    plan,
+  };
 }
 
 function solve(
@@ -45,38 +75,35 @@ function solve(
   pointNames: readonly string[],
   options: KeypointFitOptions,
 ): KeypointFit {
-  const plan = JSON.parse(json) as BodyPlan;
-  const { chainScales, chainOffsets, ...notes } = blaming(
-    "the body plan",
-    () => readNotes(plan, pointNames),
-    "bad-plan",
-  );
   const { approximate, onProgress = () => {} } = options;
   if (typeof onProgress !== "function") check.refuse("onProgress", "a function", onProgress);
-  if (approximate !== undefined) {
-    const names = field.chosen(approximate, "approximate", pointNames);
-    notes.approximatePoints = names.map((name) => pointNames.indexOf(name));
-  }
   const { frameCount } = recording;
-  const fitting = ik.api.startFitting(json, notes, recording, solverOptions(plan, options));
-  try {
-    for (let done = 0; done < frameCount; done += FRAMES_A_STEP) {
-      ik.api.advanceFitting(fitting, FRAMES_A_STEP);
-      onProgress(Math.min(done + FRAMES_A_STEP, frameCount), frameCount);
+  return namedFit(json, pointNames, approximate, (notes, plan) => {
+    const fitting = ik.api.startFitting(json, notes, recording, solverOptions(plan, options));
+    try {
+      for (let done = 0; done < frameCount; done += FRAMES_A_STEP) {
+        ik.api.advanceFitting(fitting, FRAMES_A_STEP);
+        onProgress(Math.min(done + FRAMES_A_STEP, frameCount), frameCount);
+      }
+      return ik.api.finishFitting(fitting);
+    } finally {
+      ik.api.release(fitting);
     }
-    return {
-      frameCount,
-      angleNames: planNames(json).angleNames,
-      pointNames: [...pointNames],
-      ...ik.api.finishFitting(fitting),
-      bodyScale: notes.scale,
-      chainScales,
-      chainOffsets,
-      plan,
-    };
-  } finally {
-    ik.api.release(fitting);
-  }
+  });
+}
+
+/** A clip that was fitted to the recording, as a fit on its own skeleton's plan. */
+export function scoreClip(
+  clip: Clip,
+  recording: Omit<RawRecording, "columns">,
+  pointNames: readonly string[],
+  approximate: readonly string[] | undefined,
+): KeypointFit {
+  const json = ik.api.planFromSkeleton(clip);
+  const bound = { ...recording, columns: pointNames.map((_, i) => i) };
+  return namedFit(json, pointNames, approximate, (notes) =>
+    ik.api.scoreClip(json, notes, bound, clip),
+  );
 }
 
 function measure(
@@ -131,15 +158,10 @@ export function fitRecording(
   const json = writeBodyPlan(plan);
   const read = JSON.parse(json) as BodyPlan;
   const checked = checkedRecording(recording);
-  const namesOf = (joints: BodyPlan["joints"]): string[] =>
-    blaming(
-      "the body plan",
-      () => joints.flatMap((joint) => trackedPoint(joint) ?? []),
-      "bad-plan",
-    );
   // QuickIK's own recordings leave out the root.
   const lacksRoot = !checked.pointNames && checked.pointCount === read.joints.length - 1;
-  const tracked = namesOf(read.joints.filter(({ parent }) => !lacksRoot || parent !== null));
+  const joints = read.joints.filter(({ parent }) => !lacksRoot || parent !== null);
+  const tracked = ofPlan(() => joints.flatMap((joint) => trackedPoint(joint) ?? []));
   columnsOf(checked, tracked, "the plan");
   const pointNames = checked.pointNames ?? tracked;
   const bound = { ...checked, columns: pointNames.map((_, i) => i) };

@@ -1,5 +1,6 @@
 import type { Warning } from "../../core/error.js";
 import type { RawArray } from "../../core/raw-array.js";
+import type { Clip } from "../../core/types.js";
 import type { KeypointFit } from "./types.js";
 import type { RawRecording } from "./recording.js";
 
@@ -86,6 +87,7 @@ declare module "../native.js" {
     startFitting(plan: string, notes: RawNotes, recording: RawRecording, options: object): Address;
     advanceFitting(fitting: Address, frames: number): void;
     finishFitting(fitting: Address): RawFit;
+    scoreClip(plan: string, notes: RawNotes, recording: RawRecording, clip: Clip): RawFit;
     envelope(table: Float64Array, columns: number, buckets: number): Float64Array;
 
     summariseFlyMesh(bytes: Uint8Array): {

@@ -63,8 +63,17 @@ function readMembers(members: Record<string, NdArray>): Recording {
   };
 }
 
-/** An npz with `pts3d`, and optionally `point_names`, `weights` and `absent`; or a bare npy. */
-export function readRecording(file: check.Bytes): Recording & { warnings: Warning[] } {
+function rateOf(member: NdArray | undefined): number | undefined {
+  if (!member) return undefined;
+  const rates = realNumbers(member, "fps");
+  if (rates.length === 1 && rates[0] > 0 && rates[0] < Infinity) return rates[0];
+  return refuse("fps must be one number above zero.");
+}
+
+/** An npz with `pts3d`, and optionally `point_names`, `weights`, `absent` and `fps`; or an npy. */
+export function readRecording(
+  file: check.Bytes,
+): Recording & { fps: number | undefined; warnings: Warning[] } {
   const bytes = check.bytes(file, "file");
   const isNpy = new TextDecoder().decode(bytes.subarray(1, 6)) === "NUMPY";
   const members: Record<string, NdArray> = isNpy ? { pts3d: readNpy(bytes) } : readNpz(bytes);
@@ -74,7 +83,7 @@ export function readRecording(file: check.Bytes): Recording & { warnings: Warnin
       "point_names holds Python objects, which are never read, so the points are taken by their order. Save it with dtype=str.";
     warnings.push({ code: "names-unread", message });
   }
-  return { ...readMembers(members), warnings };
+  return { ...readMembers(members), fps: rateOf(members.fps), warnings };
 }
 
 /** What crosses into wasm: the recording, and the column of each point that is wanted. */
