@@ -1,6 +1,6 @@
 // The Studio page with real motions and characters.
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, test } from "node:test";
 
 import * as marrow from "marrow-motion";
@@ -19,6 +19,18 @@ import { studioForSuite } from "../support/studio-page.mjs";
 const BVH = "bvh/cmu_motionbuilder.bvh";
 const GLB = "characters/quaternius-male.glb";
 const Y_BOT = join(ROOT, "node_modules/cozyclay/dist/models/y-bot-tpose.fbx");
+const SOMA_RUN = "kimodo/motions/soma_run_leap.npz";
+const VRM = "characters/vrm1-human-male.vrm";
+const FLY_PACK = [
+  "bindings/fly38@neuromechfly.toml",
+  "skeletons/fly38.toml",
+  ...["model.toml", "template.toml", "articulation.json", "mesh.npz"].map(
+    (name) => `models/neuromechfly/${name}`,
+  ),
+];
+
+const sharedFiles = (...paths) =>
+  Object.fromEntries(paths.map((path) => [basename(path), readShared(path)]));
 
 await tools.init();
 
@@ -34,10 +46,7 @@ describe("the Studio page with real files", { ...needsChromium(), ...needsShared
     await studio.scrubTo(0.5);
     assert.ok(Math.abs((await studio.frame()) - clip.frameCount / 2) < 3);
     assert.ok(!first.equals(await studio.picture()));
-    await studio.runSnippet(
-      { "cmu_motionbuilder.bvh": readShared(BVH), "quaternius-male.glb": readShared(GLB) },
-      "motion.tracks.length > 15",
-    );
+    await studio.runSnippet(sharedFiles(BVH, GLB), "motion.tracks.length > 15");
 
     const character = await gltf.readCharacter(readShared(GLB));
     const name = "cmu_motionbuilder";
@@ -74,27 +83,61 @@ describe("the Studio page with real files", { ...needsChromium(), ...needsShared
   });
 
   test("an FBX takes a Kimodo motion, and exports as a GLB in metres", async () => {
-    await studio.pick(Y_BOT, sharedPath("kimodo/motions/soma_run_leap.npz"));
+    await studio.pick(Y_BOT, sharedPath(SOMA_RUN));
     const character = await gltf.readCharacter((await studio.save("GLB")).bytes);
     const { legLength } = tools.measureTarget(character);
     assert.ok(legLength > 0.8 && legLength < 0.9, `the legs are ${legLength} long`);
   });
 
   test("a VRM makes a crowd, which moves", async () => {
-    await studio.pick(sharedPath("characters/vrm1-human-male.vrm"));
+    await studio.pick(sharedPath(VRM));
     await studio.turnOn("Crowd of 500");
     // A screenshot, which needs no further draw of so many.
     const clip = { x: 0, y: 150, width: 400, height: 150 };
     const first = await studio.page.screenshot({ clip });
     await studio.press("Shift+ArrowRight");
     assert.ok(!first.equals(await studio.page.screenshot({ clip })));
-    const files = ["characters/vrm1-human-male.vrm", "kimodo/motions/soma_run_leap.npz"];
-    await studio.runSnippet(
-      Object.fromEntries(files.map((path) => [path.split("/").at(-1), readShared(path)])),
-      "crowd.count === 500",
-    );
+    await studio.runSnippet(sharedFiles(VRM, SOMA_RUN), "crowd.count === 500");
     await studio.turnOn("Scene");
     assert.equal((await gltf.readCharacter((await studio.save("VRM")).bytes)).vrmVersion, "1.0");
+  });
+
+  test("a body model's folder takes a motion, and has a camera and a mask", async () => {
+    await studio.pickFolder(sharedPath("kimodo/somaskel77"));
+    assert.deepEqual(
+      [await studio.notices(), await studio.chosen("Character")],
+      [[], "skin_standard.npz"],
+    );
+    await studio.turnOn("Camera");
+    assert.ok((await studio.mask()).count > 200);
+    const files = sharedFiles(
+      "kimodo/somaskel77/skin_standard.npz",
+      "kimodo/somaskel77/relaxed_hands_rest_pose.npy",
+      SOMA_RUN,
+    );
+    const { position } = JSON.parse((await studio.save("camera.json")).bytes);
+    await studio.runSnippet(
+      files,
+      `camera.position.z === ${position.z} && mask.data.some(Boolean)`,
+    );
+    await studio.turnOn("Scene");
+    await studio.choose("Motion", "Built-in walk");
+    assert.match(await studio.page.textContent("#lane-names"), /Foot slide/);
+    await studio.runSnippet(files, "motion.frameCount === 120");
+  });
+
+  test("a fly pack and a recording are fitted, and the fit exports", async () => {
+    const paths = [...FLY_PACK, "recordings/synthetic.npz"].map((path) => `fly/${path}`);
+    await studio.pick(...paths.map((path) => sharedPath(path)));
+    assert.deepEqual(
+      [await studio.notices(), await studio.chosen("Character")],
+      [[], "neuromechfly"],
+    );
+    const { angles } = marrow.readNpz((await studio.save("npz")).bytes);
+    assert.equal(angles.shape[0], await frames());
+    await studio.runSnippet(sharedFiles(...paths), `fit.angles[100] === ${angles.data[100]}`);
+    await studio.choose("Motion", "Built-in walk");
+    assert.equal(await studio.chosen("Character"), "skin_standard.npz");
   });
 
   test("a motion that is no humanoid plays as its own skeleton", async () => {

@@ -138,7 +138,9 @@ export function studioForSuite() {
   studio.runSnippet = async (files, claim) => {
     const code = await studio.page.textContent("#code");
     const all = { ...files, "snippet.js": `${code}\nexport default ${claim};` };
-    for (const [name, content] of Object.entries(all)) writeFileSync(join(folder, name), content);
+    // The server does not decode URLs.
+    for (const [name, content] of Object.entries(all))
+      writeFileSync(join(folder, encodeURIComponent(name)), content);
     const blank = await studio.page.context().browser().newPage();
     try {
       await blank.goto(studio.origin);

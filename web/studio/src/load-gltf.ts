@@ -34,12 +34,16 @@ function leaveOut(parser: GLTFParser, textures: boolean): GLTFLoaderPlugin {
 }
 
 /** Loads a GLB that names no other file. */
-export function loadGlb(glb: Uint8Array, textures: boolean): Promise<GLTF> {
-  return new GLTFLoader()
+export async function loadGlb(glb: Uint8Array, textures: boolean): Promise<GLTF> {
+  const gltf = await new GLTFLoader()
     .setMeshoptDecoder(MeshoptDecoder)
     .setDRACOLoader({ preload() {} } as DRACOLoader)
     .register((parser) => leaveOut(parser, textures))
     .parseAsync(new Uint8Array(glb).buffer, "");
+  if (gltf.scene) return gltf;
+  // A file need not list a scene.
+  const nodes = (await gltf.parser.getDependencies("node")) as Object3D[];
+  return { ...gltf, scene: new Group().add(...nodes.filter((node) => !node.parent)) };
 }
 
 /** The scene, with each node named by its index. */

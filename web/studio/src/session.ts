@@ -41,6 +41,8 @@ export class Session {
     characterBoneMap: {},
   };
   shown: Shown | undefined;
+  /** The last conversion failed, and not by being cancelled. */
+  #refused = false;
   readonly #refresh = coalesced(() => this.#convert());
 
   constructor(
@@ -69,8 +71,11 @@ export class Session {
     }
     this.motions.push(...motions);
     this.characters.push(...characters);
-    if (motions.length + characters.length === 0) return;
-    await this.change(this.#firstChoice(motions, characters));
+    // One may read and yet not convert, and then the next is tried.
+    for (const choice of this.#choices(motions, characters)) {
+      await this.change(choice);
+      if (!this.#refused) return;
+    }
   }
 
   /** Reports a failure, unless it is the user's own cancelling. */
@@ -93,18 +98,20 @@ export class Session {
   }
 
   /** An animation inside a character does not push aside a motion that the user opened. */
-  #firstChoice(motions: Motion[], characters: Character[]): Partial<Setup> {
-    const character = characters.at(0);
-    const own = motions.findLast(({ id }) => id === character?.id);
-    const motion =
-      motions.find(({ id }) => characters.every((owner) => owner.id !== id)) ??
-      (this.wanted.motion === BUILT_IN_WALK ? own : undefined);
-    return { ...(motion && { motion }), ...(character && { character }) };
+  #choices(motions: Motion[], characters: Character[]): Partial<Setup>[] {
+    const chosen = characters.length > 0 ? { character: characters[0] } : undefined;
+    const loose = motions.filter(({ id }) => characters.every((owner) => owner.id !== id));
+    if (loose.length > 0 || !chosen) return loose.map((motion) => ({ ...chosen, motion }));
+    const own = motions.findLast(({ id }) => id === chosen.character.id);
+    return own && this.wanted.motion === BUILT_IN_WALK
+      ? [{ ...chosen, motion: own }, chosen]
+      : [chosen];
   }
 
   async #convert(): Promise<void> {
     const setup = this.wanted;
     const previous = this.shown;
+    this.#refused = false;
     try {
       const outcome = await this.jobs.run("convert", setup);
       const figurine =
@@ -116,8 +123,12 @@ export class Session {
       this.shown = shown;
       if (previous?.figurine !== figurine) previous?.figurine?.dispose();
     } catch (error) {
+      this.#refused = !(error instanceof Cancelled);
+      const { motion, character } = setup;
       this.fail(
-        setup.character === previous?.setup.character ? setup.motion.name : setup.character.name,
+        character === previous?.setup.character
+          ? motion.name
+          : `${motion.name} on ${character.name}`,
         error,
       );
       // Swapping two bones passes through a map that makes no body, so such a map is kept to edit.

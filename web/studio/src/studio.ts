@@ -81,7 +81,12 @@ export class Studio {
 
   #draw(time: number): void {
     this.#clock.tick(time);
-    this.#viewport.draw();
+    try {
+      this.#viewport.draw();
+    } catch (error) {
+      this.#clock.playing = false;
+      this.#session.fail("This view cannot be drawn", error);
+    }
     this.#timeline.draw();
     this.#frameRequested = false;
     if (this.#clock.playing) this.#redraw();

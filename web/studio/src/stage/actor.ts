@@ -21,4 +21,8 @@ export interface Troupe {
   before?: Actor | undefined;
   /** The lead's height, roughly, in the stage's metres. */
   size: number;
+  /** From the lead's `centre` up to the middle of its height. */
+  rise?: number;
+  /** Zero, unless the motion plays as it is and stands elsewhere. */
+  floor?: number;
 }

@@ -5,7 +5,7 @@ import type { Actor, Troupe } from "./actor.js";
 import { clipTroupe } from "./clip-troupe.js";
 import { keypointTroupe } from "./keypoint-troupe.js";
 
-const SPACING_IN_HEIGHTS = { person: 0.62, fly: 1.1 };
+const SPACING_IN_HEIGHTS = { person: 0.62, fly: 1.3 };
 
 export interface Layers {
   source: boolean;
@@ -58,6 +58,7 @@ export class Cast {
   focus(): Vector3 {
     const seen = this.#actors.filter(({ object }) => object.visible);
     const centre = this.troupe.lead.centre();
+    centre.y += this.troupe.rise ?? 0;
     for (const { object } of seen) centre.x += object.position.x / seen.length;
     return centre;
   }

@@ -1,6 +1,6 @@
 import { Matrix4, MeshLambertMaterial, Vector3 } from "three";
 
-import { nodeName, type Outcome, type Pass } from "../model.js";
+import { nodeName, type Outcome, type Pass, type TargetOutcome } from "../model.js";
 import { colour } from "../ui/dom.js";
 import type { Actor, Troupe } from "./actor.js";
 import { bodyActor } from "./body-actor.js";
@@ -9,6 +9,9 @@ import { type Figurine, meshesOf } from "./figurine.js";
 import { nodesOf, SkeletonFigure } from "./skeleton-figure.js";
 
 const HEIGHT_IN_LEGS = 2.1;
+const HIPS_IN_LEGS = 1.1;
+// A floor that is detected nearer than this to zero is at zero.
+const FLOOR_SLACK_METRES = 0.15;
 const GHOST = new MeshLambertMaterial({ color: colour("before") });
 
 /** The source's skeleton, with legs of that length if it has any. */
@@ -35,6 +38,22 @@ function sourceFigure(
   return figure;
 }
 
+/** That of the mesh at rest, unless props or odd bounds make it nothing like a body's. */
+function heightOf(figurine: Figurine, { toWorld, legMetres }: TargetOutcome): number {
+  const usual = legMetres * HEIGHT_IN_LEGS;
+  if (figurine.kind !== "mesh") return usual;
+  const { y } = figurine.restBox.clone().applyMatrix4(new Matrix4().fromArray(toWorld)).max;
+  return y > usual / 2 && y < usual * 3 ? y : usual;
+}
+
+/** A body's own motion is not moved, so the floor comes to it. */
+function asItIs(source: NonNullable<Outcome["source"]>, lead: Actor, size: number): Troupe {
+  const { floorHeight } = source.analysis;
+  const analysis = { ...source.analysis, toWorld: new Float64Array(new Matrix4().elements) };
+  const floor = Math.abs(floorHeight) < FLOOR_SLACK_METRES ? 0 : floorHeight;
+  return { lead, source: sourceFigure({ ...source, analysis }), size, floor };
+}
+
 /** A clip's skeleton, and the character that it was put on if there is one. */
 export function clipTroupe(
   { source, target, result }: Outcome,
@@ -44,7 +63,9 @@ export function clipTroupe(
     const lead = sourceFigure(source!);
     return { lead, size: lead.size };
   }
-  const size = target.legMetres * HEIGHT_IN_LEGS;
+  const size = heightOf(figurine, target);
+  if (figurine.kind === "body" && !result.after.feet)
+    return asItIs(source!, bodyActor(figurine.body, result.after.body!), size);
   const actorFor = ({ clip, body }: Pass, tint: string): Actor => {
     if (figurine.kind === "body") return bodyActor(figurine.body, body!);
     const playing = { root: figurine.copy(), toWorld: target.toWorld, clip, hips: result.hips };
@@ -60,5 +81,6 @@ export function clipTroupe(
     source: sourceFigure(source!, target.legMetres),
     before,
     size,
+    rise: size / 2 - target.legMetres * HIPS_IN_LEGS,
   };
 }

@@ -1,6 +1,7 @@
 import type { BodyModel } from "marrow-motion/body";
 import type { FlyOverlay } from "marrow-motion/ik";
 import {
+  Box3,
   type Light,
   type Material,
   type Mesh,
@@ -18,7 +19,7 @@ const MOST_METALNESS = 0.3;
 
 /** A character at rest, from which the stage's copies are made. */
 export type Figurine = { dispose(): void } & (
-  | { kind: "mesh" | "bones"; copy(): Object3D }
+  | { kind: "mesh" | "bones"; copy(): Object3D; restBox: Box3 }
   | { kind: "body"; body: BodyModel; paths: string[] }
   | { kind: "fly"; overlay: FlyOverlay; paths: string[] }
 );
@@ -66,10 +67,12 @@ export async function loadFigurine(model: Model | undefined): Promise<Figurine |
   for (const material of meshes.flatMap((mesh) => mesh.material) as MeshStandardMaterial[]) {
     if (material.metalness > MOST_METALNESS) material.metalness = MOST_METALNESS;
   }
+  root.updateMatrixWorld(true);
   for (const mesh of meshes) Object.assign(mesh, { castShadow: true, frustumCulled: false });
   return {
     kind: meshes.length > 0 ? "mesh" : "bones",
     copy: () => clone(root),
+    restBox: new Box3().setFromObject(root),
     dispose: () => disposeMeshes(root),
   };
 }

@@ -10,6 +10,7 @@ import { disposeMeshes } from "./figurine.js";
 
 // A recording is in any units, so it is shown at about a person's size.
 const STAGE_SIZE = 1.8;
+const HEIGHT_SHARE = 0.7;
 const POINT_RADIUS = 0.02;
 const CLEARANCE = 0.1;
 /** A fly's own axes are X forward and Z up. */
@@ -107,6 +108,6 @@ export function keypointTroupe(
 ): Troupe {
   const toWorld = placement(fit?.modelPoints ?? points, frameCount, fit);
   const source = pointsActor(points, frameCount, toWorld);
-  if (!fit || !overlay) return { lead: source, size: STAGE_SIZE };
-  return { lead: flyActor(overlay, fit, toWorld), source, size: STAGE_SIZE };
+  if (!fit || !overlay) return { lead: source, size: STAGE_SIZE * HEIGHT_SHARE };
+  return { lead: flyActor(overlay, fit, toWorld), source, size: STAGE_SIZE * HEIGHT_SHARE };
 }

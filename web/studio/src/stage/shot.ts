@@ -41,7 +41,10 @@ interface Subject {
 function subjectOf(root: THREE.Object3D): Subject {
   if (root instanceof BodyMesh) {
     const { index, attributes } = root.geometry;
-    const renderer = new Renderer({ positions: attributes.position.array, faces: index!.array });
+    const renderer = new Renderer(
+      { positions: attributes.position.array, faces: index!.array },
+      { floor: false },
+    );
     return {
       root,
       renderer,

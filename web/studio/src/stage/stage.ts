@@ -36,6 +36,7 @@ export class Stage {
   readonly #fog = new THREE.Fog(BACKDROP);
   readonly #followed = new THREE.Vector3();
   #size = 1;
+  floorHeight = 0;
 
   constructor(
     readonly canvas: HTMLCanvasElement,
@@ -62,7 +63,7 @@ export class Stage {
   frame(centre: THREE.Vector3, size: number, width: number, rise = 0): void {
     this.#fitCanvas();
     this.#size = size;
-    const span = Math.max(size * 1.5, width / this.camera.aspect);
+    const span = Math.max(size * 1.55, width / this.camera.aspect);
     const distance = span / 2 / Math.tan(THREE.MathUtils.degToRad(FOV_DEGREES / 2));
     const direction = HOME_DIRECTION.clone().setY(HOME_DIRECTION.y + rise);
     this.#followed.copy(centre);
@@ -103,6 +104,7 @@ export class Stage {
     const cell = 10 ** Math.round(Math.log10(size / 1.5));
     this.#floor.scale.setScalar(cell);
     this.#floor.position.copy(subject).setY(0).divideScalar(cell).round().multiplyScalar(cell);
+    this.#floor.position.y = this.floorHeight;
     Object.assign(this.#fog, {
       near: distance + reach / 2,
       far: distance + Math.min(reach + 8 * size, 38 * cell),

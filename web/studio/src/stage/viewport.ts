@@ -13,7 +13,7 @@ import { Stage } from "./stage.js";
 export type View = "scene" | "camera" | "crowd";
 
 // In the spacing of the figures: how wide the view is at first, and how far shadows are drawn.
-const VIEW_WIDTH = 3;
+const VIEW_WIDTH = 3.2;
 const SHADOW_REACH = 2.2;
 
 /** Draws the chosen view of what is shown. */
@@ -59,6 +59,7 @@ export class Viewport {
     const cast = new Cast(shown);
     this.#cast?.dispose();
     this.stage.scene.add(cast.object);
+    this.stage.floorHeight = cast.troupe.floor ?? 0;
     this.#shown = shown;
     this.#cast = cast;
     if (!this.offers(this.#view)) this.#view = "scene";

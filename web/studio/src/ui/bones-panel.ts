@@ -100,8 +100,10 @@ export class BonesPanel {
     [...byId("roles").querySelectorAll("select")]
       .find(({ ariaLabel }) => ariaLabel === focused)
       ?.focus();
-    byId("bones-note").textContent =
-      this.session.shown?.outcome.obstacle ?? "The spine and neck follow from the tree.";
+    const note = columns[0]
+      ? "The spine and neck follow from the tree."
+      : "Keypoints have no bone map.";
+    byId("bones-note").textContent = this.session.shown?.outcome.obstacle ?? note;
   }
 
   #columns(): (Column | undefined)[] {

@@ -42,6 +42,8 @@ const CLEANUPS: Record<Cleanup, string> = {
   feet: "For motion capture: planted feet stay put, and soles stay out of the floor.",
   video: "For motion estimated from video: smooths, levels the ground and locks the feet.",
 };
+const UNDRAWN =
+  "This page cannot draw Draco meshes, so the bones are shown. Exports keep the mesh.";
 const MENUS = { units: UNITS, upAxis: AXES, facing: AXES, positionRule: POSITION_RULES };
 const NUMBERS = ["floorHeight", "fps"] as const;
 
@@ -129,7 +131,11 @@ export function showSetup({ motions, characters, wanted, shown }: Session): void
   radio("cleanup", wanted.cleanup).checked = true;
   byId("cleanup-note").textContent = CLEANUPS[wanted.cleanup];
   if (!shown) return;
-  const { source, warnings } = shown.outcome;
+  const { source } = shown.outcome;
+  const warnings = [
+    ...shown.outcome.warnings,
+    ...(shown.figurine?.kind === "bones" ? [UNDRAWN] : []),
+  ];
   byId("summary").textContent = summaryOf(shown.outcome);
   byId("warnings").replaceChildren(...warnings.map((message) => element("li", {}, message)));
   byId("setup").hidden = !source;
