@@ -57,12 +57,15 @@ std::vector<uint32_t> read_indices(const Members& members, std::string_view name
 }
 
 std::vector<float> read_weights(const Members& members, std::string_view name, const Shape& shape) {
+  // Solved weights can miss zero by a hair.
+  constexpr float kWeightRounding = 1e-6F;
   std::vector<float> weights = MemberReader(members, "bad-body").floats(name, shape);
   for (size_t i = 0; i < weights.size(); ++i) {
-    if (weights[i] < 0) {
+    if (weights[i] < -kWeightRounding) {
       fail("bad-body",
            {name, "[", i / shape.back(), "] holds the negative weight ", weights[i], "."});
     }
+    weights[i] = std::max(weights[i], 0.0F);
   }
   return weights;
 }

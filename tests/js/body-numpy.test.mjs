@@ -10,7 +10,7 @@ import { smplToCskel27Motion } from "marrow-motion/cozyclay/smpl-cskel27";
 import * as tools from "marrow-motion/tools";
 
 import { assertBelow, assertClose, maxDistance } from "../support/assertions.mjs";
-import { needsNumpy, PYTHON, ROOT, scratchFolder } from "../support/environment.mjs";
+import { needsNumpy, PYTHON, ROOT, runMarrow, scratchFolder } from "../support/environment.mjs";
 
 await Promise.all([init(), tools.init()]);
 
@@ -76,6 +76,15 @@ test("the SMPL family agrees with numpy", needsNumpy(), async (t) => {
     await t.test(`${family}, however it was saved`, () => assertFamily(read, family));
   }
   await t.test("the caller's hands, jaw, eyes and expression", () => assertOwnHandsAndFace(read));
+  await t.test("numpy reads what marrow skin writes", () => {
+    const line = "skin smplh-motion.npz --body smplh-fortran.npz --out out.npz";
+    assert.equal(runMarrow(folder, ...line.split(" ")).status, 0);
+    const script = `import numpy as np
+own, expected = np.load("out.npz"), np.load("smplh-expected.npz")
+assert own["fps"] == 120 and (own["faces"] == np.load("smplh-plain.npz")["f"]).all()
+print(max(abs(own[name] - expected[name]).max() for name in expected))`;
+    assertBelow(parseFloat(execFileSync(PYTHON, ["-c", script], { cwd: folder })), 1e-5);
+  });
   await t.test("the drop-in's SMPL converter", () => assertConverter(read));
   await t.test("a motion picks its own model, and another's betas are warned of", () => {
     const files = {

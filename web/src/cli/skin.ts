@@ -2,13 +2,13 @@ import { parseArgs } from "node:util";
 
 import { type BodyModel, type BodyMotion, init as initBodies } from "../body/index.js";
 import { REST_JOINTS } from "../body/body-port.js";
-import { MarrowError, writeNpz } from "../core/index.js";
-import { core } from "../core/native.js";
+import { MarrowError } from "../core/index.js";
 import { CLEANUPS } from "../core/retarget.js";
 import { bodyModelAt, readBodyFolder } from "../node/body-folder.js";
 import { identityOf, namingFile, writeOutput } from "../node/files.js";
 import { readMotionFile } from "../node/motion-file.js";
 import * as tools from "../tools/index.js";
+import { largeNpz, MAX_ARCHIVE_BYTES } from "./large-npz.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { rounded } from "./report.js";
 import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
@@ -43,24 +43,29 @@ const FLAGS = {
   "rest-joints": { type: "string" },
 } as const;
 
+// More than the headers and zip records of these few members take.
+const RECORD_BYTES = 4096;
+
 function encodeVertices(body: BodyModel, motion: BodyMotion, span: Span): [Uint8Array, number] {
   const [start, end] = framesOf(motion, span);
   const frames = end - start;
   const bytesPerFrame = (body.vertexCount + body.parents.length) * 3 * 4;
-  // So that Marrow can read what it writes. The faces and the archive's records take the rest.
-  const most = Math.floor((core.api.maxFileBytes() - body.faces.byteLength - 4096) / bytesPerFrame);
+  const fixedBytes = body.faces.byteLength + RECORD_BYTES;
+  const most = Math.floor((MAX_ARCHIVE_BYTES - fixedBytes - RECORD_BYTES) / bytesPerFrame);
   if (frames > most) {
     const seconds = Math.floor(most * motion.frameTime);
     const message = `one file holds ${most} frames of this body, which is ${seconds} s, and this has ${frames}. Choose a part with --start and --end, in seconds.`;
     throw new MarrowError("too-long", message);
   }
   const joints = new Float32Array(frames * body.parents.length * 3);
-  const vertices = body.poseFrames(motion, { start, end, jointsOut: joints });
-  const archive = writeNpz({
-    vertices: { data: vertices, shape: [frames, body.vertexCount, 3] },
-    faces: { data: Int32Array.from(body.faces), shape: [body.faces.length / 3, 3] },
-    joints: { data: joints, shape: [frames, body.parents.length, 3] },
-    fps: { data: Float64Array.of(rounded(1 / motion.frameTime)), shape: [] },
+  const shape = [frames, body.vertexCount, 3];
+  const archive = largeNpz("vertices", shape, fixedBytes + joints.byteLength, (out) => {
+    body.poseFrames(motion, { start, end, out, jointsOut: joints });
+    return {
+      faces: { data: Int32Array.from(body.faces), shape: [body.faces.length / 3, 3] },
+      joints: { data: joints, shape: [frames, body.parents.length, 3] },
+      fps: { data: Float64Array.of(rounded(1 / motion.frameTime)), shape: [] },
+    };
   });
   return [archive, frames];
 }
