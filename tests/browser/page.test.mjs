@@ -64,6 +64,7 @@ describe("the Studio page", needsChromium(), () => {
     const { page } = studio;
     await studio.press("Home", "Shift+ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft");
     assert.equal(await studio.frame(), 11);
+    await page.getByRole("checkbox", { name: "Follow" }).uncheck();
     const still = await studio.picture();
     await studio.press("ArrowRight", "ArrowLeft");
     assert.ok(still.equals(await studio.picture()), "one frame should give one picture");
@@ -166,6 +167,11 @@ describe("the Studio page", needsChromium(), () => {
     await studio.pick(path);
     await studio.press("End");
     assert.equal(await studio.frame(), 11_999);
+
+    await studio.page.fill("#zoom", "1");
+    await studio.page.$eval("#part", (box) => box.click());
+    assert.equal(marrow.readTake((await studio.save("npz")).bytes).frames, 25);
+    await studio.page.$eval("#part", (box) => box.click());
 
     // The page keeps its own copy.
     truncateSync(path);

@@ -6,7 +6,7 @@ import { after, afterEach, before } from "node:test";
 
 import { build } from "vite";
 
-import { openPage } from "./browser.mjs";
+import { blankPage, openPage } from "./browser.mjs";
 import { ROOT } from "./environment.mjs";
 
 export const STUDIO_ROOT = join(ROOT, "web/studio");
@@ -114,7 +114,10 @@ export function driver(page) {
 
 /** Opens the site that was built into `folder`/site, below the server's root. */
 export async function openStudio(folder, viewport) {
-  const session = await openPage({ folders: [folder, ROOT], path: "/site/", viewport });
+  // The blank page at the root is for snippets, and a fly's needs the package's TOML reader.
+  const imports = '"imports":{"smol-toml":"/node_modules/smol-toml/dist/index.js",';
+  const pages = { "/index.html": blankPage().replace('"imports":{', imports) };
+  const session = await openPage({ folders: [folder, ROOT], pages, path: "/site/", viewport });
   return { ...session, ...driver(session.page) };
 }
 

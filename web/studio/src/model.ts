@@ -105,6 +105,9 @@ export interface Outcome {
 
 export type Format = "npz" | "bvh" | "glb" | "vrm" | "vrma";
 
+/** The first frame, and the one after the last. */
+export type Part = [start: number, end: number];
+
 /** Says what is being done, and the share of the job that is over. */
 export type Report = (label: string, share: number) => void;
 

@@ -8,7 +8,7 @@ import { snippet } from "./snippet/index.js";
 import { type View, Viewport } from "./stage/viewport.js";
 import { BonesPanel } from "./ui/bones-panel.js";
 import { listenToCode, showCode } from "./ui/code-panel.js";
-import { byId, input, onChoice, onClick, radio } from "./ui/dom.js";
+import { byId, input, isChecked, onChoice, onClick, radio } from "./ui/dom.js";
 import { download, type Export, showExports } from "./ui/export-menu.js";
 import { listenForKeys } from "./ui/keys.js";
 import { lanesOf } from "./ui/lanes.js";
@@ -159,10 +159,12 @@ export class Studio {
   }
 
   async #save({ setup }: Shown, format: Export): Promise<void> {
+    clearNotices();
     if (format !== "camera") {
+      const part = isChecked("part") ? this.#timeline.part : undefined;
       return download(
         `${stemOf(setup.motion)}.${format}`,
-        await this.#jobs.run("encode", setup, format),
+        await this.#jobs.run("encode", setup, format, part),
       );
     }
     const record = cameraToRecord(await this.#jobs.run("fit", setup, framing()));

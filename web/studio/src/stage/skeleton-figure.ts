@@ -1,7 +1,6 @@
 import type { Clip } from "marrow-motion";
 import {
   Bone,
-  type ColorRepresentation,
   Group,
   InstancedMesh,
   LatheGeometry,
@@ -21,6 +20,16 @@ const BONE_OUTLINE = [new Vector2(0, 0), new Vector2(1, 0.18), new Vector2(0, 1)
 // A bone's radius: a share of its length, up to a share of the body's size.
 const SLENDERNESS = 0.13;
 const THICKEST = 0.017;
+
+// Kept for good: a new material means a new shader, and the page waits while that is compiled.
+const materials = new Map<string, MeshLambertMaterial>();
+
+function materialOf(color: string): MeshLambertMaterial {
+  const look = { color, emissive: color, emissiveIntensity: 0.12, flatShading: true };
+  const material = materials.get(color) ?? new MeshLambertMaterial(look);
+  materials.set(color, material);
+  return Object.assign(material, { depthTest: true });
+}
 
 /** A clip's own joints and end sites as nodes, and the clip under their names. */
 export function nodesOf(clip: Clip): { root: Object3D; clip: Clip } {
@@ -47,7 +56,7 @@ export class SkeletonFigure extends Figure {
   readonly #tips: Object3D[];
   readonly #mesh: InstancedMesh<LatheGeometry, MeshLambertMaterial>;
 
-  constructor(playing: Playing, color: ColorRepresentation) {
+  constructor(playing: Playing, color: string) {
     super(playing);
     const { root, hips } = this;
     // A bone to the hips or above them would trail back to the origin.
@@ -56,13 +65,11 @@ export class SkeletonFigure extends Figure {
     this.#tips = root
       .getObjectsByProperty("isBone", true)
       .filter((bone) => bone.parent !== root && !above.has(bone));
-    const material = new MeshLambertMaterial({
-      color,
-      emissive: color,
-      emissiveIntensity: 0.12,
-      flatShading: true,
-    });
-    this.#mesh = new InstancedMesh(new LatheGeometry(BONE_OUTLINE, 4), material, this.#tips.length);
+    this.#mesh = new InstancedMesh(
+      new LatheGeometry(BONE_OUTLINE, 4),
+      materialOf(color),
+      this.#tips.length,
+    );
     Object.assign(this.#mesh, { castShadow: true, frustumCulled: false });
     this.object.add(this.#mesh);
   }
@@ -89,6 +96,6 @@ export class SkeletonFigure extends Figure {
 
   override dispose(): void {
     super.dispose();
-    for (const part of [this.#mesh, this.#mesh.geometry, this.#mesh.material]) part.dispose();
+    for (const part of [this.#mesh, this.#mesh.geometry]) part.dispose();
   }
 }

@@ -49,7 +49,8 @@ export function showExports(
       element("span", {}, meaning),
     );
   });
-  menu.replaceChildren(...buttons);
+  byId("formats").replaceChildren(...buttons);
+  byId("part").parentElement!.hidden = !shown.outcome.source;
 }
 
 export function download(name: string, blob: Blob): void {

@@ -1,4 +1,5 @@
 import type { Clock } from "../clock.js";
+import type { Part } from "../model.js";
 import { byId, colour, element, input, isChecked, onChoice, onClick } from "./dom.js";
 import type { Lane, Span } from "./lanes.js";
 
@@ -47,6 +48,10 @@ export class Timeline {
       redraw();
     });
     new ResizeObserver(redraw).observe(byId("plots"));
+  }
+
+  get part(): Part {
+    return [this.#first, this.#first + this.#framesInView() + 1];
   }
 
   show(lanes: Lane[]): void {
