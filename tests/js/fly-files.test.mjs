@@ -45,6 +45,8 @@ test("a pack is the same however its files arrive", () => {
     changed((path, file) => [basename(path), file]),
     changed((path, file) => [`/My Packs/newt/${path}`, file]),
     changed((path, file) => [`.\\${path.replaceAll("/", "\\")}`, Buffer.from(windows(file))]),
+    Object.entries(edited(BINDING, 'model = "newt"', 'model = "Newt v2"')),
+    changed((path, file) => [path.replace("@newt", "@newt (1)"), file]),
     [...strangers, ...Object.entries(packFiles())],
   ]) {
     assert.deepEqual(planOf(new Map(files)), planOf(packFiles()));

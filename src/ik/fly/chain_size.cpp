@@ -163,10 +163,11 @@ ChainSize measure_chain(const Chain& chain, const Tracks& registered, Warnings& 
   }
   const std::vector<size_t> sample = sample_frames(chain, registered);
   if (sample.empty()) {
-    warnings.push_back(
-        {"chain-not-measured", join({"no frame shows every marker of ", quote(chain.name),
-                                     ", so its size was not fitted, and is taken as ",
-                                     std::round(size.scale * 1000) / 1000, "."})});
+    warnings.push_back({"chain-not-measured",
+                        join({chain.markers.empty() ? "no tracked point is on "
+                                                    : "no frame shows every marker of ",
+                              quote(chain.name), ", so its size was not fitted, and is taken as ",
+                              std::round(size.scale * 1000) / 1000, "."})});
     return size;
   }
   const Calibration calibration(chain, size);

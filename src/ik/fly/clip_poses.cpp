@@ -1,6 +1,7 @@
 #include "ik/fly/clip_poses.h"
 
 #include <array>
+#include <utility>
 
 #include "base/rotation.h"
 

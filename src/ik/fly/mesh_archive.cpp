@@ -1,6 +1,7 @@
 #include "ik/fly/mesh_archive.h"
 
 #include <array>
+#include <utility>
 
 #include "base/error.h"
 #include "base/limits.h"

@@ -1,5 +1,5 @@
 import { type Clip, MarrowError, readBvh } from "../core/index.js";
-import { chosen, table } from "../ik/fly/fields.js";
+import { chosen, listed, table } from "../ik/fly/fields.js";
 import * as fly from "../ik/fly/index.js";
 import { resolveModel } from "../ik/fly/model.js";
 import { blaming, parseTable } from "../ik/fly/pack-files.js";
@@ -9,7 +9,7 @@ import { kindOf, namingFile, readInput } from "../node/files.js";
 import { openFlyPack } from "../node/fly-pack.js";
 import { checkSuitsBody, type FitSettings } from "./fit-flags.js";
 import { fitPerson } from "./fit-person.js";
-import { UsageError } from "./terminal.js";
+import { complain, UsageError } from "./terminal.js";
 
 export type BodyFit = fly.KeypointFit & { clip?: Clip };
 
@@ -41,9 +41,15 @@ function readOverrides(path: string, pack: fly.FlyPack, planning: fly.FlyPlanOpt
   const read = (): object => {
     const content = parseTable(path, bytes);
     // deeperfly's run configuration has them under [ik].
-    const { bounds, markers } = table(content.ik ?? content, "ik") as fly.FlyModelOptions;
+    const { bounds, markers, ...others } = table(
+      content.ik ?? content,
+      "ik",
+    ) as fly.FlyModelOptions;
     if (!bounds && !markers) throw new MarrowError("bad-argument", "it has no bounds or markers.");
     resolveModel(contentOf(pack), { ...planning, bounds, markers });
+    const unread = Object.keys(others);
+    if (unread.length > 0)
+      complain(`warning: ${path}: only bounds and markers are read, not ${listed(unread)}.`);
     return { bounds, markers };
   };
   return blaming(path, read, "bad-overrides");
@@ -76,7 +82,14 @@ export function packBody(folder: string, settings: FitSettings): Body {
 
 export function fileBody(path: string, settings: FitSettings): Body {
   const bytes = readInput(path);
-  const isSkeleton = kindOf(path, bytes) === "bvh";
+  const kind = kindOf(path, bytes);
+  if (kind !== "json" && kind !== "bvh") {
+    throw new MarrowError(
+      "bad-plan",
+      `${path}: this is ${kind}, not a body plan in JSON or a BVH file.`,
+    );
+  }
+  const isSkeleton = kind === "bvh";
   checkSuitsBody(settings, isSkeleton);
   if (!isSkeleton) {
     const plan = namingFile(path, () => writeBodyPlan(bytes));

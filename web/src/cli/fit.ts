@@ -8,6 +8,7 @@ import { identityOf, namingFile, readInput, writeOutput } from "../node/files.js
 import * as tools from "../tools/index.js";
 import { asUsage, type Body, type BodyFit, fileBody, packBody } from "./fit-bodies.js";
 import { type FitSettings, fitSettings } from "./fit-flags.js";
+import { extremesOf } from "./fit-plot.js";
 import { fitCsv, fitNpz, fitSvg } from "./fit-tables.js";
 import { complain, counted, say, UsageError, warn } from "./terminal.js";
 
@@ -75,6 +76,9 @@ function describe(fit: fly.KeypointFit, out: string, isPack: boolean): void {
   say(`${out}: ${counted(fit.frameCount, "frame")}, ${counted(fit.angleNames.length, "angle")}`);
   say(`  residual: ${short(fit.residual)} (the median distance, in the recording's units)`);
   if (fit.converged.length > 0) say(`  converged: ${counted(converged, "frame")}`);
+  const runs = extremesOf(fit.angles, fit.frameCount);
+  const unknown = runs.filter((extremes) => extremes.every(Number.isNaN)).length;
+  if (unknown > 0) say(`  NaN in every frame, for want of points: ${counted(unknown, "angle")}`);
   const sizes = Object.entries(fit.chainScales).map(([name, size]) => `, ${name} ${short(size)}`);
   if (isPack) say(`  size beside the model: body ${short(fit.bodyScale)}${sizes.join("")}`);
 }

@@ -35,6 +35,7 @@ export function openFlyPack(path: string, options: FlyPackOptions): [FlyPack, st
   const shelf: FileShelf = new Map();
   const read: string[] = [];
   try {
+    if (!fs.existsSync(path)) throw new Error("no such file or directory");
     const folder = fs.statSync(path).isDirectory() ? resolve(path) : dirname(resolve(path));
     // One model's own folder: its bindings and skeletons are two folders up.
     const isModel =

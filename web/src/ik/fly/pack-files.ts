@@ -120,7 +120,7 @@ class Catalogue {
     if (fitting.length === 1) return fitting[0];
     if (fitting.length > 1) {
       const rivals = field.listed(fitting.map(([name, { path }]) => `${name} (${path})`));
-      const message = `there is more than one ${kind}: ${rivals}. Choose by name, or leave the others out.`;
+      const message = `there is more than one ${kind}: ${rivals}. Name the model or skeleton (--model-name, --skeleton), or leave the others out.`;
       throw new MarrowError("pack-ambiguous", message);
     }
     const others = all.length > 0 ? `, only ${field.listed(all.map(([name]) => name))}` : "";
@@ -139,11 +139,13 @@ function skeletonName({ path, content }: TextFile): string | undefined {
   return isTable(skeleton) && "points" in skeleton ? named(skeleton.name, stem(path)) : undefined;
 }
 
-/** The skeleton of a binding to that model. */
+/** The skeleton of a binding to that model: by the file's name, as deeperfly finds it, or content. */
 function boundSkeleton({ path, content }: TextFile, model: string): string | undefined {
+  if (!isTable(content.points)) return undefined;
   const [skeleton, ofModel] = stem(path).split("@");
-  const isBinding = isTable(content.points) && named(content.model, ofModel ?? model) === model;
-  return isBinding ? named(content.skeleton, skeleton) : undefined;
+  if (ofModel === model) return skeleton;
+  const fits = named(content.model, ofModel ?? model) === model;
+  return fits ? named(content.skeleton, skeleton) : undefined;
 }
 
 export function findPackFiles(shelf: FileShelf, options: FlyPackOptions): PackFiles {
