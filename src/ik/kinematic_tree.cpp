@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "ik/sine_cosine.h"
 
 namespace marrow::ik {
 namespace {
@@ -75,8 +76,7 @@ KinematicTree::KinematicTree(const BodyPlan& plan)
 
   links_.resize(dofs + 1);
   frames_.resize(dofs + 1);
-  sines_.resize(dofs);
-  cosines_.resize(dofs);
+  turns_.resize(dofs);
   read_offsets(plan);
 }
 
@@ -107,9 +107,11 @@ void KinematicTree::read_offsets(const BodyPlan& plan) {
 }
 
 void KinematicTree::move_to(const Pose& pose) {
-  for (size_t i = 0; i < sines_.size(); ++i) {
-    sines_[i] = std::sin(pose.angles[i]);
-    cosines_[i] = std::cos(pose.angles[i]);
+  for (size_t i = 0; i < turns_.size(); i += 2) {
+    const size_t next = std::min(i + 1, turns_.size() - 1);
+    const auto [sine, cosine] = sine_cosine(simd::F64x2{pose.angles[i], pose.angles[next]});
+    turns_[i] = simd::F64x2{cosine[0], sine[0]};
+    turns_[next] = simd::F64x2{cosine[1], sine[1]};
   }
   const Mat3 root = pose.root_rotation.toRotationMatrix();
   frames_[0] = {root.col(0), root.col(1), root.col(2), Vec3::Zero()};
@@ -121,8 +123,8 @@ void KinematicTree::move_to(const Pose& pose) {
     const Vec3 z = parent.direction(link.rest.z);
     const Vec3 origin = parent.point(link.rest.origin);
     if (link.is_hinge) {
-      const double sine = sines_[link.dof];
-      const double cosine = cosines_[link.dof];
+      const double sine = turns_[link.dof][1];
+      const double cosine = turns_[link.dof][0];
       frames_[i] = {x * cosine + y * sine, y * cosine - x * sine, z, origin};
     } else {
       frames_[i] = {x, y, z, origin + z * pose.angles[link.dof]};

@@ -73,7 +73,7 @@ class KinematicTree {
   std::vector<Keypoint> keypoints_;
   std::vector<Frame> frames_;
   std::vector<Vec3> points_;
-  std::vector<double> sines_, cosines_;
+  std::vector<simd::F64x2> turns_;  // each angle's cosine and sine
 };
 
 }  // namespace marrow::ik

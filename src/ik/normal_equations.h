@@ -3,12 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/geometry.h"
+#include "ik/spatial.h"
 
 namespace marrow::ik {
-
-/// A twist (turn, then the motion of the point at the origin) or a wrench (moment, then force).
-using Spatial = Eigen::Vector<double, 6>;
 
 /// One unknown's row of the Gauss-Newton system H step = gradient. Off the diagonal, H is zero but
 /// between an unknown and its ancestors, where it is the ancestor's twist dot the other's wrench.

@@ -49,9 +49,11 @@ class Objective {
  private:
   /// Sums over the keypoints that a link carries, each at x with weight w and error e.
   struct Load {
-    Spatial pull;          // w x × e, w e
-    Spatial inertia;       // w (|x|² - x xᵀ): xx, yy, zz, xy, xz, yz
-    Eigen::Vector4d mass;  // w x, w
+    Spatial pull;                              // w x × e, w e
+    Spatial inertia;                           // w (|x|² - x xᵀ): xx, yy, zz, xy, xz, yz
+    simd::F64x2 centre_xy{}, centre_z_mass{};  // w x, w
+
+    void operator+=(const Load& other);
   };
 
   void gather_loads();
@@ -65,8 +67,7 @@ class Objective {
   std::vector<Target<Vec3>> targets_;
   std::vector<Target<Vec2>> image_targets_;
   std::vector<Load> loads_;
-  // For each link, a 6x6 inertia and then a pull: an image sees some directions more than others.
-  std::vector<Eigen::Matrix<double, 6, 7>> image_loads_;
+  std::vector<SpatialCost> image_loads_;  // an image sees some directions more than others
   NormalEquations equations_;
 };
 

@@ -20,28 +20,27 @@ TreeFactor::TreeFactor(std::span<const int32_t> parents)
 }
 
 bool TreeFactor::eliminate(const NormalEquations& equations, double damping, Held held) {
-  std::ranges::fill(reliefs_, Relief{Eigen::Matrix<double, 6, 6>::Zero(), Spatial::Zero()});
+  for (SpatialCost& relief : reliefs_) relief = {};
   for (size_t i = step_.size(); i-- > 0;) {
     const Row& row = equations.rows[i];
-    Relief& relief = reliefs_[branches_[i]];
-    const Spatial taken = relief.inertia * row.twist;
+    SpatialCost& relief = reliefs_[branches_[i]];
+    const Spatial taken = relief * row.twist;
     const Spatial wrench = row.wrench - taken;
     if (!held.empty() && held[i]) {
       step_[i] = *held[i];
-      gains_[i].setZero();
+      gains_[i] = {};
     } else {
       const double pivot = row.diagonal + damping * row.damping_scale() - row.twist.dot(taken);
       if (!(pivot > 0)) return false;
       const double inverse = 1 / pivot;
       step_[i] = (row.gradient - row.twist.dot(relief.pull)) * inverse;
       gains_[i] = wrench * inverse;
-      relief.inertia.noalias() += gains_[i] * wrench.transpose();
+      relief.add_outer(gains_[i], wrench);
     }
     relief.pull += wrench * step_[i];
     const int32_t parent = equations.parents[i];
     if (parent >= 0 && branches_[parent] != branches_[i]) {
-      reliefs_[branches_[parent]].inertia += relief.inertia;
-      reliefs_[branches_[parent]].pull += relief.pull;
+      reliefs_[branches_[parent]] += relief;
     }
   }
   return true;
@@ -51,7 +50,7 @@ bool TreeFactor::solve(const NormalEquations& equations, double damping, Held he
   if (!eliminate(equations, damping, held)) return false;
   for (size_t i = 0; i < step_.size(); ++i) {
     const int32_t parent = equations.parents[i];
-    const Spatial above = parent < 0 ? Spatial::Zero() : motions_[parent];
+    const Spatial above = parent < 0 ? Spatial() : motions_[parent];
     step_[i] -= gains_[i].dot(above);
     motions_[i] = above + equations.rows[i].twist * step_[i];
   }

@@ -22,16 +22,10 @@ class TreeFactor {
   [[nodiscard]] std::span<const double> step() const { return step_; }
 
  private:
-  /// What the unknowns eliminated so far take from their ancestors' rows.
-  struct Relief {
-    Eigen::Matrix<double, 6, 6> inertia;
-    Spatial pull;
-  };
-
   bool eliminate(const NormalEquations& equations, double damping, Held held);
 
   std::vector<int32_t> branches_;  // an unknown shares its relief with the child eliminated first
-  std::vector<Relief> reliefs_;
+  std::vector<SpatialCost> reliefs_;  // what the eliminated take from their ancestors' rows
   std::vector<Spatial> gains_;    // how much of its step an unknown gives up as its parent moves
   std::vector<Spatial> motions_;  // of what each unknown carries
   std::vector<double> step_;
