@@ -14,6 +14,7 @@ import {
   ROOT,
   sharedPath,
 } from "../support/environment.mjs";
+import { validatorErrors } from "../support/gltf-playback.mjs";
 import { studioForSuite } from "../support/studio-page.mjs";
 
 const BVH = "bvh/cmu_motionbuilder.bvh";
@@ -82,9 +83,12 @@ describe("the Studio page with real files", { ...needsChromium(), ...needsShared
     assert.deepEqual([await studio.notices(), await studio.chosen("Character")], [[], "man.gltf"]);
   });
 
-  test("an FBX takes a Kimodo motion, and exports as a GLB in metres", async () => {
+  test("an FBX takes a Kimodo motion, and exports as a valid GLB in metres", async () => {
     await studio.pick(Y_BOT, sharedPath(SOMA_RUN));
-    const character = await gltf.readCharacter((await studio.save("GLB")).bytes);
+    const { bytes } = await studio.save("GLB");
+    assert.deepEqual(await validatorErrors(bytes), []);
+    const character = await gltf.readCharacter(bytes);
+    assert.equal(new Set(character.boneNames).size, character.boneNames.length);
     const { legLength } = tools.measureTarget(character);
     assert.ok(legLength > 0.8 && legLength < 0.9, `the legs are ${legLength} long`);
   });

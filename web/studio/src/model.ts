@@ -22,6 +22,7 @@ export interface NamedFile {
 export interface Motion extends Asset<"built-in" | "file" | "gltf" | "fbx" | "keypoints"> {
   /** Which of a glTF's or an FBX's animations. They and their character share an `id`. */
   animation?: number;
+  animationName?: string;
   repair?: boolean;
 }
 

@@ -11,7 +11,10 @@ export function motionLines({ motion, corrections: { positionRule } }: Setup): s
     const root = motion.kind === "fbx" ? "file" : "file.scene";
     return [
       `const file = ${loaded(motion)};`,
-      `const clip = clipFromThree(file.animations[${motion.animation}], ${root}, { worldAxes: true });`,
+      motion.kind === "fbx"
+        ? `const animation = file.animations.find(({ name }) => name === ${literal(motion.animationName)});`
+        : `const animation = file.animations[${motion.animation}];`,
+      `const clip = clipFromThree(animation, ${root}, { worldAxes: true });`,
     ];
   }
   const options = literal({ positionRule, repair: motion.repair || undefined });

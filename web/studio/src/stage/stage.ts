@@ -76,7 +76,7 @@ export class Stage {
   follow(centre: THREE.Vector3): void {
     const move = centre.clone().sub(this.#followed);
     const slack = this.#size * FOLLOW_SLACK;
-    const rise = move.y - THREE.MathUtils.clamp(move.y, -3 * slack, 3 * slack);
+    const rise = move.y - THREE.MathUtils.clamp(move.y, -2 * slack, 2 * slack);
     move
       .setY(0)
       .setLength(Math.max(0, move.length() - slack))

@@ -1,6 +1,7 @@
 import { MarrowError } from "marrow-motion";
 import * as THREE from "three";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
+import { mergeVertices } from "three/addons/utils/BufferGeometryUtils.js";
 
 import { failureOf, type NamedFile } from "../model.js";
 import { companion } from "./files.js";
@@ -36,6 +37,26 @@ function standardMaterial(material: THREE.Material): THREE.Material {
   return new THREE.MeshStandardMaterial({ name, color, vertexColors, roughness: 0.6, ...maps });
 }
 
+/** The loader gives each further mesh its own copy of a shared bone, inside the first. */
+function mergeTwinBones(root: THREE.Object3D): void {
+  const unmoved = new THREE.Matrix4();
+  const originals = new Map<THREE.Object3D, THREE.Object3D>();
+  for (const bone of root.getObjectsByProperty("isBone", true)) {
+    const parent = bone.parent!;
+    bone.updateMatrix();
+    if (!(parent instanceof THREE.Bone && parent.name === bone.name && bone.matrix.equals(unmoved)))
+      continue;
+    for (const child of [...bone.children]) parent.add(child);
+    originals.set(bone.removeFromParent(), parent);
+  }
+  for (const { skeleton } of root.getObjectsByProperty(
+    "isSkinnedMesh",
+    true,
+  ) as THREE.SkinnedMesh[]) {
+    skeleton.bones = skeleton.bones.map((bone) => (originals.get(bone) as THREE.Bone) ?? bone);
+  }
+}
+
 /** An FBX in metres, with materials that glTF can hold, and no lights or cameras. */
 export async function readFbx(files: NamedFile[]): Promise<THREE.Object3D> {
   // The loader asks the window for its size when it meets a camera.
@@ -55,11 +76,15 @@ export async function readFbx(files: NamedFile[]): Promise<THREE.Object3D> {
   }
   await Promise.allSettled(images.pending);
   root.scale.multiplyScalar(Number(root.userData.unitScaleFactor ?? 1) * METRES_PER_CENTIMETRE);
+  root.animations = root.animations.filter(({ duration }) => duration > 0);
+  mergeTwinBones(root);
   root.traverse((node) => {
     node.userData = {};
     node.visible &&= !(node instanceof THREE.Light || node instanceof THREE.Camera);
     if (!(node instanceof THREE.Mesh)) return;
-    const { material } = node as THREE.Mesh;
+    const { material, geometry } = node as THREE.Mesh;
+    // The loader repeats every vertex for each of its faces. Those that morph may differ later.
+    if (!geometry.morphAttributes.position) node.geometry = mergeVertices(geometry);
     node.material = Array.isArray(material)
       ? material.map(standardMaterial)
       : standardMaterial(material);

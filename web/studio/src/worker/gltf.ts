@@ -15,7 +15,15 @@ const lastScene = latest<GLTF>();
 
 async function exported(root: Object3D, animations: AnimationClip[]): Promise<GltfCharacter> {
   const { GLTFExporter } = await import("three/addons/exporters/GLTFExporter.js");
-  const glb = await new GLTFExporter().parseAsync(root, { binary: true, trs: true, animations });
+  const exporter = new GLTFExporter().register((writer) => ({
+    afterParse() {
+      // The exporter names a skin's first joint as its root, which it need not be.
+      const { skins = [] } = (writer as unknown as { json: { skins?: { skeleton?: number }[] } })
+        .json;
+      for (const skin of skins) delete skin.skeleton;
+    },
+  }));
+  const glb = await exporter.parseAsync(root, { binary: true, trs: true, animations });
   return readCharacter(glb as ArrayBuffer);
 }
 

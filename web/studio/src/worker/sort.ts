@@ -82,7 +82,7 @@ async function contentsOf(
   const motions = animations.flatMap(({ title, seconds }, animation): Motion[] => {
     if (hasBody && seconds < SHORTEST_ANIMATION_SECONDS) return [];
     const label = hasBody || animations.length > 1 ? `${name}: ${title}` : name;
-    return [{ id: character.id, kind, name: label, files, animation }];
+    return [{ id: character.id, kind, name: label, files, animation, animationName: title }];
   });
   if (hasBody || motions.length > 0) return { motions, characters: hasBody ? [character] : [] };
   throw new MarrowError(
@@ -97,7 +97,10 @@ async function kept({ path, blob }: NamedFile): Promise<NamedFile> {
 }
 
 /** Tells motions from characters by content. The rest may be what those need beside them. */
-export async function sort(report: Report, files: NamedFile[], repair: boolean): Promise<Sorted> {
+export async function sort(report: Report, given: NamedFile[], repair: boolean): Promise<Sorted> {
+  // A folder's files come in no order.
+  const inFolder = given.some(({ path }) => path.includes("/"));
+  const files = inFolder ? given.toSorted((a, b) => a.path.localeCompare(b.path)) : given;
   const sorted: Sorted = { motions: [], characters: [], problems: [] };
   const strays: NamedFile[] = [];
   let needsCompanions = false;
