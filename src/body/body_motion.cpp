@@ -32,6 +32,7 @@ BodyMotion bind_clip(const BodyFile& body, std::span<const Quat> relaxed, const 
   }
   check_clip_size(clip.frame_count, names.size(), clip.frame_time);
   std::vector<size_t> sources;
+  sources.reserve(names.size());
   for (const std::string& name : names) {
     sources.push_back(std::ranges::find(clip.skeleton.names, name) - clip.skeleton.names.begin());
   }
