@@ -15,4 +15,4 @@ if [ ! dist/cozyclay/page-bundle.js -nt dist/.tsbuildinfo ] || [ dist/wasm/studi
   node scripts/bundle-three-readers.mjs >&2
   node scripts/bundle-page-script.mjs >&2
 fi
-chmod +x dist/cli/marrow.js
+node scripts/write-entries.mjs

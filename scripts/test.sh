@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# usage: test.sh [wasm] [native] [js] [browser]
-# Builds what it needs, then runs those suites, or all of them.
+# usage: test.sh [wasm] [native] [js] [browser] [install] [git-install]
+# Builds what it needs, then runs those suites, or all but git-install, which builds everything again.
 set -euo pipefail
 "$(dirname "${BASH_SOURCE[0]}")/build.sh"
 . "$(dirname "${BASH_SOURCE[0]}")/env.sh"
 export MARROW_PYTHON="$MARROW_TOOLCHAIN/env/bin/python"
 
-[ $# -gt 0 ] || set -- wasm native js browser
+[ $# -gt 0 ] || set -- wasm native js browser install
 for suite in "$@"; do
   echo "== $suite"
   case $suite in
@@ -20,8 +20,13 @@ for suite in "$@"; do
       ;;
     js) "$MARROW_NODE" --test --test-reporter=spec --test-concurrency=2 tests/js/*.test.mjs ;;
     browser) "$MARROW_NODE" --test --test-reporter=spec --test-concurrency=1 tests/browser/*.test.mjs ;;
+    install)
+      MARROW_OTHER_NODES="$(scripts/toolchain.sh node22)/bin/node:$MARROW_TOOLCHAIN/env/bin/node" \
+        "$MARROW_NODE" --test --test-reporter=spec tests/install/tarball.test.mjs
+      ;;
+    git-install) "$MARROW_NODE" --test --test-reporter=spec tests/install/git.test.mjs ;;
     *)
-      echo "There is no suite \"$suite\". Choose from wasm, native, js and browser." >&2
+      echo "There is no suite \"$suite\". Choose from wasm, native, js, browser, install and git-install." >&2
       exit 2
       ;;
   esac

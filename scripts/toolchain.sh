@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the pinned toolchain into a user cache, once, and prints its folder.
+# With "node22", it does the same for the further Node that the install tests run on.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -63,6 +64,11 @@ mkdir -p "$toolchain"
 if command -v flock >/dev/null; then
   exec 9>"$toolchain/lock"
   flock 9
+fi
+if [ "${1:-}" = node22 ]; then
+  create_prefix node22 nodejs=22
+  echo "$toolchain/node22"
+  exit
 fi
 # shellcheck disable=SC2046 # one word a package
 create_prefix env $(sed -n 's/^  - //p' "$root/environment.yml")

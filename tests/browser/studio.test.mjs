@@ -1,8 +1,7 @@
 // The real Studio, built from the cozyclay package with and without the plugin.
 // MARROW_PICTURES names a folder for a screenshot of each.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdirSync, statSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -12,17 +11,11 @@ import { build } from "vite";
 import { assertBelow, maxDistance } from "../support/assertions.mjs";
 import { openPage } from "../support/browser.mjs";
 import { needsChromium, ROOT, scratchFolder } from "../support/environment.mjs";
+import { installFixture } from "../support/installing.mjs";
 import { watchWasm } from "../support/vite-projects.mjs";
 
 const FIXTURE = join(ROOT, "tests/browser/studio");
 const FRAMES = [1, 200, 431, 0, 120, 30];
-
-function installFixture() {
-  const changed = (path) => statSync(join(FIXTURE, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (changed("node_modules/.package-lock.json") >= changed("package-lock.json")) return;
-  const flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
-  execFileSync("npm", ["ci", ...flags], { cwd: FIXTURE });
-}
 
 // drei's Text suspends the whole scene until a font arrives from the internet.
 const noLabels = {
@@ -99,7 +92,7 @@ test(
   "the Studio plays its walk on Marrow, every bone within 0.02 mm",
   needsChromium(),
   async (t) => {
-    installFixture();
+    installFixture(FIXTURE);
     const expected = await scrubStudio(t, "cozyclay", []);
     const actual = await scrubStudio(t, "marrow", [marrow()]);
 

@@ -18,10 +18,9 @@ const TYPES = {
 /** An empty page whose scripts can import the package and three.js by name. */
 export function blankPage(three = "three") {
   const { exports } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-  const own = Object.entries(exports).map(([key, path]) => [
-    join("marrow-motion", key),
-    path.slice(1),
-  ]);
+  const own = Object.entries(exports)
+    .filter(([, path]) => path.endsWith(".js"))
+    .map(([key, path]) => [join("marrow-motion", key), path.slice(1)]);
   const imports = {
     ...Object.fromEntries(own),
     three: `/node_modules/${three}/build/three.module.js`,

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { MarrowError } from "../core/error.js";
 import { packageVersion } from "../node/version.js";
 import { complain, complainOf, say, UsageError, withNegativeValues } from "./terminal.js";
