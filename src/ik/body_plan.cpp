@@ -96,15 +96,4 @@ std::vector<int32_t> parents_first(const BodyPlan& plan) {
   return order;
 }
 
-std::vector<std::string> dof_names(const BodyPlan& plan) {
-  std::vector<std::string> names;
-  for (const PlanJoint& joint : plan.joints) {
-    for (size_t i = 0; i < joint.dofs.size(); ++i) {
-      const std::string& own = joint.dofs[i].name;
-      names.push_back(own.empty() ? join({joint.name, "-", i}) : own);
-    }
-  }
-  return names;
-}
-
 }  // namespace marrow::ik

@@ -75,10 +75,7 @@ Dof read_dof(const PlanObject& object) {
           .neutral = object.number("neutral"),
           .weight = object.weight(),
           .extensions = object.extensions()};
-  // deeperfly's plans may name an angle only in an extension.
-  for (const char* key : {"x-deeperfly-angle", "name"}) {
-    if (object[key].is_string()) dof.name = object.text(key);
-  }
+  if (object["name"].is_string()) dof.name = object.text("name");
   if (!object["limits"].is_null()) {
     const std::vector<double> range = object.numbers("limits", 2);
     dof.lower = range[0];
@@ -111,7 +108,26 @@ PlanJoint read_joint(const Json& value, const std::string& name,
   return joint;
 }
 
+/// deeperfly's plans name an angle only in an extension.
+std::string given_name(const Dof& dof) {
+  const auto label = dof.extensions.find("x-deeperfly-angle");
+  if (!dof.name.empty() || label == dof.extensions.end()) return dof.name;
+  const Json name = parse_json(as_byte_view(label->second), "bad-plan", label->first);
+  return name.is_string() ? name.get<std::string>() : "";
+}
+
 }  // namespace
+
+std::vector<std::string> dof_names(const BodyPlan& plan) {
+  std::vector<std::string> names;
+  for (const PlanJoint& joint : plan.joints) {
+    for (size_t i = 0; i < joint.dofs.size(); ++i) {
+      const std::string given = given_name(joint.dofs[i]);
+      names.push_back(given.empty() ? join({joint.name, "-", i}) : given);
+    }
+  }
+  return names;
+}
 
 BodyPlan read_body_plan(ByteView json) {
   const Json document = parse_json(json, "bad-plan", "the body plan");

@@ -9,19 +9,44 @@
 namespace marrow::ik {
 namespace {
 
-/// Fixed damping takes bold steps, which can cross into a deeper valley than descent would reach.
-/// Descent goes on from the best pose among them.
+/// Takes whole turns off the hinges that can spare them. Only the prior feels it, and is lower.
+void unwind(const Objective& objective, Pose& pose) {
+  constexpr double kTurn = 2 * std::numbers::pi;
+  const KinematicTree::Link* link = objective.tree().links().data();
+  for (const Objective::DofTerms& terms : objective.dofs()) {
+    if (!(++link)->is_hinge || terms.stiffness == 0) continue;
+    double& angle = pose.angles[terms.dof];
+    const double unwound = angle - kTurn * std::nearbyint((angle - terms.neutral) / kTurn);
+    if (unwound >= terms.lower && unwound <= terms.upper) angle = unwound;
+  }
+}
+
+/// Fixed damping takes bold steps, which can cross into a deeper valley than descent would reach,
+/// so descent goes on from the best pose among them. Steps that never settled may as well have led
+/// astray, and then descent from the start competes.
 Outcome adapt(Objective& objective, TreeFactor& factor, const SolverOptions& options, Pose& pose) {
+  Pose start = pose;
   Pose bold = pose;
   objective.clamp(pose);
   double least = objective.evaluate(pose);
-  const Outcome first = iterate_fixed(objective, factor, options, bold, [&](double value) {
+  bool has_moved = false;
+  const Outcome fixed = iterate_fixed(objective, factor, options, bold, [&](double value) {
     if (!(value < least)) return;
     least = value;
     pose = bold;
+    has_moved = true;
   });
+  const bool is_doubtful = has_moved && !fixed.converged;
+  const Outcome rival = is_doubtful ? descend(objective, factor, options, start) : Outcome();
+  unwind(objective, pose);
   Outcome outcome = descend(objective, factor, options, pose);
-  outcome.iterations += first.iterations;
+  const uint32_t iterations = fixed.iterations + rival.iterations + outcome.iterations;
+  if (is_doubtful && rival.objective < outcome.objective) {
+    pose = std::move(start);
+    objective.evaluate(pose);
+    outcome = rival;
+  }
+  outcome.iterations = iterations;
   return outcome;
 }
 

@@ -15,7 +15,7 @@ enum class Mode : uint8_t {
 /// The defaults are QuickIK's.
 struct SolverOptions {
   Mode mode = Mode::kQuickIk;
-  size_t max_iterations = 10;  // for each of kAdaptive's two stages
+  size_t max_iterations = 10;  // for each of kAdaptive's stages
   double damping = 1e-6;
   double neutral_weight = 1e-3;
   double position_tolerance = 1e-3;

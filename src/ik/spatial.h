@@ -7,7 +7,7 @@
 namespace marrow::ik {
 
 /// Six numbers in three SIMD registers: a twist (turn, then the motion of the point at the origin)
-/// or a wrench (moment, then force). Eigen's 6-vectors take twice as long in wasm.
+/// or a wrench (moment, then force). Eigen's 6x6 products are slower in wasm.
 struct Spatial {
   simd::F64x2 a{}, b{}, c{};
 

@@ -8,8 +8,10 @@ namespace {
 // A limb straighter than this shows no plane of bending; from the second it shows it clearly.
 constexpr double kStraightDegrees = 10;
 constexpr double kBentDegrees = 25;
-// Up to this, a bend against the hinge is a joint overstretched, and not a limb turned over.
-constexpr double kOverstretchDegrees = 35;
+// A bend across or against the hinge must be this much deeper: joints give, and overstretch.
+constexpr double kGiveDegrees = 30;
+// A straight limb keeps its twist longer than other joints do, for it will soon bend again.
+constexpr double kLimbShare = 0.25;
 // Bounds the work on a skeleton of very many branches.
 constexpr size_t kMostWitnesses = 16;
 
@@ -65,7 +67,8 @@ bool Posture::is_sure(size_t frame, size_t joint) const {
 void Posture::relax(size_t frame, double share, std::span<Quat> rotations) const {
   for (size_t j = 0; j < rotations.size(); ++j) {
     if (model_->skeleton.parents[j] == kNoJoint || !is_sure(frame, j)) continue;
-    const double part = limbs_[j] == nullptr ? share : share * (1 - square(*limbs_[j], rotations));
+    double part = share;
+    if (limbs_[j] != nullptr) part *= kLimbShare * (1 - square(*limbs_[j], rotations));
     Quat away = model_->neutral[j].conjugate() * rotations[j];
     if (away.w() < 0) away.coeffs() *= -1;
     if (!bones_[j].isZero()) away.vec() = bones_[j] * away.vec().dot(bones_[j]);
@@ -93,8 +96,8 @@ double Posture::square(const HingedLimb& limb, std::span<Quat> rotations) const 
   const Vec3 normal = cross(first, second);
   const double bend = std::atan2(normal.norm(), first.dot(second)) / kRadiansPerDegree;
   const double twist = std::atan2(cross(limb.hinge, normal).dot(first), limb.hinge.dot(normal));
-  if (bend < kOverstretchDegrees && limb.hinge.dot(unit(normal)) < -0.5) return 0;
-  const double clarity = smooth_ramp(bend, kStraightDegrees, kBentDegrees);
+  const double give = kGiveDegrees * smooth_ramp(std::abs(twist) / kRadiansPerDegree, 45, 135);
+  const double clarity = smooth_ramp(bend - give, kStraightDegrees, kBentDegrees);
   const Quat turn = about(first, twist * clarity);
   rotations[limb.upper] = multiply(rotations[limb.upper], turn);
   const Quat undo = multiply(between.conjugate(), multiply(turn.conjugate(), between));

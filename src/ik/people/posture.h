@@ -14,7 +14,8 @@ class Posture {
   /// Whether the frame has all the tracked points that bear on the joint's rotation.
   [[nodiscard]] bool is_sure(size_t frame, size_t joint) const;
 
-  /// Moves the joints that are sure a share of the way to the natural choice.
+  /// Moves the joints that are sure a share of the way to the natural choice. With a share of
+  /// zero it only squares the limbs, which moves no point.
   void relax(size_t frame, double share, std::span<Quat> rotations) const;
 
  private:

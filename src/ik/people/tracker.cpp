@@ -97,15 +97,16 @@ class Tracker {
     }
   }
 
-  double settle(size_t frame, double lever) {
-    posture_.relax(frame, kRelaxShare, pose_at(frame).rotations);
+  /// `source` is the frame that the pose now fits, and so says which of its joints are sure.
+  double settle(size_t source, size_t frame, double lever) {
+    posture_.relax(source, kRelaxShare, pose_at(frame).rotations);
     return solver_.solve(frame, lever, pose_at(frame));
   }
 
   void start(size_t frame) {
     place_roots(frame);
     for (int round = 0; round < kFirstRounds; ++round) {
-      settle(frame, std::max(kLever, std::ldexp(kFirstLever, -round)));
+      settle(frame, frame, std::max(kLever, std::ldexp(kFirstLever, -round)));
     }
   }
 
@@ -113,13 +114,13 @@ class Tracker {
     std::ranges::copy(pose_at(from).rotations, pose_at(frame).rotations.begin());
     std::ranges::copy(pose_at(from).root_positions, pose_at(frame).root_positions.begin());
     for (int round = 0; round < kJumpRounds; ++round) {
-      if (settle(frame, kLever) < kJumpRadians) break;
+      if (settle(round == 0 ? from : frame, frame, kLever) < kJumpRadians) break;
     }
   }
 
   void refine(double gap_trust) {
     const size_t frames = clip_.frame_count;
-    for (size_t f = 0; f < frames; ++f) posture_.relax(f, kRelaxShare, pose_at(f).rotations);
+    for (size_t f = 0; f < frames; ++f) posture_.relax(f, 0, pose_at(f).rotations);
     std::vector<double> trust(frames);
     size_t root = 0;
     for (size_t j = 0; j < clip_.skeleton.size(); ++j) {

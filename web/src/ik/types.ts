@@ -80,7 +80,7 @@ export type SolverMode = "quickik" | "adaptive";
 export interface SolverOptions {
   /** `quickik`, the default, repeats QuickIK's results. `adaptive` goes on to converge. */
   mode?: SolverMode | undefined;
-  /** 10 by default, and 100 for each of the adaptive mode's two stages. */
+  /** 10 by default, and 100 for each of the adaptive mode's stages. */
   maxIterations?: number | undefined;
   /** 1e-6 by default. */
   damping?: number | undefined;
