@@ -52,6 +52,10 @@ void Objective::update(const BodyPlan& plan) {
   }
 }
 
+void Objective::scale_prior(double factor) {
+  for (DofTerms& terms : dofs_) terms.stiffness *= factor;
+}
+
 void Objective::observe(const Observations& frame) {
   find_targets(frame.points, frame.weights, joint_weights_, targets_);
   find_targets(frame.image_points, frame.image_weights, joint_weights_, image_targets_);

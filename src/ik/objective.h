@@ -25,6 +25,8 @@ class Objective {
   Objective(const BodyPlan& plan, const SolverOptions& options);
 
   void update(const BodyPlan& plan);
+  /// Until the next update.
+  void scale_prior(double factor);
   void observe(const Observations& frame);
 
   double evaluate(const Pose& pose);

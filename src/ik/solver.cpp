@@ -66,7 +66,6 @@ Solver::Solver(const BodyPlan& plan, const SolverOptions& options)
 Outcome Solver::solve_frame(const Observations& frame, Pose& pose) {
   objective_.observe(frame);
   if (options_.mode == Mode::kAdaptive) return adapt(objective_, factor_, options_, pose);
-  if (options_.mode == Mode::kDescent) return descend(objective_, factor_, options_, pose);
   return iterate_fixed(objective_, factor_, options_, pose, [](double) {});
 }
 

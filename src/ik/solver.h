@@ -39,9 +39,6 @@ class Solver {
   /// when the base is fixed or no point is seen.
   bool align_root(const Observations& frame, Pose& pose);
 
-  /// Takes up new offsets, neutrals, limits and weights from a plan that is otherwise the same.
-  void update(const BodyPlan& plan) { objective_.update(plan); }
-
   [[nodiscard]] size_t joint_count() const { return objective_.tree().points().size(); }
 
  private:

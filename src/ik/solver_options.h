@@ -8,8 +8,7 @@ namespace marrow::ik {
 
 enum class Mode : uint8_t {
   kQuickIk,   // fixed damping, every step taken, limits by clamping
-  kAdaptive,  // kDescent from the best pose that kQuickIk passes through, so never worse than it
-  kDescent,   // only steps that lower the objective, with adaptive damping and an active set
+  kAdaptive,  // descent from the best pose that kQuickIk passes through, so never worse than it
 };
 
 /// The defaults are QuickIK's.

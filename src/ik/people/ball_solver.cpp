@@ -1,5 +1,6 @@
 #include "ik/people/ball_solver.h"
 
+#include "ik/descent.h"
 #include "ik/people/skeleton_model.h"
 
 namespace marrow::ik {
@@ -9,13 +10,16 @@ namespace {
 constexpr double kReach = 100;
 // Moving a root by a third of the reach costs as much as a radian.
 constexpr double kSlideCost = 9 / (kReach * kReach);
+// Each stage's lever is this share of the last one's.
+constexpr double kEasing = 0.25;
 const SolverOptions ball_options{
-    .mode = Mode::kDescent, .max_iterations = 30, .neutral_weight = 1, .angle_tolerance = 1e-2};
+    .max_iterations = 30, .neutral_weight = 1, .angle_tolerance = 1e-2};
 
 std::vector<Dof> three_dofs(DofType type) {
-  return {{.type = type, .axis = Vec3::UnitX()},
-          {.type = type, .axis = Vec3::UnitY()},
-          {.type = type, .axis = Vec3::UnitZ()}};
+  const double weight = type == DofType::kHinge ? 1 : kSlideCost;
+  return {{.type = type, .axis = Vec3::UnitX(), .weight = weight},
+          {.type = type, .axis = Vec3::UnitY(), .weight = weight},
+          {.type = type, .axis = Vec3::UnitZ(), .weight = weight}};
 }
 
 /// The skeleton's joints, then one of three slides for each root, then the fixed world.
@@ -49,10 +53,30 @@ BallSolver::BallSolver(const Skeleton& skeleton, std::span<const int32_t> roots,
       joints_(skeleton.size()),
       scale_(kReach / reach_of(skeleton)),
       plan_(ball_plan(skeleton, roots, sightings, scale_)),
-      solver_(plan_, ball_options),
+      objective_(plan_, ball_options),
+      factor_(objective_.equations().parents),
       step_(neutral_pose(plan_)),
       points_(plan_.joints.size(), Vec3::Zero()),
       weights_(plan_.joints.size()) {}
+
+// Loose joints meet a large error with a wild twist, which moves no point and so is never undone.
+// They start as stiff as the error is large, and ease as it shrinks.
+void BallSolver::descend_by_stages(double lever) {
+  std::ranges::fill(step_.angles, 0.0);
+  objective_.evaluate(step_);
+  double present = lever;
+  for (const Objective::Target<Vec3>& target : objective_.targets()) {
+    present = std::max(present, std::min(target.error.norm(), kReach));
+  }
+  objective_.scale_prior(present * present);
+  descend(objective_, factor_, ball_options, step_);
+  while (present > lever) {
+    const double next = std::max(lever, present * kEasing);
+    objective_.scale_prior(std::pow(next / present, 2));
+    descend(objective_, factor_, ball_options, step_);
+    present = next;
+  }
+}
 
 double BallSolver::solve(size_t frame, double lever, FramePose pose) {
   double heaviest = 0;
@@ -67,15 +91,9 @@ double BallSolver::solve(size_t frame, double lever, FramePose pose) {
   for (size_t r = 0; r < roots_.size(); ++r) {
     plan_.joints[joints_ + r].offset = pose.root_positions[r] * scale_;
   }
-  const double stiffness = lever * lever * kReach * kReach;
-  for (PlanJoint& joint : plan_.joints) {
-    for (Dof& dof : joint.dofs) {
-      dof.weight = dof.type == DofType::kHinge ? stiffness : stiffness * kSlideCost;
-    }
-  }
-  solver_.update(plan_);
-  std::ranges::fill(step_.angles, 0.0);
-  solver_.solve_frame({points_, weights_}, step_);
+  objective_.update(plan_);
+  objective_.observe({points_, weights_});
+  descend_by_stages(lever * kReach);
 
   double largest = 0;
   const double* values = step_.angles.data();

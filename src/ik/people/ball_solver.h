@@ -1,7 +1,8 @@
 #pragma once
 
+#include "ik/objective.h"
 #include "ik/people/sightings.h"
-#include "ik/solver.h"
+#include "ik/tree_factor.h"
 
 namespace marrow::ik {
 
@@ -26,12 +27,15 @@ class BallSolver {
   double solve(size_t frame, double lever, FramePose pose);
 
  private:
+  void descend_by_stages(double lever);
+
   const Sightings* sightings_;
   std::span<const int32_t> roots_;
   size_t joints_;
   double scale_;  // to units in which the reach is the same for every body
   BodyPlan plan_;
-  Solver solver_;
+  Objective objective_;
+  TreeFactor factor_;
   Pose step_;
   std::vector<Vec3> points_;
   std::vector<double> weights_;

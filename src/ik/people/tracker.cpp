@@ -10,7 +10,7 @@ namespace marrow::ik {
 namespace {
 
 // How firmly a joint holds its expected rotation: see BallSolver::solve.
-constexpr double kLever = 0.005;
+constexpr double kLever = 0.01;
 // The first frame starts this stiff and eases, so that the trunk settles before the limbs.
 constexpr double kFirstLever = 0.3;
 constexpr int kFirstRounds = 32;
@@ -19,7 +19,7 @@ constexpr double kRelaxShare = 0.2;
 constexpr double kJumpRadians = 0.7;
 constexpr int kJumpRounds = 8;
 // The trust in a joint whose points are not all seen, pass by pass.
-constexpr std::array kGapTrusts{1e-5, 3e-4};
+constexpr std::array kGapTrusts{1e-5, 3e-4, 1e-2};
 
 class Tracker {
  public:
