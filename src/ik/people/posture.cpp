@@ -17,11 +17,24 @@ constexpr size_t kMostWitnesses = 16;
 
 Quat about(const Vec3& axis, double radians) { return Quat(Eigen::AngleAxisd(radians, axis)); }
 
+std::vector<bool> blind_joints(const Skeleton& skeleton, const Sightings& sightings) {
+  const size_t joints = skeleton.size();
+  std::vector<bool> blind(sightings.frame_count() * joints, true);
+  for (size_t f = 0; f < sightings.frame_count(); ++f) {
+    for (size_t j = joints; j-- > 0;) {
+      const bool shows = sightings.has(f, j) || !blind[f * joints + j];
+      if (shows && skeleton.parents[j] != kNoJoint) blind[f * joints + skeleton.parents[j]] = false;
+    }
+  }
+  return blind;
+}
+
 }  // namespace
 
 Posture::Posture(const SkeletonModel& model, const Sightings& sightings)
     : model_(&model),
       sightings_(&sightings),
+      blind_(blind_joints(model.skeleton, sightings)),
       witnesses_(model.skeleton.size()),
       bones_(model.skeleton.size(), Vec3::Zero()),
       limbs_(model.skeleton.size()) {

@@ -18,7 +18,7 @@ constexpr double kRelaxShare = 0.2;
 // A joint that turns by more in one frame has been through a cut or a gap, and must settle again.
 constexpr double kJumpRadians = 0.7;
 constexpr int kJumpRounds = 8;
-// The trust in a joint whose points are not all seen, pass by pass.
+// The trust in a joint whose points are not all seen, pass by pass. With none it stays the first.
 constexpr std::array kGapTrusts{1e-5, 3e-4, 1e-2};
 
 class Tracker {
@@ -124,7 +124,10 @@ class Tracker {
     std::vector<double> trust(frames);
     size_t root = 0;
     for (size_t j = 0; j < clip_.skeleton.size(); ++j) {
-      for (size_t f = 0; f < frames; ++f) trust[f] = posture_.is_sure(f, j) ? 1 : gap_trust;
+      for (size_t f = 0; f < frames; ++f) {
+        const double doubtful = posture_.is_blind(f, j) ? kGapTrusts.front() : gap_trust;
+        trust[f] = posture_.is_sure(f, j) ? 1 : doubtful;
+      }
       if (solver_.turns(j)) bridge_rotations(j, trust);
       if (clip_.skeleton.parents[j] == kNoJoint) bridge_positions(root++, trust);
     }
