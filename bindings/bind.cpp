@@ -1,5 +1,6 @@
 #include "bind.h"
 
+#include <exception>
 #include <new>
 #include <stdexcept>
 
@@ -16,27 +17,39 @@ void report(std::string_view code, std::string_view message) {
 
 void release(Address address) { delete &resource_at<Resource>(address); }
 
+void report_no_memory() {
+  report("out-of-memory",
+         "there is not enough memory. Dispose of handles that are no longer used, or split the "
+         "input.");
+}
+
+/// Only a failed allocation where nothing may be thrown ends here, such as in the destructor of a
+/// JSON value. The trap leaks that call's memory, but the module works on.
+[[noreturn]] void give_up_call() {
+  report_no_memory();
+  __builtin_trap();
+}
+
 size_t max_file_bytes() { return limits::kFileBytes; }
 
 }  // namespace
 
 void report_current_exception() {
-  constexpr std::string_view kNoMemory =
-      "there is not enough memory. Dispose of handles that are no longer used, or split the input.";
   try {
     throw;
   } catch (const Error& error) {
     report(error.code(), error.what());
   } catch (const std::bad_alloc&) {
-    report("out-of-memory", kNoMemory);
+    report_no_memory();
   } catch (const std::length_error&) {
-    report("out-of-memory", kNoMemory);
+    report_no_memory();
   } catch (const std::exception& error) {
     report("internal", error.what());
   }
 }
 
 EMSCRIPTEN_BINDINGS(runtime) {
+  std::set_terminate(give_up_call);
   expose<release>("release");
   expose<max_file_bytes>("maxFileBytes");
 }

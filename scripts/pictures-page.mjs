@@ -28,32 +28,6 @@ function poseAt(root, clip, seconds) {
   root.traverse((object) => Object.assign(object, { frustumCulled: false, castShadow: true }));
 }
 
-export async function walkingMannequin() {
-  const renderer = await start(1200, 400);
-  const body = tools.mannequin();
-  const walk = marrow.readBvh(tools.sampleWalkBvh());
-  const figures = [0, 0.68, 1.4, 2.1, 2.85, 3.55].map((seconds) => {
-    const figure = characterToThree(body);
-    poseAt(figure, walk, seconds);
-    figure.position.z = seconds * 0.2 - 2.3;
-    return figure;
-  });
-  const floor = new THREE.Mesh(
-    new THREE.PlaneGeometry(30, 30),
-    new THREE.ShadowMaterial({ opacity: 0.3 }),
-  );
-  floor.rotation.x = -Math.PI / 2;
-  floor.receiveShadow = true;
-  const sun = new THREE.DirectionalLight(0xfff4e6, 2.2);
-  sun.position.set(-4, 7, 5);
-  sun.castShadow = true;
-  sun.shadow.mapSize.set(2048, 2048);
-  const camera = new THREE.PerspectiveCamera(12.8, 3, 1, 50);
-  camera.position.set(-9.6, 1.7, 3.6);
-  camera.lookAt(0, 0.88, 0.2);
-  renderer.render(stage(0x39424e, floor, sun, ...figures), camera);
-}
-
 /** The source as lines, from its hips down the tree. */
 function sourceFigure(clip, frame) {
   const { toWorld, humanoid } = marrow.analyseClip(clip);

@@ -1,28 +1,33 @@
-#include "render/clip_poser.h"
+#include "play/bone_worlds.h"
 #include "values.h"
 
 namespace marrow::js {
 namespace {
-
-struct PoserResource : Resource {
-  PoserResource(Bones bones, Clip clip, std::vector<int32_t> bone_of_joint)
-      : poser(std::move(bones), std::move(clip), std::move(bone_of_joint)) {}
-
-  render::ClipPoser poser;
-};
 
 /// The placement, for a performance whose `anchor` is first brought to the origin.
 Affine read_standing(Value standing) {
   return read_placement(standing).matrix() * compose({-read_vec3(standing["anchor"])});
 }
 
-Address create_poser(Value bones, Value clip, Value bone_of_joint) {
-  return adopt(std::make_unique<PoserResource>(read_bones(bones), read_clip(clip),
-                                               read_array<int32_t>(bone_of_joint)));
+struct PoserResource : Resource {
+  PoserResource(Value target, Value motion, Value driven, Value standing)
+      : bones(read_bones(target)),
+        clip(read_clip(motion)),
+        bone_of_joint(read_array<int32_t>(driven)),
+        worlds(bones, clip, bone_of_joint, read_standing(standing)) {}
+
+  Bones bones;
+  Clip clip;
+  std::vector<int32_t> bone_of_joint;
+  BoneWorlds worlds;
+};
+
+Address create_poser(Value target, Value clip, Value bone_of_joint, Value standing) {
+  return adopt(std::make_unique<PoserResource>(target, clip, bone_of_joint, standing));
 }
 
-Value pose_clip(Address address, size_t frame, Value standing) {
-  return new_array(resource_at<PoserResource>(address).poser.pose(frame, read_standing(standing)));
+Value pose_clip(Address address, size_t frame) {
+  return new_matrices(resource_at<PoserResource>(address).worlds.at(frame));
 }
 
 void stand_points(Value points, Value standing) {

@@ -23,6 +23,7 @@ export function blankPage(three = "three") {
     .map(([key, path]) => [join("marrow-motion", key), path.slice(1)]);
   const imports = {
     ...Object.fromEntries(own),
+    "smol-toml": "/node_modules/smol-toml/dist/index.js",
     three: `/node_modules/${three}/build/three.module.js`,
     "three/addons/": `/node_modules/${three}/examples/jsm/`,
   };

@@ -22,6 +22,8 @@ function likelihood(name: string, { skeleton, gender = "neutral" }: BodyPreferen
 }
 
 export function chooseModel(names: string[], preference: BodyPreference): string {
+  const { skeleton = "", gender = "" } = preference;
+  check.strings([skeleton, gender], "the preferred skeleton and gender", 2);
   const ranked = (ending: RegExp): string[] =>
     names
       .filter((name) => ending.test(name))

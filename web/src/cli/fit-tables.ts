@@ -1,35 +1,8 @@
-import { type NdArrayInput, writeNpz } from "../core/index.js";
 import { limbOf } from "../ik/fly/plan-notes.js";
 import type { KeypointFit } from "../ik/fly/types.js";
 import { extremesOf, type Panel, plotPanels } from "./fit-plot.js";
 
 const ROOT_COLUMNS = ["x", "y", "z", "qx", "qy", "qz", "qw"].map((name) => `root_${name}`);
-
-export function fitNpz(fit: KeypointFit, fps: number | undefined): Uint8Array {
-  const { frameCount: frames, angleNames, pointNames } = fit;
-  const scalar = (value: number): NdArrayInput => ({ data: Float64Array.of(value), shape: [] });
-  const chains = Object.keys(fit.chainScales);
-  const shifts = new Map(Object.entries(fit.chainOffsets));
-  return writeNpz({
-    angles: { data: fit.angles, shape: [frames, angleNames.length] },
-    angle_names: { data: angleNames },
-    model_pts3d: { data: fit.modelPoints, shape: [frames, pointNames.length, 3] },
-    point_names: { data: pointNames },
-    distances: { data: fit.distances, shape: [frames, pointNames.length] },
-    residual: scalar(fit.residual),
-    ...(fit.converged.length > 0 && { converged: { data: fit.converged, dtype: "bool" } }),
-    root_positions: { data: fit.rootPositions, shape: [frames, 3] },
-    root_rotations: { data: fit.rootRotations, shape: [frames, 4] },
-    body_scale: scalar(fit.bodyScale),
-    chain_names: { data: chains },
-    chain_scales: { data: Float64Array.from(Object.values(fit.chainScales)) },
-    chain_offsets: {
-      data: Float64Array.from(chains.flatMap((name) => shifts.get(name) ?? [0, 0, 0])),
-      shape: [chains.length, 3],
-    },
-    ...(fps !== undefined && { fps: scalar(fps) }),
-  });
-}
 
 /** A spreadsheet would run a name that looks like a formula. */
 function cell(name: string): string {

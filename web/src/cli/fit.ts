@@ -4,12 +4,13 @@ import type { Vec3 } from "../core/index.js";
 import { chosen } from "../ik/fly/fields.js";
 import * as fly from "../ik/fly/index.js";
 import { fitToClip, init } from "../ik/index.js";
+import { writeFit } from "../ik/fly/write-fit.js";
 import { identityOf, namingFile, readInput, writeOutput } from "../node/files.js";
 import * as tools from "../tools/index.js";
 import { asUsage, type Body, type BodyFit, fileBody, packBody } from "./fit-bodies.js";
 import { type FitSettings, fitSettings } from "./fit-flags.js";
 import { extremesOf } from "./fit-plot.js";
-import { fitCsv, fitNpz, fitSvg } from "./fit-tables.js";
+import { fitCsv, fitSvg } from "./fit-tables.js";
 import { complain, counted, say, UsageError, warn } from "./terminal.js";
 
 export { help } from "./fit-flags.js";
@@ -103,7 +104,12 @@ export async function run(args: string[]): Promise<void> {
 
   // All are made before any is written, so that a failure leaves no half of a result.
   const outputs = new Map<string, Uint8Array | string>();
-  outputs.set(out, await { npz: fitNpz, csv: fitCsv, bvh: fitBvh }[format](fit, fps));
+  outputs.set(
+    out,
+    format === "npz"
+      ? writeFit(fit, { fps })
+      : await { csv: fitCsv, bvh: fitBvh }[format](fit, fps),
+  );
   if (flags["plan-out"] !== undefined) {
     outputs.set(flags["plan-out"], `${JSON.stringify(fit.plan, null, 1)}\n`);
   }

@@ -65,7 +65,7 @@ export function toRoles(
     if (joint !== null && !(Number.isInteger(joint) && joint >= 0 && joint < jointNames.length)) {
       throw new MarrowError(
         "bad-bone-map",
-        `${role} is given as ${JSON.stringify(given)}, which is no joint's name or index.`,
+        `${role} is given as ${check.describe(given)}, which is no joint's name or index.`,
       );
     }
     roles[index] = joint ?? ABSENT;

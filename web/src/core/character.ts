@@ -48,7 +48,7 @@ function checkedPart(part: MeshPart): MeshPart {
 
 export function toRawCharacter(character: Character): RawCharacter {
   const { boneParents, parts, posing } = check.object(character, "character");
-  const bones = check.rows(boneParents, "character.boneParents", 1);
+  const bones = check.indices(boneParents, "character.boneParents");
   if (!Array.isArray(parts)) check.refuse("character.parts", "an array", parts);
   return {
     boneNames: check.strings(character.boneNames, "character.boneNames", bones),

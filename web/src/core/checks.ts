@@ -6,7 +6,7 @@ export function typedArrayName(value: unknown): string | undefined {
   return ArrayBuffer.isView(value) ? (value as Uint8Array)[Symbol.toStringTag] : undefined;
 }
 
-function describe(value: unknown): string {
+export function describe(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, 60));
   if (typeof value === "function") return "a function";
   if (value === null || typeof value !== "object") return String(value);
@@ -61,8 +61,17 @@ export function numbers<T>(value: T, name: string, length: number): T & ArrayLik
 
 /** How many rows of `width` numbers a flat array holds. */
 export function rows(value: unknown, name: string, width: number): number {
+  // One that was transferred away would pass for empty.
+  if (ArrayBuffer.isView(value) && value.byteLength === 0) bytes(value, name);
   if (isNumbers(value) && value.length % width === 0) return value.length / width;
   return refuse(name, `a flat array of numbers${width > 1 ? `, ${width} at a time` : ""}`, value);
+}
+
+/** The length of a list of whole numbers. Copying would turn any other number into one. */
+export function indices(value: unknown, name: string): number {
+  const count = rows(value, name, 1);
+  const isWhole = (value as number[]).every((item) => item === (item | 0));
+  return isWhole ? count : refuse(name, "an array of whole numbers", value);
 }
 
 export function strings(value: unknown, name: string, length: number): string[] {

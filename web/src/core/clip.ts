@@ -34,9 +34,9 @@ export function readBvh(file: check.Bytes | string, options: BvhOptions = {}): B
 
 export function checkedClip(clip: Clip): Clip {
   const { parents, translatedJoints, endSiteParents } = check.object(clip, "clip");
-  const joints = check.rows(parents, "clip.parents", 1);
-  const tracks = check.rows(translatedJoints, "clip.translatedJoints", 1);
-  const sites = check.rows(endSiteParents, "clip.endSiteParents", 1);
+  const joints = check.indices(parents, "clip.parents");
+  const tracks = check.indices(translatedJoints, "clip.translatedJoints");
+  const sites = check.indices(endSiteParents, "clip.endSiteParents");
   const frameCount = check.integer(clip.frameCount, "clip.frameCount", 1);
   return {
     jointNames: check.strings(clip.jointNames, "clip.jointNames", joints),

@@ -56,7 +56,7 @@ export interface Retargeted extends CleanupResult {
 
 function checkedTarget(target: RetargetTarget): object {
   const { boneParents, soleHeight } = check.object(target, "target");
-  const bones = check.rows(boneParents, "target.boneParents", 1);
+  const bones = check.indices(boneParents, "target.boneParents");
   const boneNames = check.strings(target.boneNames, "target.boneNames", bones);
   return {
     boneNames,

@@ -55,7 +55,7 @@ export class Runtime<Api extends BaseApi> {
       .then((compiled) => this.start(compiled))
       .catch((cause: unknown) => {
         this.#loading = undefined;
-        const message = `the wasm of ${this.entry} did not load: ${messageOf(cause)}. Pass its URL or bytes to init().`;
+        const message = `the wasm of ${this.entry} did not load: ${messageOf(cause)}. Pass its URL or bytes to init(). If the package has none, it was installed without its build: reinstall without --ignore-scripts.`;
         throw new MarrowError("init-failed", message, { cause });
       });
     return this.#loading;
@@ -85,8 +85,7 @@ export class Runtime<Api extends BaseApi> {
           result = binding(a, b, c, d, e, f);
         } catch (cause) {
           glue.stackRestore(stack);
-          failure = undefined;
-          throw new MarrowError(codeOf(cause), messageOf(cause), { cause });
+          failure ??= { code: codeOf(cause), message: messageOf(cause) };
         }
         if (!failure) return result;
         const { code, message } = failure;

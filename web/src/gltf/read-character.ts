@@ -114,6 +114,14 @@ export async function readCharacter(
 }
 
 export function checkedCharacter(character: GltfCharacter): GltfCharacter {
-  if (check.object(character, "character").container?.json) return character;
+  const { container, boneNodes, boneNames } = check.object(character, "character");
+  if (container?.json) {
+    check.strings(
+      boneNames,
+      "character.boneNames",
+      check.indices(boneNodes, "character.boneNodes"),
+    );
+    if (boneNodes.every((node) => container.json.nodes?.[node])) return character;
+  }
   return check.refuse("character", "what readCharacter gives", character);
 }

@@ -37,6 +37,9 @@ export function writeCharacter(
       if (boneNames[bone] === clip.jointNames[joint]) return boneNodes[bone];
       return check.refuse("each joint", "a bone of this character", clip.jointNames[joint]);
     });
+    for (const joint of clip.translatedJoints) {
+      check.integer(joint, "each of clip.translatedJoints", 0, nodes.length - 1);
+    }
     const name = checkedName(animation.name);
     addAnimation(builder, { name, clip, nodes, holders: holdersOf(clip) });
   }

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 
+import * as check from "../core/checks.js";
 import { MarrowError, messageOf } from "../core/error.js";
 import { core } from "../core/native.js";
 
@@ -26,8 +27,14 @@ export function namingFile<T>(path: string, work: () => T): T {
   }
 }
 
+export function checkedPath(path: unknown, name: string): string {
+  const isSound = typeof path === "string" && path !== "" && !path.includes("\0");
+  return isSound ? path : check.refuse(name, "a path", path);
+}
+
 /** A file's bytes. One past the size limit is refused unread. */
 export function readInput(path: string): Uint8Array {
+  checkedPath(path, "path");
   const limit = core.api.maxFileBytes();
   let size: number;
   try {
@@ -70,19 +77,6 @@ export function writeOutput(path: string, content: Uint8Array | string): void {
 /** Equal for two paths that are one file, whether or not it exists yet. */
 export function identityOf(path: string): string {
   return fs.existsSync(path) ? fs.realpathSync.native(path) : resolve(path);
-}
-
-/** The path itself or, for a folder, the BVH files in it. */
-export function bvhFilesAt(path: string): string[] {
-  if (!fs.existsSync(path) || !fs.statSync(path).isDirectory()) return [path];
-  let names: string[];
-  try {
-    names = fs.readdirSync(path).filter((name) => /^[^.].*\.bvh$/i.test(name));
-  } catch (cause) {
-    throw new MarrowError("io", `${path}: cannot read it: ${reasonOf(cause)}.`, { cause });
-  }
-  if (names.length === 0) throw new MarrowError("io", `${path}: this folder has no .bvh file.`);
-  return names.sort().map((name) => join(path, name));
 }
 
 export type FileKind = "npz" | "npy" | "json" | "gltf" | "bvh";

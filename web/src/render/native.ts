@@ -37,8 +37,8 @@ export interface RenderApi extends BaseApi {
   pngOfDepth(image: object): Uint8Array;
   drawPoints(image: object, points: In, parents: In | undefined, colours: In, radius: number): void;
 
-  createPoser(bones: object, clip: Clip, boneOfJoint: In): Address;
-  poseClip(poser: Address, frame: number, standing: Standing): Float32Array;
+  createPoser(bones: object, clip: Clip, boneOfJoint: In, standing: Standing): Address;
+  poseClip(poser: Address, frame: number): Float64Array;
   standPoints(points: In, standing: Standing): void;
 }
 

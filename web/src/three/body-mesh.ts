@@ -54,6 +54,7 @@ export class BodyMesh extends Mesh<BufferGeometry, Material> {
     this.#positions = attribute();
     this.#normals = attribute();
     this.motion = "clip" in given ? body.bind(given) : given;
+    check.positive(this.motion.frameTime, "motion.frameTime");
     this.loop = loop;
     this.joints = new Float32Array(body.parents.length * 3);
     this.geometry.setIndex(new BufferAttribute(body.faces, 1));

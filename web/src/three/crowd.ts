@@ -34,6 +34,10 @@ function textureSkeleton(matrices: number): Skeleton & { boneTexture: DataTextur
   return Object.assign(new Skeleton(), { boneTexture, update: () => {} });
 }
 
+function checkedMatrix(matrix: Matrix4, name: string): Matrix4 {
+  return matrix?.isMatrix4 ? matrix : check.refuse(name, "a THREE.Matrix4", matrix);
+}
+
 /**
  * Copies of one character, each with its own clip, time and placement, drawn as instances. The
  * character itself is only read; its own position is left out, and its rotation and scale are kept.
@@ -104,15 +108,14 @@ export class Crowd extends Handle {
 
   /** Places a member in the space of `object`, from the next update. */
   setMatrixAt(member: number, matrix: Matrix4): void {
-    if (!matrix?.isMatrix4) check.refuse("matrix", "a THREE.Matrix4", matrix);
     const at = this.#checked(member) * 16;
-    matrix.toArray(this.#placements(), at);
+    checkedMatrix(matrix, "matrix").toArray(this.#placements(), at);
   }
 
   /** A member's placement, with the root motion that it has made. */
   getMatrixAt(member: number, target = new Matrix4()): Matrix4 {
     const at = this.#checked(member) * 16;
-    return target.fromArray(this.#placements(), at);
+    return checkedMatrix(target, "target").fromArray(this.#placements(), at);
   }
 
   /** Tints a member: its materials' colours are multiplied by this. */
@@ -131,7 +134,7 @@ export class Crowd extends Handle {
     const place = nodes.indexOf((typeof bone === "string" ? this.#names.first(bone) : bone)!);
     if (place < 0) check.refuse("bone", "one of the character's skinning bones", bone);
     const at = (this.#checked(member) * nodes.length + place) * 16;
-    return target
+    return checkedMatrix(target, "target")
       .fromArray(this.#texture.image.data as Float32Array, at)
       .multiply(this.#bindPoses[place]);
   }

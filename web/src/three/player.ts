@@ -23,7 +23,7 @@ export interface LayerOptions {
 
 function maskWeights(mask: NonNullable<LayerOptions["mask"]>, names: NodeNames): Float32Array {
   const entries: [string | Object3D, number][] = Array.isArray(mask)
-    ? mask.map((bone) => [bone, 1])
+    ? Array.from(mask, (bone) => [bone, 1])
     : Object.entries(check.object(mask, "mask"));
   const index = indexOfEach(names.nodes);
   const given = new Map<Object3D | undefined, number>();

@@ -12,3 +12,4 @@ export { type FlyPack, readFlyPack } from "./pack.js";
 export { readRecording } from "./recording.js";
 export type { PointSkeleton } from "./skeleton.js";
 export type { KeypointFit, Recording } from "./types.js";
+export { writeFit } from "./write-fit.js";

@@ -5,13 +5,13 @@ import { MarrowError, type Warning } from "../../core/error.js";
 import { init } from "../../render/native.js";
 import { readMotion } from "../../tools/motion.js";
 import { init as initTools } from "../../tools/native.js";
-import { namedError, namingFile, readInput, writing } from "../files.js";
+import { checkedPath, namedError, namingFile, readInput, writing } from "../files.js";
 import { type Casting, castingOf } from "./casting.js";
 import { finishedFrames, leftovers, runRecord } from "./earlier-runs.js";
 import { createPerformer, type Performer } from "./performer.js";
 import { FramePool } from "./pool.js";
 import { produce } from "./production.js";
-import { checkedPath, type RenderOptions, type Settings, settingsOf } from "./settings.js";
+import { type RenderOptions, type Settings, settingsOf } from "./settings.js";
 import { sha256, Staging } from "./staging.js";
 import { ffmpegFault } from "./video.js";
 

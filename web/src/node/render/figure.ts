@@ -136,7 +136,7 @@ export function figureOf(target: RetargetTarget, boneMap: BoneMap | undefined): 
 }
 
 /** The reported joints' positions, from every bone's world matrix. */
-export function jointsOf({ joints }: Figure, bones: Float32Array): Float64Array {
+export function jointsOf({ joints }: Figure, bones: ArrayLike<number>): Float64Array {
   return new Float64Array(joints.length * 3).map(
     (_, at) => bones[joints[Math.floor(at / 3)].index * 16 + 12 + (at % 3)],
   );

@@ -21,12 +21,12 @@ interface ClipAct extends Act {
 const MAX_SOLE_DEPTH = 0.3;
 
 class Poser extends Handle {
-  constructor(target: RetargetTarget, clip: Clip, bones: Int32Array) {
-    super(render.api, render.api.createPoser(target, clip, bones));
+  constructor(target: RetargetTarget, clip: Clip, bones: Int32Array, standing: Standing) {
+    super(render.api, render.api.createPoser(target, clip, bones, standing));
   }
 
-  pose(frame: number, standing: Standing): Float32Array {
-    return render.api.poseClip(addressOf(this), frame, standing);
+  pose(frame: number): Float64Array {
+    return render.api.poseClip(addressOf(this), frame);
   }
 }
 
@@ -66,8 +66,8 @@ export class RetargetedPerformer implements Performer<ClipAct> {
       warnings,
     } = retarget(motion.clip, this.#target, withHints(motion, source));
     const clip = retimeClip(whole, fps);
-    const first = new Poser(this.#target, sliceClip(clip, 0, 1), bones);
-    const [hipsX, , hipsZ] = jointsOf(this.figure, first.pose(0, AS_IT_IS));
+    const first = new Poser(this.#target, sliceClip(clip, 0, 1), bones, AS_IT_IS);
+    const [hipsX, , hipsZ] = jointsOf(this.figure, first.pose(0));
     first.dispose();
     const standing = standingOf(transform, {
       scale: this.#rootScale * statureOf(motion.take),
@@ -81,9 +81,9 @@ export class RetargetedPerformer implements Performer<ClipAct> {
   show(act: ClipAct, frame: number): Float64Array {
     if (this.#current?.act !== act) {
       this.#current?.poser.dispose();
-      this.#current = { act, poser: new Poser(this.#target, act.clip, act.bones) };
+      this.#current = { act, poser: new Poser(this.#target, act.clip, act.bones, act.standing) };
     }
-    const bones = this.#current.poser.pose(frame, act.standing);
+    const bones = this.#current.poser.pose(frame);
     this.renderer.pose(bones);
     return jointsOf(this.figure, bones);
   }

@@ -13,7 +13,7 @@ import type { ConversionOptions } from "../../core/retarget.js";
 import { parsePlacement } from "../../core/take.js";
 import type { Box, Placement, SceneBox } from "../../core/types.js";
 import { render } from "../../render/native.js";
-import { namingFile, readInput } from "../files.js";
+import { checkedPath, namingFile, readInput } from "../files.js";
 
 export const EXTRAS = ["depth", "normal", "parts", "visibility", "boxes", "sheet"] as const;
 export type RenderExtra = (typeof EXTRAS)[number];
@@ -101,11 +101,6 @@ export interface Settings extends Pick<RenderOptions, Kept> {
   source: BvhOptions & ConversionOptions;
   workers: number;
   force: boolean;
-}
-
-export function checkedPath(path: unknown, name: string): string {
-  const isSound = typeof path === "string" && path !== "" && !path.includes("\0");
-  return isSound ? path : check.refuse(name, "a path", path);
 }
 
 function distinct<T>(list: T[], name: string): T[] {

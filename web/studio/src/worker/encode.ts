@@ -46,7 +46,7 @@ async function contentOf(
   part: Part | undefined,
 ): Promise<Uint8Array | string> {
   const { result, frameTime, target: measures, keypoints } = await convert(report, setup);
-  if (keypoints?.fit) return (await import("./fly.js")).fitNpz(keypoints.fit);
+  if (keypoints?.fit) return (await import("marrow-motion/ik")).writeFit(keypoints.fit);
   const { clip, hints } = partOf(await sourceOf(setup.motion, setup.corrections), part);
   const options = { ...hints, cleanup: setup.cleanup };
   const name = stemOf(setup.motion);

@@ -1,12 +1,4 @@
-import { writeNpz } from "marrow-motion";
-import {
-  fitFly,
-  type FlyPack,
-  init,
-  type KeypointFit,
-  readFlyPack,
-  readRecording,
-} from "marrow-motion/ik";
+import { fitFly, type FlyPack, init, readFlyPack, readRecording } from "marrow-motion/ik";
 
 import {
   baseName,
@@ -75,19 +67,4 @@ export async function keypointOutcome(
         obstacle: "Keypoints are fitted to a fly. Open a fly pack's folder.",
       }),
   };
-}
-
-export function fitNpz({
-  frameCount,
-  angles,
-  angleNames,
-  modelPoints,
-  pointNames,
-}: KeypointFit): Uint8Array {
-  return writeNpz({
-    angles: { data: angles, shape: [frameCount, angleNames.length] },
-    angle_names: { data: angleNames },
-    model_pts3d: { data: modelPoints, shape: [frameCount, pointNames.length, 3] },
-    point_names: { data: pointNames },
-  });
 }
