@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "import/euler_channels.h"
 #include "import/position_rule.h"
 
@@ -28,7 +29,9 @@ void fill_translations(const BvhFile& file, PositionRule rule, Clip& clip) {
     const double base =
         rule == PositionRule::kAdd ? file.skeleton.offsets[channel.joint][channel.axis] : 0;
     for (size_t f = 0; f < file.frame_count; ++f) {
-      clip.translations[f * tracks + track][channel.axis] = base + file.values[f * width + c];
+      const double position = base + file.values[f * width + c];
+      if (base != 0) check_limit(std::abs(position), limits::kMagnitude, "a position plus OFFSET");
+      clip.translations[f * tracks + track][channel.axis] = position;
     }
   }
 }

@@ -38,6 +38,16 @@ Members read_motion_members(ByteView archive) {
   return members;
 }
 
+/// A take's positions may be any float, and those of other files add up along a bone.
+void check_bone_sizes(const Clip& clip) {
+  for (const std::vector<Vec3>* vectors : {&clip.skeleton.offsets, &clip.translations}) {
+    for (const Vec3& vector : *vectors) {
+      if ((vector.array().abs() <= limits::kMagnitude).all()) continue;
+      fail("bad-motion", {"a joint is ", vector.norm(), " m from its parent, which is too far."});
+    }
+  }
+}
+
 ArchivedMotion read_take_motion(ByteView archive) {
   using cskel27::kJointCount;
   ArchivedMotion motion{.format = "take", .skeleton = "cskel27"};
@@ -49,6 +59,7 @@ ArchivedMotion read_take_motion(ByteView archive) {
   std::vector<Vec3> positions(take.frames * kJointCount);
   for (size_t i = 0; i < positions.size(); ++i) positions[i] = load_vec3(&take.posed_joints[i * 3]);
   follow_positions(motion.clip, positions, kTakeToleranceMetres);
+  check_bone_sizes(motion.clip);
   return motion;
 }
 
@@ -130,6 +141,7 @@ ArchivedMotion read_motion_archive(ByteView archive) {
     }
   }
   ArchivedMotion motion = is_kimodo ? read_kimodo(members) : read_amass(members);
+  check_bone_sizes(motion.clip);
   motion.betas = read_betas(members);
   motion.gender = read_gender(members);
   return motion;

@@ -41,7 +41,8 @@ void check_take_timing(size_t frames, double fps) {
 
 void check_take(const Take& take) {
   check_take_timing(take.frames, take.fps);
-  if (!(take.person_scale > 0 && take.person_scale <= limits::kMagnitude)) {
+  // As the archive holds it.
+  if (!(take.person_scale <= limits::kMagnitude && static_cast<float>(take.person_scale) > 0)) {
     fail("bad-motion", {"person_scale is ", take.person_scale, "; it must be above zero."});
   }
   check_bone_scale(take.bone_scale);
