@@ -140,7 +140,8 @@ std::vector<ZipEntry> list_zip(ByteView archive) {
   double total = 0;
   while (entries.size() < location.count) {
     entries.push_back(read_entry(directory));
-    total += static_cast<double>(entries.back().size);
+    // Members may overlap, so that a small file has one long stream read again and again.
+    total += static_cast<double>(std::max(entries.back().size, entries.back().stored_size));
     check_limit(
         total, limits::kInflatedBytes,
         join({"the inflated size in bytes, up to member ", quote(entries.back().name), ","}));

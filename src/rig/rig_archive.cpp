@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "formats/deflate.h"
+#include "formats/json_nesting.h"
 #include "formats/npz.h"
 #include "rig/matrix_members.h"
 #include "rig/posing_members.h"
@@ -43,8 +44,9 @@ std::vector<To> converted(const std::vector<From>& values) {
 nlohmann::json read_metadata(const MemberReader& reader) {
   check_limit(reader.array("meta_json", {kAny}).count(), limits::kRigMetadataBytes,
               "the length of meta_json");
-  nlohmann::json meta = nlohmann::json::parse(converted<char>(reader.integers("meta_json", {kAny})),
-                                              nullptr, /*allow_exceptions=*/false);
+  const std::vector<char> text = converted<char>(reader.integers("meta_json", {kAny}));
+  check_json_nesting({text.data(), text.size()}, "meta_json");
+  nlohmann::json meta = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (!meta.is_object()) fail("bad-rig", {"the member meta_json does not hold a JSON object."});
   if (meta.contains("version") && meta["version"] != kVersion) {
     fail("bad-rig", {"meta_json gives a version other than 1, which this release cannot read."});
@@ -159,6 +161,7 @@ Character read_rig_archive(ByteView archive) {
   Character character;
   character.bones.names = read_names(meta, "boneNames");
   character.bones.parents = reader.integers("bone_parent", {kAny});
+  check_parents(character.bones.parents, "bad-rig");
   const size_t bone_count = character.bones.size();
   character.bones.rest_locals = read_rows<Affine>(reader, "bone_rest_local", bone_count);
   character.bind_inverses = read_rows<Affine>(reader, "bone_bind_inverse", bone_count);

@@ -131,7 +131,7 @@ test("a damaged file is refused with the cause", async () => {
     [edited((json) => (json.buffers[0].byteLength += 8)), /buffers\[0\] is cut off/],
     [edited((json) => (json.bufferViews[1].byteOffset = 1e6)), /bufferViews\[1\]/],
     [edited((json) => (json.accessors[0].count += 1)), /accessors\[0\]/],
-    [edited((json) => (json.accessors[0].count = 1e9)), /limit/],
+    [edited((json) => (json.accessors[0].count = -1)), /accessors\[0\]/],
     [edited((json) => json.skins[0].joints.push(999)), /nodes\[999\]/],
     [edited((json) => (json.nodes[0].children = [1])), /two parents/],
     [edited((json) => (json.nodes[0].children = [json.scenes[0].nodes[0]])), /loop/],

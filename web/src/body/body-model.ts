@@ -1,6 +1,7 @@
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
+import { MAX_MAGNITUDE } from "../core/limits.js";
 import type { Retargeted, RetargetTarget } from "../core/retarget.js";
 import type { Clip } from "../core/types.js";
 import type { Motion } from "../tools/motion.js";
@@ -11,13 +12,12 @@ import type * as T from "./types.js";
 
 const [SOMA_JOINTS, FINGER_JOINTS] = [77, 30];
 const KIMODO_FPS = 30;
-const MAX_COEFFICIENT = 1e12;
 
 function coefficients(values: ArrayLike<number> | undefined, name: string): number[] | undefined {
   if (values === undefined) return undefined;
   check.rows(values, name, 1);
   return Array.from(values, (value, i) =>
-    check.within(value, `${name}[${i}]`, -MAX_COEFFICIENT, MAX_COEFFICIENT),
+    check.within(value, `${name}[${i}]`, -MAX_MAGNITUDE, MAX_MAGNITUDE),
   );
 }
 

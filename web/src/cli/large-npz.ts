@@ -2,9 +2,6 @@ import { crc32 } from "node:zlib";
 
 import { type NdArrayInput, writeNpy } from "../core/index.js";
 
-/** As much as Node writes in one call, and as plain zip records describe for every reader. */
-export const MAX_ARCHIVE_BYTES = 2 ** 31 - 1;
-
 const [LOCAL, CENTRAL, END] = [0x04034b50, 0x02014b50, 0x06054b50];
 const [ZIP_VERSION, FIRST_DAY_OF_1980] = [20, 0x21];
 const LOCAL_BYTES = 30;

@@ -3,12 +3,13 @@ import { parseArgs } from "node:util";
 import { type BodyModel, type BodyMotion, init as initBodies } from "../body/index.js";
 import { REST_JOINTS } from "../body/body-port.js";
 import { MarrowError } from "../core/index.js";
+import { MAX_WRITTEN_BYTES } from "../core/limits.js";
 import { CLEANUPS } from "../core/retarget.js";
 import { bodyModelAt, readBodyFolder } from "../node/body-folder.js";
 import { identityOf, namingFile, writeOutput } from "../node/files.js";
 import { readMotionFile } from "../node/motion-file.js";
 import * as tools from "../tools/index.js";
-import { largeNpz, MAX_ARCHIVE_BYTES } from "./large-npz.js";
+import { largeNpz } from "./large-npz.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { rounded } from "./report.js";
 import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
@@ -51,7 +52,7 @@ function encodeVertices(body: BodyModel, motion: BodyMotion, span: Span): [Uint8
   const frames = end - start;
   const bytesPerFrame = (body.vertexCount + body.parents.length) * 3 * 4;
   const fixedBytes = body.faces.byteLength + RECORD_BYTES;
-  const most = Math.floor((MAX_ARCHIVE_BYTES - fixedBytes - RECORD_BYTES) / bytesPerFrame);
+  const most = Math.floor((MAX_WRITTEN_BYTES - fixedBytes - RECORD_BYTES) / bytesPerFrame);
   if (frames > most) {
     const seconds = Math.floor(most * motion.frameTime);
     const message = `one file holds ${most} frames of this body, which is ${seconds} s, and this has ${frames}. Choose a part with --start and --end, in seconds.`;

@@ -1,6 +1,7 @@
 import { AXES, type SourceOptions, UNITS } from "../core/analysis.js";
 import type { BoneMap } from "../core/bone-map.js";
 import { fromJson } from "../core/checks.js";
+import { checkLimit, MAX_RECORD_BYTES } from "../core/limits.js";
 import { readInput } from "../node/files.js";
 import { numberFlag, oneOf, UsageError } from "./terminal.js";
 
@@ -36,9 +37,10 @@ function units(value: string | undefined): SourceOptions["units"] {
 
 export function readBoneMap(path: string | undefined): BoneMap | undefined {
   if (path === undefined) return undefined;
-  const text = new TextDecoder().decode(readInput(path));
+  const bytes = readInput(path);
+  checkLimit(bytes.length, MAX_RECORD_BYTES, `${path}: its size in bytes`);
   return fromJson(
-    text,
+    new TextDecoder().decode(bytes),
     `${path}: this is not a bone map (JSON in UTF-8)`,
     "bad-bone-map",
     (map) => map,

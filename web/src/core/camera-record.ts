@@ -10,6 +10,7 @@ import {
   withMatrices,
 } from "./camera.js";
 import * as check from "./checks.js";
+import { checkLimit, MAX_RECORD_BYTES } from "./limits.js";
 
 const PIXEL_TOLERANCE = 1e-6;
 const MATRIX_TOLERANCE = 1e-9;
@@ -68,6 +69,7 @@ function agree(name: string, stored: unknown, rebuilt: number, tolerance: number
 
 /** Rebuilds a camera from `camera.json`, as text or parsed. Stored values that disagree are refused. */
 export function cameraFromRecord(record: object | string): Camera {
+  if (typeof record === "string") checkLimit(record.length, MAX_RECORD_BYTES, "the record's size");
   return check.fromJson(record, "camera record", "bad-camera", (fields) => {
     const optional = (key: string): number | null =>
       (fields[key] ?? null) === null ? null : check.finite(fields[key], key);

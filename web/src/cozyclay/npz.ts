@@ -1,14 +1,12 @@
 import type { Bytes } from "../core/checks.js";
 import { MarrowError, messageOf } from "../core/error.js";
+import { MAX_TAKE_BYTES } from "../core/limits.js";
 import { readTake } from "../core/take.js";
 import type { Take } from "../core/types.js";
 import { wasm } from "./manners.js";
 
 export const CHARACTER_SCALE_MIN = 0.6;
 export const CHARACTER_SCALE_MAX = 1.5;
-
-// limits::kTakeBytes, known here so that a larger file is refused before it is downloaded.
-const MAX_TAKE_BYTES = 192 * 2 ** 20;
 
 export class NpzError extends Error {
   override name = "NpzError";

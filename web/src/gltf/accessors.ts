@@ -1,10 +1,8 @@
 import { Accessor, type GLTF, MathUtils, WebIO } from "@gltf-transform/core";
 
+import { checkLimit, MAX_VERTICES } from "../core/limits.js";
 import type { Container } from "./container.js";
 import { itemAt, malformed } from "./malformed.js";
-
-/** The core's limit on vertices. */
-const MAX_ELEMENTS = 8_000_000;
 
 interface MeshoptRange {
   byteOffset?: number;
@@ -31,8 +29,9 @@ export async function readAccessor(container: Container, index: number): Promise
   const { json, binary } = container;
   const accessor = structuredClone(itemAt(json.accessors, index, "accessors"));
   for (const count of [accessor.count, accessor.sparse?.count ?? 1]) {
-    if (Number.isInteger(count) && count >= 0 && count <= MAX_ELEMENTS) continue;
-    malformed(`accessors[${index}] has ${count} elements; the limit is ${MAX_ELEMENTS}.`);
+    if (!Number.isInteger(count) || count < 0)
+      malformed(`accessors[${index}] has ${count} elements.`);
+    checkLimit(count, MAX_VERTICES, `the count of accessors[${index}]`);
   }
 
   // glTF-Transform gets a file of this accessor alone, so no extension can make it refuse.

@@ -3,6 +3,7 @@ import type { GLTF } from "@gltf-transform/core";
 import type { BoneMap } from "../core/bone-map.js";
 import * as check from "../core/checks.js";
 import { MarrowError, messageOf, type Warning } from "../core/error.js";
+import { checkLimit, MAX_JOINTS } from "../core/limits.js";
 import type { RetargetTarget } from "../core/retarget.js";
 import type { Container } from "./container.js";
 import { malformed } from "./malformed.js";
@@ -73,6 +74,7 @@ async function characterOf(container: Container, boneMap: BoneMap): Promise<Gltf
   const joints = [...(skinned.length ? skinned : tree.order), ...named].filter((n) => n !== null);
 
   const kept = withAncestors(tree, joints);
+  checkLimit(kept.size, MAX_JOINTS, "the bone count");
   const nodes = tree.order.filter((node) => kept.has(node));
   const boneOf = new Map(nodes.map((node, bone) => [node, bone]));
   const bones = Object.entries(roles).map(([role, n]) => [role, n === null ? n : boneOf.get(n)]);

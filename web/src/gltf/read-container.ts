@@ -9,6 +9,8 @@ import {
 
 import * as check from "../core/checks.js";
 import { MarrowError, messageOf } from "../core/error.js";
+import { checkLimit, MAX_FILE_BYTES, MAX_INFLATED_BYTES } from "../core/limits.js";
+import { checkUnpackedSize } from "./claimed-size.js";
 import {
   BINARY_CHUNK,
   type Container,
@@ -26,6 +28,8 @@ const ITSELF = "";
 
 /** Reaches nothing but what the caller hands over. */
 class SuppliedFiles extends PlatformIO {
+  #suppliedBytes = 0;
+
   constructor(
     private readonly file: Uint8Array,
     private readonly readFile: FileReader | undefined,
@@ -38,6 +42,13 @@ class SuppliedFiles extends PlatformIO {
   protected async readURI(uri: string): Promise<Uint8Array | string> {
     // A copy, because the reader needs aligned bytes and a Node Buffer need not be.
     if (uri === ITSELF) return new Uint8Array(this.file);
+    const bytes = await this.#supply(uri);
+    this.#suppliedBytes += bytes.length;
+    checkLimit(this.#suppliedBytes, MAX_INFLATED_BYTES, "the size of the files that it names");
+    return bytes;
+  }
+
+  async #supply(uri: string): Promise<Uint8Array> {
     try {
       if (!this.readFile) throw new Error("pass a readFile option that supplies it.");
       return check.bytes(await this.readFile(uri), "what readFile returns");
@@ -98,6 +109,7 @@ async function parse(file: Uint8Array, readFile: FileReader | undefined): Promis
   if (version === undefined) malformed("this is not glTF: it has no asset.version.");
   if (parseInt(version) !== 2) malformed(`it is glTF ${version}; export it as glTF 2.0.`);
   checkLists(document.json);
+  checkUnpackedSize(document.json);
   return document;
 }
 
@@ -156,6 +168,7 @@ function embedImages(builder: ContainerBuilder, resources: JSONDocument["resourc
 
 /** Reads a glTF or GLB, and takes in the buffers and images that it keeps elsewhere. */
 export async function readContainer(file: Uint8Array, readFile?: FileReader): Promise<Container> {
+  checkLimit(file.length, MAX_FILE_BYTES, "the file's size in bytes");
   const otherChunks = otherChunksOf(file);
   const { json, resources } = await parse(file, readFile);
   const builder = new ContainerBuilder({ json, binary: new Uint8Array(), otherChunks });

@@ -3,6 +3,7 @@ import { type GLTF, type mat4, MathUtils } from "@gltf-transform/core";
 import { Skin } from "../core/skin.js";
 import type { SkinnedMesh } from "../core/types.js";
 import { readAccessor } from "./accessors.js";
+import { checkVertexCount, vertexSets } from "./claimed-size.js";
 import type { Container } from "./container.js";
 import { itemAt, malformed } from "./malformed.js";
 import { multiply } from "./matrices.js";
@@ -86,9 +87,7 @@ async function lowestOfNode(
 ): Promise<(number | undefined)[]> {
   const { mesh, skin } = tree.nodes[index];
   const bones = skin === undefined ? undefined : await skinMatrices(container, tree, skin);
-  const { primitives } = itemAt(container.json.meshes, mesh, "meshes");
-  // The primitives of one mesh often share their vertices.
-  const distinct = new Map(primitives.map(({ attributes }) => [attributes.POSITION, attributes]));
+  const distinct = vertexSets(itemAt(container.json.meshes, mesh, "meshes"));
   const heights = [];
   for (const [position, attributes] of distinct) {
     if (position === undefined) continue;
@@ -125,6 +124,7 @@ export async function soleHeight(
   joints: number[],
 ): Promise<number | undefined> {
   const carried = withDescendants(tree, joints);
+  checkVertexCount(container.json, tree.nodes);
   let height: number | undefined;
   for (const [index, { mesh, skin }] of tree.nodes.entries()) {
     if (mesh === undefined || (skin === undefined && !carried.has(index))) continue;

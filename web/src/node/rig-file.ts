@@ -8,6 +8,7 @@ import { MarrowError, messageOf, type Warning } from "../core/error.js";
 import { listNpz } from "../core/numpy.js";
 import { packGlb } from "../gltf/container.js";
 import type { GltfCharacter } from "../gltf/index.js";
+import { checkFbxSize } from "../three/fbx-size.js";
 import * as tools from "../tools/index.js";
 import { readCharacterFile } from "./character-file.js";
 import { kindOf, namedError, readInput } from "./files.js";
@@ -88,7 +89,10 @@ async function fromGltf(file: GltfCharacter): Promise<RigFile> {
 }
 
 async function fromOther(path: string, bytes: Uint8Array): Promise<Character> {
-  if (isFbx(bytes)) return readWithThree({ format: "fbx", bytes });
+  if (isFbx(bytes)) {
+    checkFbxSize(bytes);
+    return readWithThree({ format: "fbx", bytes });
+  }
   if (kindOf(path, bytes) === "npz") return tools.readRigArchive(bytes);
   throw new MarrowError("bad-rig", "this is not a rig archive, FBX, glTF, GLB or VRM.");
 }

@@ -9,6 +9,7 @@ import * as check from "../../core/checks.js";
 import type { BvhOptions } from "../../core/clip.js";
 import { MarrowError } from "../../core/error.js";
 import { type FramingOptions, supportArgs } from "../../core/framing.js";
+import { MAX_RENDER_CAMERAS, MAX_RENDER_WORKERS, MAX_TAKE_FPS } from "../../core/limits.js";
 import type { ConversionOptions } from "../../core/retarget.js";
 import { parsePlacement } from "../../core/take.js";
 import type { Box, Placement, SceneBox } from "../../core/types.js";
@@ -19,10 +20,7 @@ export const EXTRAS = ["depth", "normal", "parts", "visibility", "boxes", "sheet
 export type RenderExtra = (typeof EXTRAS)[number];
 
 export const DEFAULT_MARGIN = 0.08;
-const MAX_FPS = 240;
 const MAX_CRF = 51;
-const MAX_CAMERAS = 256;
-const MAX_WORKERS = 256;
 // Each holds its own copy of the character, and ffmpeg needs the other cores.
 const MAX_DEFAULT_WORKERS = 8;
 
@@ -137,7 +135,12 @@ function fittedViews(options: RenderOptions, margin: number): View[] {
   const [azimuths, elevations] = [azimuthDeg, elevationDeg].map((angles, i) =>
     distinct([angles].flat(), i === 0 ? "azimuths" : "elevations"),
   );
-  check.integer(azimuths.length * elevations.length, "the number of cameras", 1, MAX_CAMERAS);
+  check.integer(
+    azimuths.length * elevations.length,
+    "the number of cameras",
+    1,
+    MAX_RENDER_CAMERAS,
+  );
   const lens = {
     width: check.integer(width, "width", 1),
     height: check.integer(height, "height", 1),
@@ -156,7 +159,7 @@ function fittedViews(options: RenderOptions, margin: number): View[] {
 
 function viewsOf(options: RenderOptions, margin: number, video: boolean): View[] {
   const cameras = distinct(options.cameras ?? [], "cameras");
-  check.integer(cameras.length, "the number of cameras", 0, MAX_CAMERAS);
+  check.integer(cameras.length, "the number of cameras", 0, MAX_RENDER_CAMERAS);
   const views = cameras.length
     ? cameras.map((camera, index) => givenView(camera, index, options))
     : fittedViews(options, margin);
@@ -199,14 +202,14 @@ export function settingsOf(options: RenderOptions): Settings {
     keepFrames: Boolean(options.keepFrames),
     crf: check.integer(options.crf ?? 12, "crf", 0, MAX_CRF),
     exportVertices: Boolean(options.exportVertices),
-    fps: check.within(options.fps ?? 24, "fps", 1, MAX_FPS),
+    fps: check.within(options.fps ?? 24, "fps", 1, MAX_TAKE_FPS),
     margin: check.finite(margin, "margin"),
     views: viewsOf(options, margin, video),
     transform: transform === undefined ? transform : parsePlacement(transform),
     sceneBox: sceneBox === undefined ? sceneBox : parseSceneBox(sceneBox),
     box: box === undefined ? box : parseBox(box),
     source: check.object(options.source ?? {}, "source"),
-    workers: check.integer(workers, "workers", 1, MAX_WORKERS),
+    workers: check.integer(workers, "workers", 1, MAX_RENDER_WORKERS),
     force: Boolean(options.force),
     signal,
     onProgress,

@@ -1,6 +1,7 @@
 import type { Character } from "../../core/character.js";
 import { retimeClip } from "../../core/clip.js";
 import type { Warning } from "../../core/error.js";
+import { MAX_TAKE_FRAMES } from "../../core/limits.js";
 import { clipToTake } from "../../core/retarget.js";
 import { Rig } from "../../core/rig.js";
 import { placeTake, retimeTake, writeTake } from "../../core/take.js";
@@ -17,8 +18,6 @@ interface TakeAct extends Act {
   take: Take;
   placement: Placement;
 }
-
-const MAX_TAKE_FRAMES = 24_000;
 
 function takeOf(motion: Motion, { source, fps }: Settings): { take: Take; warnings: Warning[] } {
   if (motion.take) return { take: motion.take, warnings: [] };

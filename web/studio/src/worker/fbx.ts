@@ -3,6 +3,7 @@ import * as THREE from "three";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 import { mergeVertices } from "three/addons/utils/BufferGeometryUtils.js";
 
+import { checkFbxSize } from "../../../../dist/three/fbx-size.js";
 import { failureOf, type NamedFile } from "../model.js";
 import { companion } from "./files.js";
 
@@ -64,6 +65,7 @@ export async function readFbx(files: NamedFile[]): Promise<THREE.Object3D> {
   const images = new Images(files);
   const loader = new FBXLoader(new THREE.LoadingManager().addHandler(/.*/, images));
   const bytes = await files[0].blob.arrayBuffer();
+  checkFbxSize(new Uint8Array(bytes));
   let root: THREE.Group;
   try {
     root = loader.parse(bytes, "");

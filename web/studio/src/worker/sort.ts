@@ -1,5 +1,6 @@
 import { listNpz, MarrowError } from "marrow-motion";
 
+import { checkLimit, MAX_FILE_BYTES } from "../../../../dist/core/limits.js";
 import {
   baseName,
   type Character,
@@ -16,8 +17,6 @@ import { sourceOf } from "./motions.js";
 type Kind = "file" | "keypoints" | "gltf" | "fbx" | "rig" | "body" | "fly";
 
 const HEAD_BYTES = 256;
-// The package's own limit, applied here before a file is read.
-const MOST_BYTES = 512 * 2 ** 20;
 // Exporters leave a frame or two of the rest pose in a character.
 const SHORTEST_ANIMATION_SECONDS = 0.1;
 
@@ -108,8 +107,7 @@ export async function sort(report: Report, given: NamedFile[], repair: boolean):
     const name = baseName(file.path);
     report(`Reading ${name}`, (0.4 * (index + 0.25)) / files.length);
     try {
-      if (file.blob.size > MOST_BYTES)
-        throw new MarrowError("limit-exceeded", "it is over the limit of 512 MiB.");
+      checkLimit(file.blob.size, MAX_FILE_BYTES, "its size in bytes");
       const kind = await kindOf(file);
       if (!kind) {
         strays.push(file);
