@@ -3,12 +3,9 @@ import { readFileSync } from "node:fs";
 
 import { BodyModel, init } from "marrow-motion/body";
 
-function peak() {
-  if (process.platform !== "linux") return process.resourceUsage().maxRSS;
-  return parseInt(readFileSync("/proc/self/status", "utf8").split("VmHWM:")[1]);
-}
+import { peakKilobytes } from "./report-cost.mjs";
 
-const idle = peak();
+const idle = peakKilobytes();
 await init();
 new BodyModel(readFileSync(process.argv[2])).dispose();
-console.log(peak() - idle);
+console.log(peakKilobytes() - idle);

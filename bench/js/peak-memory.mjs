@@ -1,6 +1,8 @@
 // Converts or renders one file in a fresh process, and prints its peak resident size in kB.
 import { readFileSync } from "node:fs";
 
+import { peakKilobytes } from "./report-cost.mjs";
+
 const [who, path, rig, out] = process.argv.slice(2);
 if (who === "cozyclay") {
   const peer = await import("../../node_modules/cozyclay/tools/ardy/bvh-cskel27.mjs");
@@ -14,6 +16,4 @@ if (who === "cozyclay") {
   const [{ error }] = await renderMotions([path], { rig, out, video: false, keepFrames: true });
   if (error) throw error;
 }
-// On Linux, maxRSS starts from the parent's size at the fork; VmHWM is this process's own.
-const status = process.platform === "linux" ? readFileSync("/proc/self/status", "utf8") : "";
-console.log(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS);
+console.log(peakKilobytes());

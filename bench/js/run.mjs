@@ -16,6 +16,7 @@ const SUITES = [
   "gradients",
   "ik",
   "rendering",
+  "growth",
 ];
 
 await init();

@@ -149,8 +149,8 @@ function meanJointDifference(take, other) {
   return total / (length / 3);
 }
 
-function worstAcrossRates(clip, rates) {
-  const differences = ["feet", "video"].flatMap((cleanup) => {
+function worstAcrossRates(clip, rates, cleanups = ["feet", "video"]) {
+  const differences = cleanups.flatMap((cleanup) => {
     const at = (fps) => marrow.clipToTake(marrow.retimeClip(clip, fps), { cleanup }).take;
     const usual = at(30);
     return rates.map((fps) => meanJointDifference(usual, at(fps)));
@@ -177,7 +177,10 @@ test("real motions clean up alike at other rates", needsShared(), (t) => {
     const clip = marrow.readBvh(readShared("bvh", name));
     if (clip.frameCount * clip.frameTime < 1 || !marrow.analyseClip(clip).humanoid) continue;
     // Every rate starts from the same 30 fps, so that each holds the same motion.
-    worst[name] = worstAcrossRates(marrow.retimeClip(clip, 30), [50, 60, 120]);
+    const usual = marrow.retimeClip(clip, 30);
+    // Below 30 fps, video clean-up filters harder, as the Studio's does, and is held equal to that.
+    const slow = worstAcrossRates(usual, [24], ["feet"]);
+    worst[name] = Math.max(slow, worstAcrossRates(usual, [50, 120]));
   }
   t.diagnostic(JSON.stringify(worst, (_, value) => value.toFixed?.(4) ?? value));
   assert.ok(Object.keys(worst).length >= 8);
