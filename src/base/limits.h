@@ -2,15 +2,20 @@
 
 #include <cstddef>
 
-/// Every size limit, each well above real use. docs/limits.md lists them for users.
+/// Every size limit, each well above real use. docs/limits.md lists them for users, and
+/// web/src/core/limits.ts repeats those that TypeScript checks. A test holds both to this file.
 namespace marrow::limits {
 
 constexpr size_t kFileBytes = size_t{512} << 20;
 constexpr size_t kInflatedBytes = size_t{1} << 30;
+// As much as Node writes in one call, and as plain zip records describe for every reader.
+constexpr size_t kWrittenBytes = 2'147'483'647;
 constexpr size_t kArchiveMembers = 65'000;
 constexpr size_t kArrayDimensions = 64;
 constexpr size_t kArrayStrings = 4'000'000;
 constexpr size_t kNpyHeaderBytes = size_t{64} << 10;
+constexpr size_t kRecordBytes = size_t{1} << 20;  // a camera's or a bone map's JSON
+constexpr size_t kJsonNesting = 64;
 
 constexpr size_t kJoints = 4096;
 constexpr size_t kFrames = 2'000'000;
@@ -31,13 +36,24 @@ constexpr size_t kVertices = 8'000'000;
 constexpr size_t kFaces = 16'000'000;
 constexpr size_t kRigMetadataBytes = size_t{4} << 20;
 constexpr size_t kShapeDirections = 4096;
+// Members times bones: what fills a texture of 4096 by 4096.
+constexpr size_t kCrowdMatrices = size_t{4096} * 1024;
 
+constexpr size_t kCameraSide = 32'768;
 constexpr size_t kImageSide = 8192;
 constexpr size_t kImagePixels = size_t{4096} * 4096;
+constexpr size_t kRenderCameras = 256;
+constexpr size_t kRenderWorkers = 256;
 
 constexpr size_t kBodyPlanBytes = size_t{16} << 20;
-constexpr size_t kJsonNesting = 64;
 constexpr size_t kDegreesOfFreedom = 4096;
+constexpr size_t kAngleSamples = 48'000'000;  // frames times DOFs
 constexpr size_t kSolverIterations = 100'000;
+
+constexpr size_t kPackTextBytes = size_t{16} << 20;
+constexpr size_t kPackFiles = 50'000;
+constexpr size_t kPackChains = 16;
+// Calibrating a chain takes time that grows with the cube of its size.
+constexpr size_t kChainJoints = 64;
 
 }  // namespace marrow::limits

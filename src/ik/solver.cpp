@@ -122,7 +122,7 @@ void check_fit_size(size_t frames, size_t joints, size_t dofs) {
   check_limit(frames, limits::kFrames, "the frame count");
   const auto count = static_cast<double>(frames);
   check_limit(count * static_cast<double>(joints), limits::kJointSamples, "frames times joints");
-  check_limit(count * static_cast<double>(dofs), 3 * limits::kJointSamples, "frames times DOFs");
+  check_limit(count * static_cast<double>(dofs), limits::kAngleSamples, "frames times DOFs");
 }
 
 }  // namespace marrow::ik

@@ -1,15 +1,10 @@
 #include "play/crowd.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "play/pose_matrices.h"
 
 namespace marrow {
-namespace {
-
-// What fills a texture of 4096 by 4096.
-constexpr double kMaxMatrices = 4096 * 1024;
-
-}  // namespace
 
 Crowd::Crowd(const Hierarchy& nodes, std::vector<uint32_t> bone_nodes,
              std::span<const Affine> bind_inverses, size_t capacity)
@@ -18,8 +13,8 @@ Crowd::Crowd(const Hierarchy& nodes, std::vector<uint32_t> bone_nodes,
       work_(nodes),
       pose_(nodes.rest),
       worlds_(nodes.size()) {
-  check_limit(static_cast<double>(capacity) * static_cast<double>(bone_nodes_.size()), kMaxMatrices,
-              "members times bones");
+  check_limit(static_cast<double>(capacity) * static_cast<double>(bone_nodes_.size()),
+              limits::kCrowdMatrices, "members times bones");
   for (const Affine& matrix : bind_inverses) bind_inverses_.push_back(to_simd(matrix));
   placements_.assign(capacity, Eigen::Matrix4d::Identity());
   matrices_.resize(capacity * bone_nodes_.size());

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { parseArgs } from "node:util";
 
+import { MAX_SOLVER_ITERATIONS } from "../core/limits.js";
 import type { FlyPlanOptions, KeypointFitOptions } from "../ik/fly/fit.js";
 import type { SkeletonFitOptions } from "../ik/index.js";
 import { numberFlag, oneOf, UsageError } from "./terminal.js";
@@ -183,7 +184,7 @@ export function fitSettings(args: string[]): FitSettings {
     boneLengths: oneOf("bone-lengths", flags["bone-lengths"], ["measured", "scaled", "skeleton"]),
     solving: {
       mode: oneOf("mode", flags.mode, ["quickik", "adaptive"]),
-      maxIterations: whole("iterations", flags.iterations, 100_000),
+      maxIterations: whole("iterations", flags.iterations, MAX_SOLVER_ITERATIONS),
       damping: bounded("damping", flags.damping, 0, 1e6),
       neutralWeight: bounded("neutral-weight", flags["neutral-weight"], 0, 1e6),
       positionTolerance: tolerance,

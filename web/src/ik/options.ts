@@ -1,12 +1,12 @@
 import * as check from "../core/checks.js";
+import { MAX_MAGNITUDE } from "../core/limits.js";
 import type { PinholeCamera, SolverOptions } from "./types.js";
 
 const MODES = ["quickik", "adaptive"] as const;
-const LARGEST = 1e12;
 
 export function finiteNumbers(values: unknown, name: string, length: number): number[] {
   return Array.from(check.numbers(values, name, length), (value) =>
-    check.within(value, `each number of ${name}`, -LARGEST, LARGEST),
+    check.within(value, `each number of ${name}`, -MAX_MAGNITUDE, MAX_MAGNITUDE),
   );
 }
 
@@ -38,10 +38,10 @@ export function checkedOptions(options: SolverOptions): object {
   return {
     mode: check.choice(mode, "mode", MODES),
     maxIterations: check.integer(maxIterations, "maxIterations", 0),
-    damping: check.within(damping, "damping", 0, LARGEST),
-    neutralWeight: check.within(neutralWeight, "neutralWeight", 0, LARGEST),
-    positionTolerance: check.within(positionTolerance, "positionTolerance", 0, LARGEST),
-    angleTolerance: check.within(angleTolerance, "angleTolerance", 0, LARGEST),
+    damping: check.within(damping, "damping", 0, MAX_MAGNITUDE),
+    neutralWeight: check.within(neutralWeight, "neutralWeight", 0, MAX_MAGNITUDE),
+    positionTolerance: check.within(positionTolerance, "positionTolerance", 0, MAX_MAGNITUDE),
+    angleTolerance: check.within(angleTolerance, "angleTolerance", 0, MAX_MAGNITUDE),
     camera: camera === undefined ? undefined : checkedCamera(camera),
   };
 }

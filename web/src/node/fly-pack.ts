@@ -3,13 +3,13 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 
 import * as check from "../core/checks.js";
 import { MarrowError, messageOf } from "../core/error.js";
+import { MAX_PACK_FILES } from "../core/limits.js";
 import type { FileShelf, FlyPackOptions } from "../ik/fly/pack-files.js";
 import { type FlyPack, packFromShelf } from "../ik/fly/pack.js";
 import { namingFile, readInput } from "./files.js";
 
 // models/NAME/assets/mesh.npz is as deep as a pack goes.
 const DEEPEST = 4;
-const MOST_ENTRIES = 50_000;
 
 /** Paths from `root`, with `/` between folders. Links are followed. */
 function listFiles(root: string): string[] {
@@ -22,8 +22,8 @@ function listFiles(root: string): string[] {
       const stats = fs.statSync(join(root, path), { throwIfNoEntry: false });
       if (stats?.isFile()) files.push(path);
       if (stats?.isDirectory() && path.split("/").length < DEEPEST) folders.push(`${path}/`);
-      if (files.length + folders.length > MOST_ENTRIES) {
-        throw new Error(`it holds over ${MOST_ENTRIES} files; name the pack's own folder`);
+      if (files.length + folders.length > MAX_PACK_FILES) {
+        throw new Error(`it holds over ${MAX_PACK_FILES} files; name the pack's own folder`);
       }
     }
   }

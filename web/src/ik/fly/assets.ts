@@ -1,13 +1,9 @@
 import * as check from "../../core/checks.js";
 import { MarrowError } from "../../core/error.js";
+import { MAX_CHAIN_JOINTS, MAX_JOINTS, MAX_PACK_CHAINS } from "../../core/limits.js";
 import * as field from "./fields.js";
 
 /** The text files of a pack, each checked by itself. Angles are radians from here on. */
-
-export const MOST_JOINTS = 4096;
-// Calibrating a chain takes time that grows with the cube of its size.
-const MOST_CHAINS = 16;
-export const MOST_IN_CHAIN = 64;
 
 export type Limits = [number, number];
 
@@ -76,8 +72,8 @@ export function readTemplate(file: field.Table): Template {
   );
   const joints = field.list(file.joints, "joints", readTemplateJoint);
   if (joints.length === 0) check.refuse("joints", "a list of at least one", file.joints);
-  field.atMost(legs.length * joints.length, MOST_JOINTS, "leg joints");
-  field.atMost(legs.length * joints.flatMap((j) => j.dofs).length, MOST_JOINTS, "leg angles");
+  field.atMost(legs.length * joints.length, MAX_JOINTS, "leg joints");
+  field.atMost(legs.length * joints.flatMap((j) => j.dofs).length, MAX_JOINTS, "leg angles");
   return { name: field.text(file.name ?? "template", "name"), legs, joints };
 }
 
@@ -105,13 +101,13 @@ function readChain(value: unknown, at: string): BakedChain {
     };
   });
   if (hinges.length === 0) check.refuse(`${at}.joints`, "a list of at least one", joints);
-  field.atMost(hinges.length, MOST_IN_CHAIN, `joints in ${at}`);
+  field.atMost(hinges.length, MAX_CHAIN_JOINTS, `joints in ${at}`);
   return { name: field.text(name, `${at}.name`), hinges };
 }
 
 export function readArticulation(file: field.Table): Articulation {
   const chains = field.list(file.chains ?? [], "chains", readChain);
-  field.atMost(chains.length, MOST_CHAINS, "chains");
+  field.atMost(chains.length, MAX_PACK_CHAINS, "chains");
   field.distinct(
     chains.map((chain) => chain.name),
     "chains",
@@ -156,7 +152,7 @@ export interface Binding {
 
 export function readBinding(file: field.Table): Binding {
   const placements = field.entries(file.points, "points", readPlacement);
-  field.atMost(placements.size, MOST_JOINTS, "points");
+  field.atMost(placements.size, MAX_JOINTS, "points");
   const pointsOnBody = new Map<string, string[]>();
   const pointAtOrigin = new Map<string, string>();
   for (const [point, { body, offset }] of placements) {

@@ -1,11 +1,10 @@
 import * as check from "../../core/checks.js";
 import { MarrowError } from "../../core/error.js";
+import { MAX_MAGNITUDE } from "../../core/limits.js";
 
 /** Typed access to what a TOML or JSON file held. `name` is the field's path, for messages. */
 
 export type Table = Record<string, unknown>;
-
-const LARGEST_NUMBER = 1e12;
 
 export function table(value: unknown, name: string): Table {
   return check.object(value, name) as Table;
@@ -45,7 +44,7 @@ export function entries<T>(
 
 export function vector(value: unknown, name: string, length = 3): number[] {
   return Array.from(check.numbers(value, name, length), (number) =>
-    check.within(number, `each of ${name}`, -LARGEST_NUMBER, LARGEST_NUMBER),
+    check.within(number, `each of ${name}`, -MAX_MAGNITUDE, MAX_MAGNITUDE),
   );
 }
 

@@ -1,5 +1,6 @@
 import * as check from "../../core/checks.js";
 import { MarrowError } from "../../core/error.js";
+import { MAX_CHAIN_JOINTS } from "../../core/limits.js";
 import * as assets from "./assets.js";
 import * as field from "./fields.js";
 import type { RawChain, RawHinge, RawLeg, RawMarker, RawModel } from "./native.js";
@@ -153,7 +154,7 @@ class Resolver {
           ([name, { body }]) =>
             this.#points.has(name) && articulation.bodies.get(body)?.chain === chain.name,
         );
-    field.atMost(rows.length, assets.MOST_IN_CHAIN, `markers on ${chain.name}`);
+    field.atMost(rows.length, MAX_CHAIN_JOINTS, `markers on ${chain.name}`);
     const bases = rows.filter(([, { base }]) => base).map(([name]) => name);
     if (bases.length > 1) {
       const message = `${chain.name} can have one base marker, not ${field.listed(bases)}.`;

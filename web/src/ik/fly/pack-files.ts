@@ -1,9 +1,8 @@
 import { parse, TomlError } from "smol-toml";
 
 import { MarrowError, messageOf } from "../../core/error.js";
+import { MAX_PACK_TEXT_BYTES } from "../../core/limits.js";
 import * as field from "./fields.js";
-
-const MOST_TEXT_BYTES = 16 * 2 ** 20;
 
 /** Files by their paths, with `/` between folders. One is read only if it is needed. */
 export type FileShelf = Map<string, () => Uint8Array>;
@@ -43,7 +42,7 @@ export function blaming<T>(path: string, read: () => T, code = "bad-pack"): T {
 
 /** JSON if its name says so, and otherwise TOML. */
 export function parseTable(path: string, bytes: Uint8Array): field.Table {
-  field.atMost(bytes.length, MOST_TEXT_BYTES, "bytes");
+  field.atMost(bytes.length, MAX_PACK_TEXT_BYTES, "bytes");
   const text = new TextDecoder().decode(bytes);
   let content: unknown;
   try {

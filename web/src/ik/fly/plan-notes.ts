@@ -1,5 +1,6 @@
 import * as check from "../../core/checks.js";
 import { MarrowError } from "../../core/error.js";
+import { MAX_MAGNITUDE } from "../../core/limits.js";
 import type { BodyPlan, PlanJoint } from "../types.js";
 import * as field from "./fields.js";
 import type { RawLimb, RawNotes } from "./native.js";
@@ -41,7 +42,7 @@ function readPlacing(value: unknown): Pick<RawNotes, "rotation" | "scale" | "tra
   if (!isRotation(rotation)) throw new MarrowError("bad-argument", "body_sim.rot is no rotation.");
   return {
     rotation,
-    scale: check.within(scale, "body_sim.scale", 1e-12, 1e12),
+    scale: check.within(scale, "body_sim.scale", 1 / MAX_MAGNITUDE, MAX_MAGNITUDE),
     translation: field.vector(trans, "body_sim.trans"),
   };
 }

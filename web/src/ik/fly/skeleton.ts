@@ -1,5 +1,5 @@
 import * as check from "../../core/checks.js";
-import { MOST_JOINTS } from "./assets.js";
+import { MAX_JOINTS } from "../../core/limits.js";
 import * as field from "./fields.js";
 
 /** The points that a tracker follows. */
@@ -39,7 +39,7 @@ function hexColour(value: unknown): string {
 export function readSkeleton(file: field.Table, name: string): PointSkeleton {
   const skeleton = field.table(file.skeleton, "skeleton");
   const pointNames = field.list(skeleton.points, "skeleton.points", field.text);
-  field.atMost(pointNames.length, MOST_JOINTS, "points");
+  field.atMost(pointNames.length, MAX_JOINTS, "points");
   const indices = new Map(field.distinct(pointNames, "skeleton.points").map((p, i) => [p, i]));
   const pair = (value: unknown, at: string): [number, number] => {
     const [a, b] = check
@@ -48,7 +48,7 @@ export function readSkeleton(file: field.Table, name: string): PointSkeleton {
     return [a, b];
   };
   const colours = field.entries(skeleton.colors ?? {}, "skeleton.colors", hexColour);
-  field.atMost(colours.size, MOST_JOINTS, "colours");
+  field.atMost(colours.size, MAX_JOINTS, "colours");
   const patterns = [...colours].filter(([pattern]) => pattern.includes("*"));
   return {
     name,
