@@ -2,28 +2,10 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "formats/json_nesting.h"
 
 namespace marrow::ik {
 namespace {
-
-size_t nesting_of(std::string_view text) {
-  ptrdiff_t depth = 0;
-  ptrdiff_t deepest = 0;
-  bool in_string = false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (c == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      if (c == '\\') ++i;
-    } else if (c == '[' || c == '{') {
-      deepest = std::max(deepest, ++depth);
-    } else if (c == ']' || c == '}') {
-      --depth;
-    }
-  }
-  return deepest;
-}
 
 /// The library's message, without its code before and the file's own text after.
 std::string_view reason_of(std::string_view message) {
@@ -39,7 +21,7 @@ Json parse_json(ByteView bytes, const char* code, std::string_view what) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     fail(code, {what, " is saved as UTF-16. Save it as UTF-8."});
   }
-  check_limit(nesting_of(text), limits::kJsonNesting, join({"the nesting of ", what}));
+  check_json_nesting(text, what);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {
