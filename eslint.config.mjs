@@ -17,7 +17,12 @@ export default [
   {
     files: ["bindings/*.js"],
     languageOptions: {
-      globals: { Module: "readonly", instantiateSync: "writable", wasmBinaryFile: "writable" },
+      globals: {
+        addToLibrary: "readonly",
+        Module: "readonly",
+        instantiateSync: "writable",
+        wasmBinaryFile: "writable",
+      },
     },
   },
 ];

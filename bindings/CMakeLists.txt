@@ -22,6 +22,7 @@ foreach(module core play tools studio ${features})
     # web/src/core/runtime.ts compiles the wasm, and the glue then starts it without waiting.
     -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=[]
     "--pre-js=${CMAKE_CURRENT_SOURCE_DIR}/use_compiled_module.js"
+    "--js-library=${CMAKE_CURRENT_SOURCE_DIR}/leave_out.js"
     -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore)
 endforeach()
 

@@ -1,6 +1,6 @@
 #include "bind.h"
 
-#include <exception>
+#include <cstdlib>
 #include <new>
 #include <stdexcept>
 
@@ -23,13 +23,6 @@ void report_no_memory() {
          "input.");
 }
 
-/// Only a failed allocation where nothing may be thrown ends here, such as in the destructor of a
-/// JSON value. The trap leaks that call's memory, but the module works on.
-[[noreturn]] void give_up_call() {
-  report_no_memory();
-  __builtin_trap();
-}
-
 size_t max_file_bytes() { return limits::kFileBytes; }
 
 }  // namespace
@@ -49,9 +42,15 @@ void report_current_exception() {
 }
 
 EMSCRIPTEN_BINDINGS(runtime) {
-  std::set_terminate(give_up_call);
   expose<release>("release");
   expose<max_file_bytes>("maxFileBytes");
 }
 
 }  // namespace marrow::js
+
+/// Only a failed allocation where nothing may be thrown ends here, such as in the destructor of a
+/// JSON value. The trap leaks that call's memory, but the module works on.
+extern "C" void abort() {
+  marrow::js::report_no_memory();
+  __builtin_trap();
+}

@@ -59,7 +59,9 @@ Figure::Figure(const Skeleton& skeleton, Pose rest, std::vector<Pose> samples)
 }
 
 double Figure::distance(int32_t a, int32_t b) const {
-  // The search's inner loop, so in plain numbers: built for size, Eigen would call out for each.
+  KnownDistance& known = known_distances_[static_cast<size_t>(a * 73 + b) % kKnownDistances];
+  if (known.a == a && known.b == b) return known.distance;
+  // In plain numbers: built for size, Eigen would call out for each.
   double sum = 0;
   for (const Pose& pose : samples_) {
     const double* from = pose.positions[a].data();
@@ -69,7 +71,8 @@ double Figure::distance(int32_t a, int32_t b) const {
     const double z = to[2] - from[2];
     sum += std::sqrt(x * x + y * y + z * z);
   }
-  return sum / static_cast<double>(samples_.size());
+  known = {a, b, sum / static_cast<double>(samples_.size())};
+  return known.distance;
 }
 
 bool Figure::contains(int32_t top, int32_t node) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,15 @@ class Figure {
   [[nodiscard]] bool named(int32_t node, std::string_view words) const;
 
  private:
+  /// The search asks for the same few distances thousands of times.
+  struct KnownDistance {
+    int32_t a = kNoJoint;
+    int32_t b = kNoJoint;
+    double distance = 0;
+  };
+  static constexpr size_t kKnownDistances = 1024;
+
+  mutable std::array<KnownDistance, kKnownDistances> known_distances_;
   int32_t joint_count_;
   std::vector<std::string> names_;
   std::vector<uint32_t> letters_;  // a bit for each that the name has

@@ -34,6 +34,7 @@ struct Chain {
 struct ChainPair {
   Chain first, second;
   double score;
+  double leg_votes = 0;
 
   [[nodiscard]] double rank() const { return first.length() * std::max(0.05, 1 + score / 8); }
 };
@@ -189,7 +190,7 @@ std::optional<double> body_score(const Figure& figure, const ChainPair& legs, co
   const double too_wide =
       std::max(0.0, figure.distance(arms.first.upper, arms.second.upper) / arm - 1.2);
   return legs.score + arms.score - 2 * too_wide + 2 * kSizeWeight * (leg + arm) / longest +
-         2 * rooted / torso + (leg - arm) / leg + leg_votes(figure, legs) - leg_votes(figure, arms);
+         2 * rooted / torso + (leg - arm) / leg + legs.leg_votes - arms.leg_votes;
 }
 
 /// 1 if the names say that `first` is the left one, -1 for the right, 0 if they do not say.
@@ -242,7 +243,8 @@ void settle_sides(const Figure& figure, ChainPair legs, ChainPair arms, Humanoid
 }  // namespace
 
 Humanoid find_limbs(const Figure& figure, Warnings& warnings) {
-  const std::vector<ChainPair> pairs = mirrored_pairs(figure);
+  std::vector<ChainPair> pairs = mirrored_pairs(figure);
+  for (ChainPair& pair : pairs) pair.leg_votes = leg_votes(figure, pair);
   Humanoid body;
   if (pairs.empty()) return body;
   const ChainPair* best_legs = nullptr;
@@ -259,7 +261,7 @@ Humanoid find_limbs(const Figure& figure, Warnings& warnings) {
   }
   if (best_legs != nullptr) {
     settle_sides(figure, *best_legs, *best_arms, body, warnings);
-  } else if (const double votes = leg_votes(figure, pairs[0]); votes != 0) {
+  } else if (const double votes = pairs[0].leg_votes; votes != 0) {
     ChainPair only = pairs[0];
     if (side_by_names(figure, only.first.upper, only.second.upper) < 0)
       std::swap(only.first, only.second);

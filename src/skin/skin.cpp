@@ -62,20 +62,15 @@ Matrix weighted(const Matrix* palette, Skin::Influence influence) {
 }
 
 void write_vertices(std::span<const F32x4> points, const uint32_t* point_of, std::span<float> out) {
+  constexpr size_t kGroup = 8;
   const size_t count = out.size() / 3;
   const F32x4* from = points.data();
   float* to = out.data();
   size_t v = 0;
-  // Four vertices fill three whole vectors.
-  for (; v + 4 <= count; v += 4, to += 12) {
-    const F32x4 a = from[point_of[v]];
-    const F32x4 b = from[point_of[v + 1]];
-    const F32x4 c = from[point_of[v + 2]];
-    const F32x4 d = from[point_of[v + 3]];
-    simd::store(to, a);
-    simd::store(to + 3, b);
-    simd::store(to + 6, c);
-    simd::store(to + 8, __builtin_shufflevector(c, d, 2, 4, 5, 6));
+  // Each store spills a float, which the next one overwrites.
+  for (; v + kGroup < count; v += kGroup, to += 3 * kGroup) {
+#pragma clang loop unroll(full)
+    for (size_t i = 0; i < kGroup; ++i) simd::store(to + 3 * i, from[point_of[v + i]]);
   }
   for (; v < count; ++v, to += 3) std::memcpy(to, &from[point_of[v]], 3 * sizeof(float));
 }
