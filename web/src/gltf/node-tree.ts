@@ -1,7 +1,8 @@
 import type { GLTF, mat4 } from "@gltf-transform/core";
 
 import { itemAt, malformed } from "./malformed.js";
-import { matrixOf, multiply } from "./matrices.js";
+import { matrixOf } from "./matrices.js";
+import { multiply } from "./world-matrices.js";
 
 /** A file's nodes, by their indices there. */
 export interface NodeTree {

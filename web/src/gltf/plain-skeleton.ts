@@ -1,6 +1,7 @@
 import type { RetargetTarget } from "../core/retarget.js";
 import type { Skeleton, Vec3 } from "../core/types.js";
-import { compose, worldMatrices } from "./matrices.js";
+import { compose } from "./matrices.js";
+import { worldMatrices } from "./world-matrices.js";
 
 /** A skeleton whose joints are neither turned nor scaled at rest, as in BVH and VRMA. */
 export type PlainSkeleton = Pick<Skeleton, "jointNames" | "parents" | "offsets">;

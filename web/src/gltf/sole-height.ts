@@ -6,7 +6,7 @@ import { readAccessor } from "./accessors.js";
 import { checkVertexCount, vertexSets } from "./claimed-size.js";
 import type { Container } from "./container.js";
 import { itemAt, malformed } from "./malformed.js";
-import { multiply } from "./matrices.js";
+import { multiply } from "./world-matrices.js";
 import { type NodeTree, withDescendants } from "./node-tree.js";
 
 /** Bones that agree this closely, against their scale, hold the mesh as it was bound. */

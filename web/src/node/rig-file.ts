@@ -6,11 +6,9 @@ import type { Character } from "../core/character.js";
 import * as check from "../core/checks.js";
 import { MarrowError, messageOf, type Warning } from "../core/error.js";
 import { listNpz } from "../core/numpy.js";
-import { packGlb } from "../gltf/container.js";
 import type { GltfCharacter } from "../gltf/index.js";
 import { checkFbxSize } from "../three/fbx-size.js";
 import * as tools from "../tools/index.js";
-import { readCharacterFile } from "./character-file.js";
 import { kindOf, namedError, readInput } from "./files.js";
 import type { ThreeReply, ThreeRequest } from "./three-worker.js";
 
@@ -47,7 +45,8 @@ async function readWithThree(request: ThreeRequest): Promise<Character> {
 }
 
 /** The file with nothing that needs a browser to load. */
-function shapesOnly({ container }: GltfCharacter): Uint8Array {
+async function shapesOnly({ container }: GltfCharacter): Promise<Uint8Array> {
+  const { packGlb } = await import("../gltf/container.js");
   const json = structuredClone(container.json);
   if (json.extensionsRequired?.includes(DRACO)) {
     throw new MarrowError("bad-rig", "its meshes are compressed with Draco. Export it without.");
@@ -70,7 +69,7 @@ function rootNodes(nodes: { children?: number[] }[]): number[] {
 }
 
 async function fromGltf(file: GltfCharacter): Promise<RigFile> {
-  const character = await readWithThree({ format: "glb", bytes: shapesOnly(file) });
+  const character = await readWithThree({ format: "glb", bytes: await shapesOnly(file) });
   const nameOf = (node: string): string =>
     String(file.container.json.nodes?.[Number(node)]?.name || `node ${node}`);
   const roles = Object.entries(file.boneMap ?? {}).map(([role, bone]) => {
@@ -106,7 +105,9 @@ export async function readRigFile(
   await tools.init();
   const bytes = readInput(path);
   const gltf =
-    kindOf(path, bytes) === "gltf" ? await readCharacterFile(path, bytes, boneMap) : undefined;
+    kindOf(path, bytes) === "gltf"
+      ? await (await import("./character-file.js")).readCharacterFile(path, bytes, boneMap)
+      : undefined;
   try {
     const rig = gltf
       ? await fromGltf(gltf)

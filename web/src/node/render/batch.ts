@@ -56,7 +56,6 @@ async function renderOne(
       : writing(folder, () => finishedFrames(folder, run, settings));
     if (frames !== undefined) return { motion, folder, status: "skipped", frames, warnings: [] };
 
-    pool.start();
     const read = namingFile(motion, () => readMotion(bytes, settings.source));
     const act = namingFile(motion, () => performer.rehearse(read, settings));
     const warnings = [...casting.warnings, ...read.warnings, ...act.warnings];
@@ -95,18 +94,20 @@ export async function* renderEach(
     const message = `${fault}. Install it for videos, or pass --no-video (video: false).`;
     throw new MarrowError("ffmpeg-missing", message);
   }
-  const casting = await castingOf(settings);
-  const pool = new FramePool(casting.cast, settings.workers);
-  const performer = await createPerformer(casting.cast).catch((cause: unknown) => {
-    throw settings.rig === undefined ? cause : namedError(settings.rig, cause);
-  });
+  const pool = new FramePool(settings.workers);
+  let performer: Performer | undefined;
   try {
+    const casting = await castingOf(settings);
+    pool.cast(casting.cast);
+    performer = await createPerformer(casting.cast).catch((cause: unknown) => {
+      throw settings.rig === undefined ? cause : namedError(settings.rig, cause);
+    });
     for (const motion of motions) {
       settings.signal?.throwIfAborted();
       yield await renderOne(motion, settings, { casting, performer, pool });
     }
   } finally {
-    performer.dispose();
+    performer?.dispose();
     await pool.close();
   }
 }

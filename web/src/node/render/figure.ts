@@ -1,7 +1,7 @@
 import type { BoneMap, Humanoid, Role } from "../../core/bone-map.js";
 import { MarrowError } from "../../core/error.js";
 import { analyseTarget, type RetargetTarget } from "../../core/retarget.js";
-import { worldMatrices } from "../../gltf/matrices.js";
+import { worldMatrices } from "../../gltf/world-matrices.js";
 import { partsOfBones } from "../../render/parts.js";
 
 /** One of the joints that a render reports. */

@@ -4,7 +4,7 @@ import { MarrowError, messageOf } from "../../core/error.js";
 import type { FrameJob, FrameResult } from "./frame.js";
 import type { Cast } from "./performer.js";
 
-export type Request = { job: FrameJob } | { frame: number };
+export type Request = { cast: Cast } | { job: FrameJob } | { frame: number };
 export type Reply = { result?: FrameResult } | { error: { code: string; message: string } };
 
 // Enough to keep a worker busy while its last frame is passed on, and no more in memory.
@@ -18,9 +18,8 @@ class FrameWorker {
   readonly #waiting: ((reply: Reply) => void)[] = [];
   #death: Reply | undefined;
 
-  constructor(cast: Cast) {
+  constructor() {
     this.#thread = new Worker(new URL("./worker.js", import.meta.url), {
-      workerData: cast,
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     });
@@ -54,22 +53,21 @@ function resultOf(reply: Reply): FrameResult | undefined {
 
 /** Threads that each hold the performer, and draw whichever frame is next. */
 export class FramePool {
-  #workers: FrameWorker[] = [];
+  readonly #workers: FrameWorker[];
+  #castReplies: Promise<Reply>[] = [];
 
-  constructor(
-    private readonly cast: Cast,
-    private readonly size: number,
-  ) {}
+  /** Threads take a while to start, so this is best made before the character is read. */
+  constructor(private readonly size: number) {
+    this.#workers = Array.from({ length: size }, () => new FrameWorker());
+  }
 
-  /** Starting takes a while, so it can be begun early. */
-  start(): void {
-    while (this.#workers.length < this.size) this.#workers.push(new FrameWorker(this.cast));
+  cast(cast: Cast): void {
+    this.#castReplies = this.#workers.map((worker) => worker.ask({ cast }));
   }
 
   /** Each frame's result, in order. However it ends, no thread is still writing by then. */
   async *frames(job: FrameJob, count: number): AsyncGenerator<FrameResult> {
-    this.start();
-    const pending = this.#workers.map((worker) => worker.ask({ job }));
+    const pending = [...this.#castReplies, ...this.#workers.map((worker) => worker.ask({ job }))];
     try {
       for (let frame = 0; frame < count || pending.length > 0;) {
         for (; frame < count && pending.length < this.size * FRAMES_AHEAD; frame++) {

@@ -1,18 +1,22 @@
 import { on } from "node:events";
-import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { type MessagePort, parentPort } from "node:worker_threads";
 
 import { MarrowError, messageOf } from "../../core/error.js";
+import { init } from "../../render/native.js";
 import { FrameMaker } from "./frame.js";
-import { type Cast, createPerformer } from "./performer.js";
+import { createPerformer, type Performer } from "./performer.js";
 import type { Reply, Request } from "./pool.js";
 
 async function serve(port: MessagePort): Promise<void> {
   const requests = on(port, "message") as AsyncIterable<[Request]>;
-  const performer = await createPerformer(workerData as Cast);
+  // A failure to load is reported when the performer is made.
+  await init().catch(() => {});
+  let performer: Performer | undefined;
   let maker: FrameMaker | undefined;
   for await (const [request] of requests) {
     try {
-      if ("job" in request) maker = new FrameMaker(performer, request.job);
+      if ("cast" in request) performer = await createPerformer(request.cast);
+      if ("job" in request && performer) maker = new FrameMaker(performer, request.job);
       const result = "frame" in request ? maker?.make(request.frame) : undefined;
       const pixels = Object.values(result?.pixels ?? {}).map(({ buffer }) => buffer as ArrayBuffer);
       port.postMessage((result ? { result } : {}) satisfies Reply, pixels);
