@@ -65,6 +65,8 @@ std::vector<float> read_weights(const Members& members, std::string_view name, c
       fail("bad-body",
            {name, "[", i / shape.back(), "] holds the negative weight ", weights[i], "."});
     }
+    if (weights[i] > limits::kMagnitude)
+      fail("bad-body", {name, "[", i / shape.back(), "] is too large."});
     weights[i] = std::max(weights[i], 0.0F);
   }
   return weights;

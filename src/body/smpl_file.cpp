@@ -77,6 +77,9 @@ BodyFile read_small_members(const RangedArchive& archive) {
   const std::vector<double> regressor = reader.doubles("J_regressor", {joints, vertices});
   for (uint32_t i = 0; i < regressor.size(); ++i) {
     if (regressor[i] == 0) continue;
+    if (std::abs(regressor[i]) > limits::kMagnitude) {
+      fail("bad-body", {"J_regressor[", i / vertices, "] is too large."});
+    }
     body.regressor.push_back(
         {static_cast<uint32_t>(i / vertices), static_cast<uint32_t>(i % vertices), regressor[i]});
   }

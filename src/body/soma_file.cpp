@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/limits.h"
 #include "body/body_file.h"
 #include "formats/member_reader.h"
 
@@ -31,10 +32,11 @@ std::vector<Affine> read_bind_inverses(const MemberReader& reader, size_t joints
   for (size_t j = 0; j < joints; ++j) {
     Affine bind;
     bind.matrix() = Rows::Map(&numbers[j * 16]);
-    if (!(std::abs(bind.linear().determinant()) > kLeastDeterminant)) {
-      fail("bad-body", {"bind_rig_transform[", j, "] has no inverse."});
-    }
     inverses.push_back(inverse(bind));
+    if (!(std::abs(bind.linear().determinant()) > kLeastDeterminant) ||
+        !(inverses.back().matrix().array().abs() <= limits::kMagnitude).all()) {
+      fail("bad-body", {"bind_rig_transform[", j, "] has no inverse of usable size."});
+    }
   }
   return inverses;
 }

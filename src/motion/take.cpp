@@ -41,7 +41,7 @@ void check_take_timing(size_t frames, double fps) {
 
 void check_take(const Take& take) {
   check_take_timing(take.frames, take.fps);
-  // As the archive holds it.
+  // The archive holds a float, to which a tiny double rounds as zero.
   if (!(take.person_scale <= limits::kMagnitude && static_cast<float>(take.person_scale) > 0)) {
     fail("bad-motion", {"person_scale is ", take.person_scale, "; it must be above zero."});
   }

@@ -1,15 +1,18 @@
 #include "rig/rig_archive.h"
 
 #include <algorithm>
+#include <bit>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "base/limits.h"
+#include "base/statistics.h"
 #include "formats/deflate.h"
 #include "formats/json_nesting.h"
 #include "formats/npz.h"
 #include "rig/matrix_members.h"
 #include "rig/posing_members.h"
+#include "rig/rig.h"
 
 namespace marrow {
 namespace {
@@ -86,6 +89,28 @@ std::vector<MeshPart> read_parts(const MemberReader& reader, const nlohmann::jso
     parts.push_back({names[i / 4], ranges[i], ranges[i + 1], ranges[i + 2], ranges[i + 3]});
   }
   return parts;
+}
+
+/// Tables that are each finite can still hold a scale of zero, or multiply out to an overflow.
+void check_posable(const Character& character) {
+  Rig rig(
+      {character.bones, character.root_scale, character.bind_inverses, {}, {}, character.posing});
+  Take still(1, 1);
+  for (size_t i = 0; i < still.rot_mats.size(); i += 9)
+    store_mat3(Mat3::Identity(), &still.rot_mats[i]);
+  const std::vector<float> ones(cskel27::kJointCount, 1);
+  std::vector<simd::Matrix> bones(rig.bone_count());
+  for (const auto bone_scale : {std::span<const float>(), std::span(ones)}) {
+    rig.pose({still.rot_mats.data(), still.posed_joints.data(), bone_scale, Vec3::Zero()},
+             Affine::Identity(), bones);
+    const Palette palette = rig.palette(bones);
+    for (size_t b = 0; b < palette.size(); ++b) {
+      const auto numbers = std::bit_cast<std::array<float, 16>>(palette[b]);
+      if (first_beyond(numbers, limits::kMagnitude) == numbers.size()) continue;
+      fail("bad-rig", {"bone ", quote(character.bones.names[b]),
+                       " cannot be posed: a scale above it is zero, or a length is too large."});
+    }
+  }
 }
 
 /// The format has one pose: the mesh is stored as it stands at rest.
@@ -173,6 +198,7 @@ Character read_rig_archive(ByteView archive) {
   check_character(character);
   check_weight_totals(character.mesh);
   character.posing = posing_members(posing_of(character));
+  check_posable(character);
   character.mesh.normals = smooth_normals(character.mesh.positions, character.mesh.faces);
   return character;
 }

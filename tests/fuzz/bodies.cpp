@@ -76,6 +76,7 @@ void run_rig(ByteView input) {
   rig.skin().pose(rig.palette(bones), true);
   std::vector<float> vertices(character.mesh.positions.size());
   rig.skin().write_positions(0, vertices);
+  require(all_finite(vertices), "a rig that was accepted poses to finite vertices");
   rig.skin().write_normals(0, vertices);
   if (crc32_of(input) % 8 != 0) return;  // deflating is slow
   const Bytes written = write_rig_archive(character, {});
@@ -91,7 +92,9 @@ void run_body(ByteView input) {
   require(body.vertices(0).size() == body.file().mesh.positions.size() &&
               body.heaviest_joints().size() == body.file().mesh.vertex_count(),
           "a posed body has all its vertices");
-  body.sole_height();
+  require(all_finite(body.vertices(0)) && all_finite(body.joints(0)) &&
+              std::isfinite(body.sole_height()),
+          "a body that was accepted poses to finite numbers");
 }
 
 Seeds rig_seeds() { return {recompress(write_rig_archive(small_character(), {}), nullptr)}; }

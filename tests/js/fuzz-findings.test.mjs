@@ -16,6 +16,8 @@ const refusal = (read, code, pattern) => (bytes) => assertRefused(() => read(byt
 
 const CHECKS = {
   "motion/far-root.npz": refusal(tools.readMotion, "bad-motion", /too far/),
+  "rig/flat-parent.npz": refusal(tools.readRigArchive, "bad-rig", /cannot be posed/),
+  "rig/zero-scale.npz": refusal(tools.readRigArchive, "bad-rig", /cannot be posed/),
   "take/far-joint.npz": refusal(tools.readMotion, "bad-motion", /too far/),
 };
 

@@ -10,6 +10,7 @@ import * as ik from "marrow-motion/ik";
 import * as render from "marrow-motion/render";
 import * as tools from "marrow-motion/tools";
 
+import { generatedSmplx } from "./generated-body.mjs";
 import { packFiles } from "./made-up-pack.mjs";
 import * as files from "./oversized-files.mjs";
 
@@ -107,6 +108,13 @@ for (const call of [
   () => render.encodePng({ width: 1e9, height: 1e9, channels: 1, data: new Uint8Array(1) }),
 ]) {
   await refuses(String(call), call);
+}
+
+for (const name of ["weights", "J_regressor"]) {
+  const members = generatedSmplx(55, { directions: 1 });
+  members[name].data[0] = 1e30;
+  const file = marrow.writeNpz(members);
+  await refuses(`a body's ${name}`, () => new body.BodyModel(file), "bad-body", /too large/);
 }
 
 const largest = files.largestArchive();
