@@ -46,7 +46,6 @@ class Samples {
   void fill(const Corner& a, const Corner& b, const Corner& c, int32_t face);
 
   [[nodiscard]] const Rect& window() const { return window_; }
-  [[nodiscard]] bool has_faces() const { return with_faces_; }
 
   /// Zero where nothing was drawn.
   F32x4& closeness(int32_t x, int32_t y) { return closeness_[index(x, y)]; }

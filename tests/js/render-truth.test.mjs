@@ -4,16 +4,19 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { cameraFromRecord, projectPoints, readNpz } from "marrow-motion";
+import { cameraFromRecord, projectPoints, readNpz, writeNpz } from "marrow-motion";
 import { renderMotions } from "marrow-motion/node";
 import { init } from "marrow-motion/tools";
-import { Group, Vector3 } from "three";
+import { Group, MeshStandardMaterial, Vector3 } from "three";
+import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
 
 import { assertBelow, assertClose, maxDistance } from "../support/assertions.mjs";
 import { needsShared, readShared, scratchFolder, sharedPath } from "../support/environment.mjs";
+import { generatedSmplx } from "../support/generated-body.mjs";
 import { readFrame } from "../support/images.mjs";
 import { cozyclay, loadBot, threeVertices, walkBytes } from "../support/oracle.mjs";
 import { readJson, WALK, writeShortWalk, Y_BOT } from "../support/rendering.mjs";
+import { layOut } from "../support/vite-projects.mjs";
 
 await init();
 const SMALL = { video: false, width: 208, height: 120 };
@@ -243,3 +246,37 @@ test(
     );
   },
 );
+
+test("an AMASS motion whose pelvis is at zero is raised onto the floor", async (t) => {
+  const zeros = (...shape) => ({ data: new Float64Array(shape[0] * shape[1]), shape });
+  // AMASS has z up, so a standing body is turned a quarter about x.
+  const upright = {
+    ...zeros(4, 3),
+    data: new Float64Array(12).map((_, at) => (at % 3 ? 0 : Math.PI / 2)),
+  };
+  const folder = layOut(scratchFolder(t), {
+    "body/SMPLX_NEUTRAL.npz": writeNpz(generatedSmplx(330, { directions: 12 })),
+    "sunk.npz": writeNpz({ trans: zeros(4, 3), root_orient: upright, pose_body: zeros(4, 63) }),
+  });
+  const out = await render(t, join(folder, "sunk.npz"), { body: join(folder, "body") });
+  const heights = readJson(out, "joints.json").world[0].map(([, y]) => y);
+  assertClose(Math.min(...heights), 0, 0.1, "the lowest joint");
+  assert.ok(readFrame(join(out, "mask"), 0).data.some(Boolean));
+});
+
+test("a Mixamo character plays alike from FBX and from GLB", async (t) => {
+  // GLTFExporter reads its blobs as a browser does.
+  globalThis.FileReader = class {
+    readAsArrayBuffer = async (blob) => {
+      this.result = await blob.arrayBuffer();
+      this.onloadend();
+    };
+  };
+  const bot = loadBot("y");
+  bot.traverse((node) => node.isMesh && (node.material = new MeshStandardMaterial()));
+  const glb = await new GLTFExporter().parseAsync(bot, { binary: true });
+  const rig = join(layOut(scratchFolder(t), { "bot.glb": new Uint8Array(glb) }), "bot.glb");
+  const folder = await render(t, WALK, { rig, fps: 1 });
+  assert.equal(readJson(folder, "meta.json").posing, "studio");
+  assertJointsFollow(folder, await studioPlayback(1));
+});

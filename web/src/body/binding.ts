@@ -22,6 +22,12 @@ export function familyOf(skeleton: string | undefined): string | undefined {
   return /^(smplx|smplh|smpl|soma)/.exec(skeleton ?? "")?.[0];
 }
 
+/** Any other motion is retargeted. */
+export function playsAsItIs({ skeleton }: Motion, body: BodyFamily): boolean {
+  const family = familyOf(skeleton);
+  return family !== undefined && (family === "soma") === (body === "soma");
+}
+
 export function standingTarget(port: BodyPort, address: number): RetargetTarget {
   port.reshape(address, "model");
   return {
@@ -89,9 +95,7 @@ export function bindMotion(
   }
   const motion: Motion =
     "clip" in given ? given : { format: "bvh", clip: given, hints: {}, warnings: [] };
-  const isSoma = (family: string): boolean => family === "soma";
-  const family = familyOf(motion.skeleton);
-  if (family === undefined || isSoma(family) !== isSoma(port.body.family)) {
+  if (!playsAsItIs(motion, port.body.family)) {
     const target = standingTarget(port, address);
     const { clip, warnings } = retarget(motion.clip, target, withHints(motion, conversion));
     return bindClip(port, address, clip, { restJoints: "model", warnings }, own);

@@ -1,9 +1,11 @@
+import { playsAsItIs } from "../../body/binding.js";
 import type { BodyModel } from "../../body/body-model.js";
 import type { BodyMotion } from "../../body/types.js";
+import { analyseClip, type SourceOptions } from "../../core/analysis.js";
 import { retimeClip } from "../../core/clip.js";
 import { render, type Standing } from "../../render/native.js";
 import { Renderer, type RendererOptions } from "../../render/renderer.js";
-import type { Motion } from "../../tools/motion.js";
+import { type Motion, withHints } from "../../tools/motion.js";
 import { bodyModelAt, readBodyFolder } from "../body-folder.js";
 import { type Figure, figureOf } from "./figure.js";
 import type { Act, Performer } from "./performer.js";
@@ -23,6 +25,14 @@ interface Loaded {
   renderer: Renderer;
   vertices: Float32Array;
   joints: Float32Array;
+}
+
+// Nearer than this, a file's zero is its floor. Some put the pelvis there instead.
+const SAME_FLOOR_METRES = 0.25;
+
+function floorOf(motion: Motion, source: SourceOptions): number {
+  const { floorHeight } = analyseClip(motion.clip, withHints(motion, source));
+  return source.floorHeight ?? (floorHeight < -SAME_FLOOR_METRES ? floorHeight : 0);
 }
 
 /** Resamples it as a clip of the body's skeleton. */
@@ -65,10 +75,11 @@ export class BodyPerformer implements Performer<BodyAct> {
     const { path, body, vertices, joints } = this.#use(bodyModelAt(this.folder, read));
     const motion = retimed(body.bind(read, source), body, fps);
     body.pose(motion, 0, vertices, joints);
+    const floor = playsAsItIs(read, body.family) ? floorOf(read, source) : 0;
     const standing = standingOf(transform, {
       scale: 1,
       yawDeg: 0,
-      anchor: [joints[0], 0, joints[2]],
+      anchor: [joints[0], floor, joints[2]],
     });
     const { scale } = standing;
     const { frameCount: frames, warnings } = motion;
