@@ -22,7 +22,7 @@ export function characterFromFbx(bytes: Uint8Array): Character {
 
 /** Each bone and mesh is named by its node's index, since three.js rewrites names. */
 export async function characterFromGlb(bytes: Uint8Array): Promise<Character> {
-  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder as never);
+  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
   const { scene, parser } = await loader.parseAsync(new Uint8Array(bytes).buffer, "");
   scene.traverse((object) => {
     object.name = String(parser.associations.get(object)?.nodes ?? object.parent?.name);
