@@ -23,6 +23,8 @@ foreach(module core play tools studio ${features})
     -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=[]
     "--pre-js=${CMAKE_CURRENT_SOURCE_DIR}/use_compiled_module.js"
     "--js-library=${CMAKE_CURRENT_SOURCE_DIR}/leave_out.js"
+    # The tests fill the heap through these.
+    -sEXPORTED_FUNCTIONS=_malloc,_free
     -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore)
 endforeach()
 

@@ -1,6 +1,4 @@
 // Every public call, given wrong arguments or no memory, answers with a result or a MarrowError.
-import "../support/wasm-heaps.mjs";
-
 import assert from "node:assert/strict";
 import { test } from "node:test";
 

@@ -6,7 +6,7 @@ const OPAQUE = "container";
 const isPlain = (value) => value?.constructor === Object;
 
 function detached(array) {
-  const copy = new array.constructor(array);
+  const copy = globalThis[array[Symbol.toStringTag]].from(array);
   structuredClone(copy, { transfer: [copy.buffer] });
   return copy;
 }
