@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "arrays.h"
-#include "base/limits.h"
 
 namespace marrow::js {
 namespace {
@@ -23,8 +22,6 @@ void report_no_memory() {
          "input.");
 }
 
-size_t max_file_bytes() { return limits::kFileBytes; }
-
 }  // namespace
 
 void report_current_exception() {
@@ -41,10 +38,7 @@ void report_current_exception() {
   }
 }
 
-EMSCRIPTEN_BINDINGS(runtime) {
-  expose<release>("release");
-  expose<max_file_bytes>("maxFileBytes");
-}
+EMSCRIPTEN_BINDINGS(runtime) { expose<release>("release"); }
 
 }  // namespace marrow::js
 

@@ -16,6 +16,13 @@ else
     -DCMAKE_PREFIX_PATH="$MARROW_TOOLCHAIN/env")
 fi
 
+# Two commands may build at once, as lint and the tests do in CI.
+mkdir -p build
+if command -v flock >/dev/null; then
+  exec 8>"$folder.lock"
+  flock 8
+fi
+
 # A folder belongs to one toolchain and one place.
 stamp="$MARROW_TOOLCHAIN $MARROW_ROOT"
 if [ "$(cat "$folder/stamp" 2>/dev/null)" != "$stamp" ]; then

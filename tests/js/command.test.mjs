@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
@@ -9,7 +10,7 @@ import * as tools from "marrow-motion/tools";
 
 import { assertBelow, maxDistance } from "../support/assertions.mjs";
 import { repeated } from "../support/bvh-edits.mjs";
-import { runMarrow, scratchFolder } from "../support/environment.mjs";
+import { ROOT, runMarrow, scratchFolder } from "../support/environment.mjs";
 import { generatedSmplx } from "../support/generated-body.mjs";
 import {
   generatedCharacter,
@@ -331,4 +332,22 @@ test("skin poses a body, and says what is wrong with its folder", (t) => {
     assertRuns(folder, `skin walk.bvh ${flags}`, status, pattern);
   }
   assert.ok(!fs.existsSync(join(folder, "x.npz")));
+});
+
+test("a pipe is read to its end, and an endless one is refused", (t) => {
+  const piped = (source) =>
+    spawnSync(
+      "bash",
+      ["-c", `"$@" inspect <(${source})`, "-", process.execPath, join(ROOT, "bin/marrow.js")],
+      {
+        cwd: scratchFolder(t),
+        encoding: "utf8",
+        env: {
+          ...process.env,
+          WALK: tools.writeBvh(marrow.sliceClip(marrow.readBvh(walk), 0, 40)),
+        },
+      },
+    );
+  assert.match(piped('echo "$WALK"').stdout, /frame count +40/);
+  assert.match(piped("yes").stderr, /limit-exceeded/);
 });

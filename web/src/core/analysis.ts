@@ -7,6 +7,7 @@ import {
 } from "./bone-map.js";
 import * as check from "./checks.js";
 import { checkedClip } from "./clip.js";
+import { MAX_MAGNITUDE } from "./limits.js";
 import { core } from "./native.js";
 import type { Clip } from "./types.js";
 
@@ -80,7 +81,9 @@ export function checkedSource(given: Clip, options: SourceOptions): [clip: Clip,
     up: axisVector(upAxis, "upAxis"),
     facing: axisVector(facing, "facing"),
     floorHeight:
-      floorHeight === undefined ? undefined : check.within(floorHeight, "floorHeight", -1e12, 1e12),
+      floorHeight === undefined
+        ? undefined
+        : check.within(floorHeight, "floorHeight", -MAX_MAGNITUDE, MAX_MAGNITUDE),
     roles: toRoles(boneMap, clip.jointNames),
   };
   return [clip, hints];

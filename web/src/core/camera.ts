@@ -1,8 +1,7 @@
 import * as check from "./checks.js";
+import { MAX_CAMERA_SIDE } from "./limits.js";
 import { core } from "./native.js";
 import type { FloatArray } from "./types.js";
-
-export const MAX_IMAGE_SIDE = 32768;
 
 export interface Position {
   x: number;
@@ -59,8 +58,8 @@ export function checkedPosition(position: unknown, name: string): Position {
 export function intrinsicsFromFov(
   lens: Pick<Intrinsics, "width" | "height" | "fovDeg">,
 ): Intrinsics {
-  const width = check.within(check.object(lens, "the lens").width, "width", 1, MAX_IMAGE_SIDE);
-  const height = check.within(lens.height, "height", 1, MAX_IMAGE_SIDE);
+  const width = check.within(check.object(lens, "the lens").width, "width", 1, MAX_CAMERA_SIDE);
+  const height = check.within(lens.height, "height", 1, MAX_CAMERA_SIDE);
   const fovDeg = check.positive(lens.fovDeg, "fovDeg");
   if (fovDeg >= 180) check.refuse("fovDeg", "below 180", fovDeg);
   const focal = core.api.focalFromFov(fovDeg, height);

@@ -7,7 +7,6 @@ export type WasmSource =
 /** What every wasm file exposes. */
 export interface BaseApi {
   release(address: number): void;
-  maxFileBytes(): number;
 }
 
 type Binding = (...args: unknown[]) => unknown;

@@ -1,13 +1,14 @@
 import * as check from "./checks.js";
 import { MarrowError } from "./error.js";
 import { addressOf, Handle } from "./handle.js";
+import { MAX_JOINTS } from "./limits.js";
 import { core } from "./native.js";
 import type { SkinnedMesh } from "./types.js";
 
 export function checkedMesh(mesh: SkinnedMesh): SkinnedMesh {
   const { positions, normals, faces } = check.object(mesh, "mesh");
   const vertices = check.rows(positions, "mesh.positions", 3);
-  const influences = check.integer(mesh.influences, "mesh.influences", 1, 4096);
+  const influences = check.integer(mesh.influences, "mesh.influences", 1, MAX_JOINTS);
   if (normals !== undefined) check.numbers(normals, "mesh.normals", vertices * 3);
   if (faces !== undefined) check.rows(faces, "mesh.faces", 3);
   return {

@@ -5,7 +5,7 @@ import { getSystemErrorMap } from "node:util";
 
 import * as check from "../core/checks.js";
 import { MarrowError, messageOf } from "../core/error.js";
-import { core } from "../core/native.js";
+import { MAX_FILE_BYTES } from "../core/limits.js";
 
 function reasonOf(cause: unknown): string {
   const { errno = 0 } = cause as NodeJS.ErrnoException;
@@ -32,18 +32,39 @@ export function checkedPath(path: unknown, name: string): string {
   return isSound ? path : check.refuse(name, "a path", path);
 }
 
+/** A pipe states no size, so it is read until it ends or passes the limit. */
+function readStream(path: string): Uint8Array | undefined {
+  const file = fs.openSync(path, "r");
+  try {
+    const pieces: Buffer[] = [];
+    const room = Buffer.alloc(1 << 16);
+    for (let total = 0; total <= MAX_FILE_BYTES;) {
+      const length = fs.readSync(file, room);
+      if (length === 0) return Buffer.concat(pieces);
+      pieces.push(Buffer.from(room.subarray(0, length)));
+      total += length;
+    }
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
 /** A file's bytes. One past the size limit is refused unread. */
 export function readInput(path: string): Uint8Array {
   checkedPath(path, "path");
-  const limit = core.api.maxFileBytes();
-  let size: number;
+  let bytes: Uint8Array | undefined;
   try {
-    size = fs.statSync(path).size;
-    if (size <= limit) return fs.readFileSync(path);
+    const stats = fs.statSync(path);
+    if (!stats.isFile()) bytes = readStream(path);
+    else if (stats.size <= MAX_FILE_BYTES) bytes = fs.readFileSync(path);
   } catch (cause) {
     throw new MarrowError("io", `${path}: cannot read it: ${reasonOf(cause)}.`, { cause });
   }
-  throw new MarrowError("limit-exceeded", `${path}: it has ${size} bytes; the limit is ${limit}.`);
+  if (bytes) return bytes;
+  throw new MarrowError(
+    "limit-exceeded",
+    `${path}: it is past the limit of ${MAX_FILE_BYTES} bytes.`,
+  );
 }
 
 /** Runs file operations for `path`, and turns their failure into a `MarrowError`. */
