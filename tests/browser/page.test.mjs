@@ -77,8 +77,9 @@ describe("the Studio page", needsChromium(), () => {
     await studio.scrubTo(0.75);
     assertBelow(Math.abs((await studio.frame()) - 0.75 * 119), 1.5);
     await studio.press("l", ".", " ");
-    await page.waitForFunction(() => document.querySelector("#frame").textContent === "119");
-    assert.equal(await page.getAttribute("#play", "aria-label"), "Play");
+    // The last frame has its own time on screen before playing stops.
+    await page.waitForSelector('#play[aria-label="Play"]');
+    assert.equal(await studio.frame(), 119);
     assert.equal(await studio.chosen("Speed"), "2×");
     await studio.press("l", ",", "Home");
   });
