@@ -1,11 +1,7 @@
-#include "core/camera.h"
-
-#include "camera/camera.h"
+#include "camera_values.h"
 
 namespace marrow::js {
 namespace {
-
-MarginSlopes read_slopes(Value view) { return {number(view, "kx"), number(view, "ky")}; }
 
 Value rotation_of(double yaw, double pitch) { return new_mat3(camera_rotation(yaw, pitch)); }
 
@@ -26,17 +22,14 @@ Value support_of(Value points, Value view) {
 Value solve_placement(Value support, Value view, double min_depth) {
   const CameraPlacement placement =
       place_camera(Support::Map(read_array<double>(support).data()), read_mat3(view["R"]),
-                   read_slopes(view), min_depth);
+                   {number(view, "kx"), number(view, "ky")}, min_depth);
   return new_object({{"position", new_vec3(placement.position)},
                      {"rotated", new_vec3(placement.rotated)},
                      {"bindingAxis", static_cast<double>(placement.binding_axis)}});
 }
 
-/// `camera` is three rows of the OpenCV matrix, then fx, fy, cx and cy.
 void project(Value points, Value camera, Value out) {
-  const std::vector<double> n = read_array<double>(camera);
-  Projection projection{.fx = n.at(12), .fy = n.at(13), .cx = n.at(14), .cy = n.at(15)};
-  projection.world_to_camera.matrix() = Eigen::Matrix<double, 3, 4, Eigen::RowMajor>::Map(n.data());
+  const Projection projection = projection_of(read_array<double>(camera));
   std::vector<Vec3> values = read_array<Vec3>(points);
   for (Vec3& value : values) value = projection(value);
   copy_into(out, view(std::span(values)));
@@ -54,21 +47,9 @@ Value contact_of(Value points, Value box_value) {
                      {"count", index}});
 }
 
-Value scene_box_corners(Value box) {
-  const SceneBox scene_box{number(box, "x"), number(box, "z"), number(box, "rot"),
-                           Vec3(number(box, "sx"), number(box, "sy"), number(box, "sz"))};
-  return new_array(scene_box.corners());
-}
+Value scene_box_corners(Value box) { return new_array(read_scene_box(box).corners()); }
 
 }  // namespace
-
-SupportFinder read_support_finder(Value view) { return {read_mat3(view["R"]), read_slopes(view)}; }
-
-Value new_support(const SupportFinder& finder) {
-  return new_array(std::span(finder.support().data(), Support::SizeAtCompileTime));
-}
-
-Box read_box(Value box) { return {read_vec3(box["min"]), read_vec3(box["max"])}; }
 
 EMSCRIPTEN_BINDINGS(camera) {
   expose<focal_px_from_mm>("focalPxFromMm");

@@ -1,4 +1,4 @@
-#include "core/camera.h"
+#include "camera_values.h"
 #include "core/frame_input.h"
 #include "core/skin_resource.h"
 #include "rig/take_survey.h"

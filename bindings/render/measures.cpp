@@ -1,3 +1,4 @@
+#include "camera_values.h"
 #include "render/render_values.h"
 #include "render/truth.h"
 
@@ -8,8 +9,7 @@ void start_survey(Address address, Value views) {
   std::vector<SupportFinder>& finders = renderer_at(address).finders;
   finders.clear();
   for (size_t i = 0; i < length_of(views); ++i) {
-    const Value one = views.at(i);
-    finders.emplace_back(read_mat3(one["R"]), MarginSlopes{number(one, "kx"), number(one, "ky")});
+    finders.push_back(read_support_finder(views.at(i)));
   }
 }
 
@@ -19,13 +19,11 @@ void survey_pose(Address address) {
 }
 
 Value surveyed_support(Address address, size_t index) {
-  const Support& support = renderer_at(address).finders.at(index).support();
-  return new_array(std::span(support.data(), Support::SizeAtCompileTime));
+  return new_support(renderer_at(address).finders.at(index));
 }
 
 Value surface_contact(Address address, Value box) {
-  const BoxContact contact = renderer_at(address).renderer.surface().contact(
-      {read_vec3(box["min"]), read_vec3(box["max"])});
+  const BoxContact contact = renderer_at(address).renderer.surface().contact(read_box(box));
   return new_object(
       {{"minSignedDistance", contact.min_signed_distance}, {"insideCount", contact.inside_count}});
 }

@@ -1,3 +1,4 @@
+#include "camera_values.h"
 #include "render/paint.h"
 #include "render/render_values.h"
 #include "render/truth.h"
@@ -14,10 +15,7 @@ enum class Picture : uint8_t { kShaded, kSkin, kPlate, kNormal, kMask, kParts, k
 render::Stage read_stage(Value setting) {
   const Value box = setting["sceneBox"];
   std::optional<SceneBox> scene_box;
-  if (!box.is_undefined()) {
-    scene_box = SceneBox{number(box, "x"), number(box, "z"), number(box, "rot"),
-                         Vec3(number(box, "sx"), number(box, "sy"), number(box, "sz"))};
-  }
+  if (!box.is_undefined()) scene_box = read_scene_box(box);
   return {setting["floor"].is_true(), scene_box};
 }
 
@@ -60,14 +58,12 @@ void set_vertices(Address address, Value positions, Value normals) {
   renderer.forget_pose();
 }
 
-/// `camera` is three rows of the OpenCV matrix, then fx, fy, cx, cy, width, height and near.
+/// `camera` is a projection's numbers, then width, height and near.
 void look_through(Address address, Value camera) {
   const std::vector<double> n = read_array<double>(camera);
   render::check_image_size(n.at(16), n.at(17));
-  Projection projection{.fx = n[12], .fy = n[13], .cx = n[14], .cy = n[15]};
-  projection.world_to_camera.matrix() = Eigen::Matrix<double, 3, 4, Eigen::RowMajor>::Map(n.data());
   renderer_at(address).renderer.look_through(
-      {projection, static_cast<int32_t>(n[16]), static_cast<int32_t>(n[17]), n.at(18)});
+      {projection_of(n), static_cast<int32_t>(n[16]), static_cast<int32_t>(n[17]), n.at(18)});
 }
 
 void draw_picture(Address address, int picture_index, Value out) {

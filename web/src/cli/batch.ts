@@ -1,7 +1,6 @@
-import { SingleBar } from "cli-progress";
-
 import { MarrowError } from "../core/error.js";
 import type { Job } from "./jobs.js";
+import { progressBar } from "./progress-bar.js";
 import { complainOf, counted, say } from "./terminal.js";
 
 /**
@@ -12,12 +11,7 @@ export function runBatch(jobs: Job[], run: (job: Job) => () => void): void {
   const failed: string[] = [];
   for (const [done, job] of jobs.entries()) {
     // A bar goes back to the line that it began on, so each stretch without text has its own.
-    const bar = new SingleBar({
-      format: "[{bar}] {value}/{total} files",
-      barsize: 30,
-      clearOnComplete: true,
-      linewrap: true,
-    });
+    const bar = progressBar({ format: "[{bar}] {value}/{total} files" });
     let print: () => void;
     bar.start(jobs.length, done);
     try {

@@ -1,23 +1,21 @@
-import { SingleBar } from "cli-progress";
-
 import type { Vec3 } from "../core/index.js";
 import { chosen } from "../ik/fly/fields.js";
 import * as fly from "../ik/fly/index.js";
 import { fitToClip, init } from "../ik/index.js";
 import { writeFit } from "../ik/fly/write-fit.js";
-import { identityOf, namingFile, readInput, writeOutput } from "../node/files.js";
+import { foldedName, identityOf, namingFile, readInput, writeOutput } from "../node/files.js";
 import * as tools from "../tools/index.js";
 import { asUsage, type Body, type BodyFit, fileBody, packBody } from "./fit-bodies.js";
 import { type FitSettings, fitSettings } from "./fit-flags.js";
 import { extremesOf } from "./fit-plot.js";
 import { fitCsv, fitSvg } from "./fit-tables.js";
+import { progressBar } from "./progress-bar.js";
 import { complain, counted, say, UsageError, warn } from "./terminal.js";
 
 export { help } from "./fit-flags.js";
 
 function checkOutputs({ input, out, flags }: FitSettings, body: Body): void {
-  // Many file systems take two such spellings for one name.
-  const keyOf = (path: string): string => identityOf(path).normalize().toLowerCase();
+  const keyOf = (path: string): string => foldedName(identityOf(path));
   const taken = new Set([input, ...body.inputs].map(keyOf));
   for (const path of [out, flags["plan-out"], flags.plot, flags.overlay]) {
     if (path === undefined || taken.size < taken.add(keyOf(path)).size) continue;
@@ -51,12 +49,7 @@ async function fitBvh(fit: BodyFit, fps: number | undefined): Promise<string> {
 
 /** A bar on a terminal. A log gets a line every few seconds, and none from a quick fit. */
 function withProgress<T>(frames: number, work: (onProgress: (done: number) => void) => T): T {
-  const bar = new SingleBar({
-    format: "[{bar}] {value}/{total} frames",
-    barsize: 30,
-    clearOnComplete: true,
-    linewrap: true,
-  });
+  const bar = progressBar({ format: "[{bar}] {value}/{total} frames" });
   let lastLine = Date.now();
   bar.start(frames, 0);
   try {

@@ -1,6 +1,6 @@
 import { extname, join, parse } from "node:path";
 
-import { identityOf } from "../node/files.js";
+import { foldedName, identityOf } from "../node/files.js";
 import { motionFilesAt } from "../node/motion-file.js";
 import { oneOf, UsageError } from "./terminal.js";
 
@@ -53,8 +53,7 @@ export function planJobs(
   for (const { input, output } of plan.jobs) {
     const identity = identityOf(output);
     if (kept.has(identity)) throw new UsageError(`the output ${output} would replace an input.`);
-    // Many file systems take two such spellings for one name.
-    const folded = identity.normalize().toLowerCase();
+    const folded = foldedName(identity);
     const rival = writers.get(folded);
     if (rival !== undefined) {
       throw new UsageError(`${rival} and ${input} would both be written to ${output}.`);

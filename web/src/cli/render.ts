@@ -1,11 +1,12 @@
 import { constants } from "node:os";
 import { basename } from "node:path";
 
-import { SingleBar } from "cli-progress";
+import type { SingleBar } from "cli-progress";
 
 import { MarrowError } from "../core/error.js";
 import { initRendering, renderEach, type RenderResult } from "../node/render/batch.js";
 import type { RenderProgress } from "../node/render/settings.js";
+import { progressBar } from "./progress-bar.js";
 import { readRenderFlags } from "./render-flags.js";
 import { complain, complainOf, counted, harmless, say, warn } from "./terminal.js";
 
@@ -19,14 +20,12 @@ class Progress {
 
   show({ motion, done, total }: RenderProgress): void {
     if (!this.#bar) {
-      this.#bar = new SingleBar({
+      this.#bar = progressBar({
         format: (_, { progress, value, total, eta }) => {
           const bar = "█".repeat(Math.round(progress * 30)).padEnd(30, "░");
           return `${bar} ${value}/${total} frames, ${eta} s left: ${harmless(basename(motion))}`;
         },
         etaBuffer: 100,
-        clearOnComplete: true,
-        linewrap: true,
       });
       this.#bar.start(total, 0);
     }

@@ -54,7 +54,7 @@ export interface Retargeted extends CleanupResult {
   warnings: Warning[];
 }
 
-function checkedTarget(target: RetargetTarget): object {
+export function checkedTarget(target: RetargetTarget): object {
   const { boneParents, soleHeight } = check.object(target, "target");
   const bones = check.indices(boneParents, "target.boneParents");
   const boneNames = check.strings(target.boneNames, "target.boneNames", bones);

@@ -100,6 +100,11 @@ export function identityOf(path: string): string {
   return fs.existsSync(path) ? fs.realpathSync.native(path) : resolve(path);
 }
 
+/** Equal for two spellings that many file systems take for one name. */
+export function foldedName(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
 export type FileKind = "npz" | "npy" | "json" | "gltf" | "bvh";
 
 /** By content, because names lie; by name only where the content says nothing. */

@@ -1,7 +1,6 @@
-import { toRoles } from "../core/bone-map.js";
 import * as check from "../core/checks.js";
 import { checkedClip } from "../core/clip.js";
-import { analyseTarget, type Retargeted, type RetargetTarget } from "../core/retarget.js";
+import { checkedTarget, type Retargeted, type RetargetTarget } from "../core/retarget.js";
 import type { Clip } from "../core/types.js";
 import { tools } from "./native.js";
 
@@ -30,16 +29,9 @@ interface AidsApi {
 
 const api = (): AidsApi => tools.api as unknown as AidsApi;
 
-function rawTarget(target: RetargetTarget): object {
-  // For its checks of every field.
-  analyseTarget(target);
-  const { boneNames, boneParents, restMatrices, soleHeight, boneMap } = target;
-  return { boneNames, boneParents, restMatrices, soleHeight, roles: toRoles(boneMap, boneNames) };
-}
-
 /** Where `retarget` takes a target's floor and front to be, and how long its legs are. */
 export function measureTarget(target: RetargetTarget): TargetMeasures {
-  return api().measureTarget(rawTarget(target));
+  return api().measureTarget(checkedTarget(target));
 }
 
 /** Foot slide and floor penetration, for what `retarget` made for this target. */
@@ -52,7 +44,7 @@ export function measureFeet(
   const { left, right } = check.object(result.contact, "result.contact");
   check.numbers(left, "result.contact.left", clip.frameCount);
   check.numbers(right, "result.contact.right", clip.frameCount);
-  return api().measureFeet(rawTarget(target), clip, bones, { left, right });
+  return api().measureFeet(checkedTarget(target), clip, bones, { left, right });
 }
 
 /** The same motion, with the pose of one frame as its rest pose. No joint moves in any frame. */

@@ -5,7 +5,7 @@ import { MarrowError, type Warning } from "../../core/error.js";
 import { init } from "../../render/native.js";
 import { readMotion } from "../../tools/motion.js";
 import { init as initTools } from "../../tools/native.js";
-import { checkedPath, namedError, namingFile, readInput, writing } from "../files.js";
+import { foldedName, checkedPath, namedError, namingFile, readInput, writing } from "../files.js";
 import { type Casting, castingOf } from "./casting.js";
 import { finishedFrames, leftovers, runRecord } from "./earlier-runs.js";
 import { createPerformer, type Performer } from "./performer.js";
@@ -28,8 +28,7 @@ function nameOf(motion: string): string {
 export function checkNamesDiffer(motions: string[]): void {
   const owners = new Map<string, string>();
   for (const motion of motions) {
-    // Many file systems take two such spellings for one name.
-    const name = nameOf(resolve(motion)).normalize().toLowerCase();
+    const name = foldedName(nameOf(resolve(motion)));
     const rival = owners.get(name);
     if (rival !== undefined) {
       const message = `${rival} and ${motion} would share one output folder. Rename one.`;

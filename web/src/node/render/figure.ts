@@ -20,7 +20,6 @@ export interface ReportedJoint {
 
 /** What rendering needs to know of a humanoid skeleton. Lengths are in the skeleton's units. */
 export interface Figure {
-  humanoid: Humanoid;
   boneParts: Uint8Array;
   joints: ReportedJoint[];
   legLength: number;
@@ -122,7 +121,6 @@ export function figureOf(target: RetargetTarget, boneMap: BoneMap | undefined): 
       .toLowerCase()
       .endsWith(name.toLowerCase());
   return {
-    humanoid,
     boneParts,
     joints,
     legLength: Math.hypot(...between("leftUpperLeg", "leftFoot")),
