@@ -70,6 +70,10 @@ void shape_body(Address address, bool kimodo_joints) {
   body.model.set_shape(body.coefficients, kimodo_joints);
 }
 
+void set_template(Address address, Value positions) {
+  resource_at<BodyResource>(address).model.set_template(read_array<float>(positions));
+}
+
 void pose_body(Address address, size_t frames, size_t tracks, bool with_normals) {
   auto& body = resource_at<BodyResource>(address);
   body.model.pose(std::span(body.rotations).first(frames * body.model.joint_count()),
@@ -101,9 +105,15 @@ Value bind_body_clip(Address address, Value clip, Value options) {
     for (size_t j = kSmplBodyJoints; j < source.skeleton.size(); ++j) source.skeleton.names[j] = "";
   }
   BodyMotion motion = bind_clip(model.file(), body.relaxed, source, options["ownBones"].is_true());
-  if (options["movesRestPelvis"].is_true()) {
-    const Vec3 shift = rotate(amass_turn(), model.offsets()[0] - model.file().skeleton.offsets[0]);
+  if (!options["pelvisTurn"].is_undefined()) {
+    const Vec3 shift =
+        read_mat3(options["pelvisTurn"]) * (model.offsets()[0] - model.file().skeleton.offsets[0]);
     for (Vec3& root : motion.translations) root += shift;
+  }
+  if (!options["toWorld"].is_undefined()) {
+    turn_root(motion, joints,
+              Eigen::Map<const Eigen::Matrix4d>(read_array<double>(options["toWorld"]).data())
+                  .topLeftCorner<3, 3>());
   }
   const auto turn = [&](const char* name, JointRange range) {
     if (options[name].is_undefined()) return;
@@ -124,6 +134,7 @@ EMSCRIPTEN_BINDINGS(body) {
   expose<describe_body>("describeBody");
   expose<body_views>("bodyViews");
   expose<shape_body>("shapeBody");
+  expose<set_template>("setTemplate");
   expose<pose_body>("poseBody");
   expose<standing_matrices>("standingMatrices");
   expose<matrices_clip>("clipFromMatrices");

@@ -17,8 +17,14 @@ Value describe_plan(Value file) {
   std::vector<std::string> joint_names;
   joint_names.reserve(plan.joints.size());
   for (const ik::PlanJoint& joint : plan.joints) joint_names.push_back(joint.name);
-  return new_object(
-      {{"jointNames", new_strings(joint_names)}, {"angleNames", new_strings(ik::dof_names(plan))}});
+  const Value unknown = new_list();
+  for (const auto& [key, place, absent] : plan.unknown_keys) {
+    unknown.push(new_object(
+        {{"key", new_string(key)}, {"place", new_string(place)}, {"absent", new_strings(absent)}}));
+  }
+  return new_object({{"jointNames", new_strings(joint_names)},
+                     {"angleNames", new_strings(ik::dof_names(plan))},
+                     {"unknownKeys", unknown}});
 }
 
 Value rewrite_plan(Value file) { return new_string(ik::write_body_plan(read_plan(file))); }

@@ -92,6 +92,16 @@ void BodyModel::set_shape(std::span<const float> coefficients, bool kimodo_joint
   regress_joints();
 }
 
+void BodyModel::set_template(std::span<const float> positions) {
+  if (positions.empty()) positions = file_.mesh.positions;
+  if (positions.size() != file_.mesh.positions.size() ||
+      first_beyond(positions, limits::kMagnitude) < positions.size()) {
+    fail("bad-argument", {"motion.restVertices needs a finite xyz for each vertex of the body."});
+  }
+  std::ranges::copy(positions, template_.begin());
+  shaped_.is_stale = true;
+}
+
 void BodyModel::regress_joints() {
   std::ranges::fill(rest_joints_, Vec3::Zero());
   for (const auto& [joint, vertex, weight] : file_.regressor) {

@@ -25,6 +25,9 @@ class BodyModel {
   /// rest joints where Kimodo's skeleton has them.
   void set_shape(std::span<const float> coefficients, bool kimodo_joints);
 
+  /// Other vertices for the shapes to start from or, if there are none, the model's own again.
+  void set_template(std::span<const float> positions);
+
   /// Each joint at rest, in its parent's frame.
   [[nodiscard]] std::span<const Vec3> offsets() const { return offsets_; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/rotation.h"
 #include "base/limits.h"
 #include "base/statistics.h"
 #include "import/posed_clip.h"
@@ -81,6 +82,16 @@ void turn_joints(std::span<Quat> rotations, size_t joints, JointRange range,
   for (size_t i = 0; i < frames * range.count; ++i) {
     rotations[i / range.count * joints + range.first + i % range.count] =
         rotation_from_vector(load_vec3(&turns[i * 3 % turns.size()]));
+  }
+}
+
+void turn_root(BodyMotion& motion, size_t joints, const Mat3& rotation) {
+  const size_t frames = motion.rotations.size() / joints;
+  const size_t tracks = motion.translations.size() / frames;
+  const Quat turn(rotation);
+  for (size_t f = 0; f < frames; ++f) {
+    motion.rotations[f * joints] = multiply(turn, motion.rotations[f * joints]);
+    motion.translations[f * tracks] = rotate(turn, motion.translations[f * tracks]);
   }
 }
 

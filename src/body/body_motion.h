@@ -34,4 +34,7 @@ struct JointRange {
 void turn_joints(std::span<Quat> rotations, size_t joints, JointRange range,
                  std::span<const double> turns, std::string_view name);
 
+/// Turns the whole motion about the origin.
+void turn_root(BodyMotion& motion, size_t joints, const Mat3& rotation);
+
 }  // namespace marrow

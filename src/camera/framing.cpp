@@ -15,12 +15,13 @@ SupportFinder::SupportFinder(const Mat3& rotation, MarginSlopes slopes) {
   const Vec3 sideways = rotation.col(0) * slopes.x;
   const Vec3 upward = rotation.col(1) * slopes.y;
   const Vec3 back = rotation.col(2);
-  directions_.transpose() << back + sideways, back - sideways, back + upward, back - upward, back;
+  directions_.transpose() << back + sideways, back - sideways, back + upward, back - upward, back,
+      -back;
 }
 
 void SupportFinder::add(Skin& skin, Palette palette) {
-  const Eigen::Matrix<double, 5, 3> forward = directions_.cwiseMax(0);
-  const Eigen::Matrix<double, 5, 3> backward = directions_.cwiseMin(0);
+  const Eigen::Matrix<double, 6, 3> forward = directions_.cwiseMax(0);
+  const Eigen::Matrix<double, 6, 3> backward = directions_.cwiseMin(0);
   for (const Skin::Patch& patch : skin.patches()) {
     const Bounds box = skin.bound(patch, palette);
     const Support furthest = forward * to_vec3(box.max) + backward * to_vec3(box.min);

@@ -20,8 +20,9 @@ struct MarginSlopes {
 /// `margin` is the share of the image kept clear on each side, from 0 to below 0.5.
 double margin_slope(double focal_px, double image_side, double margin);
 
-/// How far the points reach toward the frustum's right, left, top and bottom, and the camera.
-using Support = Eigen::Matrix<double, 5, 1>;
+/// How far the points reach toward the frustum's right, left, top and bottom, toward the camera,
+/// and away from it. The last places only the far plane.
+using Support = Eigen::Matrix<double, 6, 1>;
 
 class SupportFinder {
  public:
@@ -40,7 +41,7 @@ class SupportFinder {
   [[nodiscard]] const Support& support() const { return support_; }
 
  private:
-  Eigen::Matrix<double, 5, 3> directions_;
+  Eigen::Matrix<double, 6, 3> directions_;
   Support support_ = Support::Constant(-std::numeric_limits<double>::infinity());
 };
 

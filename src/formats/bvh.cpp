@@ -21,7 +21,8 @@ void skip_to_hierarchy(TextScanner& scanner) {
   }
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||
       text.substr(0, 4).find(std::string_view("H\0I", 3)) != std::string_view::npos) {
-    fail("bvh-malformed", {"line 1: the file is UTF-16 text. Save it as UTF-8."});
+    fail("bvh-malformed",
+         {"line 1: the file is UTF-16 text. Save it as UTF-8, or name its encoding."});
   }
   fail("bvh-malformed", {"line 1: ", text.empty() ? "the file is empty" : "no line says HIERARCHY",
                          ", so this is not a BVH file."});

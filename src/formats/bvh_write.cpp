@@ -1,10 +1,10 @@
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdio>
 #include <string>
 
 #include "formats/bvh.h"
+#include "formats/bvh_names.h"
 #include "formats/number_text.h"
 
 namespace marrow {
@@ -32,25 +32,17 @@ std::string exact_text(double value) {
   return text.data();
 }
 
-/// BVH has no escapes, so what would end a name early becomes an underscore.
-std::string writable_name(std::string name) {
-  std::ranges::replace_if(
-      name, [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '{' || c == '}'; },
-      '_');
-  return name.empty() ? "_" : name;
-}
-
 class HierarchyWriter {
  public:
   explicit HierarchyWriter(std::string& out) : out_(out) {}
 
   void write(const BvhFile& file) {
     const Skeleton& skeleton = file.skeleton;
+    const std::vector<std::string> joint_names = portable_names(skeleton.names);
     auto channel = file.channels.begin();
     for (int32_t j = 0; j < std::ssize(skeleton.parents); ++j) {
       while (!open_.empty() && open_.back() != skeleton.parents[j]) close();
-      open((open_.empty() ? "ROOT " : "JOINT ") + writable_name(skeleton.names[j]), j,
-           skeleton.offsets[j]);
+      open((open_.empty() ? "ROOT " : "JOINT ") + joint_names[j], j, skeleton.offsets[j]);
       std::string names;
       int count = 0;
       for (; channel != file.channels.end() && channel->joint == j; ++channel, ++count) {

@@ -41,11 +41,19 @@ struct PlanJoint {
   Extensions extensions;
 };
 
+/// A key of a plan's file that is not read.
+struct UnknownKey {
+  std::string key;
+  std::string place;
+  std::vector<std::string> absent;  // the keys that its object could have, and does not
+};
+
 /// A kinematic tree, as QuickIK has it. Angles follow the order of the joints and of their DOFs.
 struct BodyPlan {
   bool fixed_base = false;
   std::vector<PlanJoint> joints;
   Extensions extensions;
+  std::vector<UnknownKey> unknown_keys;  // of the file that it was read from
 
   [[nodiscard]] size_t dof_count() const;
 };

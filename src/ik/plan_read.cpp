@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/limits.h"
 #include "ik/body_plan.h"
@@ -5,6 +7,8 @@
 
 namespace marrow::ik {
 namespace {
+
+constexpr size_t kMaxUnknownKeys = 1000;
 
 /// One object of the file, which knows how a message should name it.
 class PlanObject {
@@ -62,12 +66,31 @@ class PlanObject {
     return found;
   }
 
+  /// Notes each key that is neither among `names` nor an extension.
+  void note_unknown(std::initializer_list<const char*> names, std::vector<UnknownKey>& keys) const {
+    for (const auto& item : object_->items()) {
+      const std::string& key = item.key();
+      if (key.starts_with("x-") || std::ranges::count(names, key) > 0) continue;
+      std::vector<std::string> absent;
+      for (const char* name : names) {
+        if (!object_->contains(name)) absent.emplace_back(name);
+      }
+      const auto is_same = [&](const UnknownKey& other) {
+        return other.key == key && other.absent == absent;
+      };
+      if (keys.size() < kMaxUnknownKeys && std::ranges::none_of(keys, is_same)) {
+        keys.push_back({key, place_, std::move(absent)});
+      }
+    }
+  }
+
  private:
   const Json* object_;
   std::string place_;
 };
 
-Dof read_dof(const PlanObject& object) {
+Dof read_dof(const PlanObject& object, std::vector<UnknownKey>& unknown) {
+  object.note_unknown({"name", "type", "axis", "neutral", "limits", "weight_scaler"}, unknown);
   const Json& type = object["type"];
   if (type != "hinge" && type != "slide") object.refuse("type", R"("hinge" or "slide")");
   Dof dof{.type = type == "hinge" ? DofType::kHinge : DofType::kSlide,
@@ -85,8 +108,11 @@ Dof read_dof(const PlanObject& object) {
 }
 
 PlanJoint read_joint(const Json& value, const std::string& name,
-                     const std::map<std::string, int32_t>& indices) {
+                     const std::map<std::string, int32_t>& indices,
+                     std::vector<UnknownKey>& unknown) {
   const PlanObject object(value, join({"the body plan's joint ", quote(name)}));
+  object.note_unknown({"name", "parent", "offset_pos", "offset_quat", "dofs", "weight_scaler"},
+                      unknown);
   const std::vector<double> wxyz = object.numbers("offset_quat", 4);
   PlanJoint joint{.name = name,
                   .offset = load_vec3(object.numbers("offset_pos", 3).data()),
@@ -103,7 +129,7 @@ PlanJoint read_joint(const Json& value, const std::string& name,
   check_limit(dofs.size(), limits::kDegreesOfFreedom, "the body plan's DOF count");
   for (const Json& dof : dofs) {
     joint.dofs.push_back(
-        read_dof({dof, join({"DOF ", joint.dofs.size(), " of ", object.place()})}));
+        read_dof({dof, join({"DOF ", joint.dofs.size(), " of ", object.place()})}, unknown));
   }
   return joint;
 }
@@ -147,8 +173,9 @@ BodyPlan read_body_plan(ByteView json) {
     indices.emplace(names.back(), index);
   }
   BodyPlan plan{.fixed_base = fixed_base == true, .extensions = object.extensions()};
+  object.note_unknown({"joints", "fixed_base"}, plan.unknown_keys);
   for (size_t j = 0; j < names.size(); ++j) {
-    plan.joints.push_back(read_joint(joints[j], names[j], indices));
+    plan.joints.push_back(read_joint(joints[j], names[j], indices, plan.unknown_keys));
   }
   check_and_normalise(plan);
   return plan;

@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include "base/limits.h"
 #include "base/rotation.h"
 #include "import/motion_members.h"
 #include "import/posed_clip.h"
+#include "import/smpl_up_axis.h"
 #include "skeleton/body_skeletons.h"
 
 namespace marrow {
@@ -64,9 +66,53 @@ void read_run(const Members& members, const JointRun& run, size_t frames, std::s
   }
 }
 
+void stand_upright(ArchivedMotion& motion, const UpAxisGuess& up) {
+  Clip& clip = motion.clip;
+  const Quat& turn = motion.turn.emplace(upright_turn(up.axis));
+  for (size_t f = 0; f < clip.frame_count; ++f) {
+    clip.translations[f] = rotate(turn, clip.translations[f]);
+    Quat& root = clip.rotations[f * clip.skeleton.size()];
+    root = multiply(turn, root);
+  }
+  if (up.is_clear) return;
+  const char* name = up.axis.z() > 0 ? "+Z" : up.axis.y() > 0 ? "+Y" : "-Y";
+  motion.warnings.push_back(
+      {"up-assumed", join({"the body may be standing or lying, so ", name,
+                           " is taken to be up. If it is not, give --up-axis (upAxis)."})});
+}
+
+/// A row for each frame, or one for them all. SMPL-X's own name for it comes first.
+void read_face(const Members& members, size_t frames, ArchivedMotion& motion) {
+  for (const std::string_view name : {"expression", "expressions"}) {
+    const auto found = members.find(name);
+    if (found == members.end() || found->second.count() == 0) continue;
+    const Shape& shape = found->second.shape;
+    const bool is_still = shape.size() < 2 || shape[0] == 1;
+    const size_t width = shape.empty() ? 1 : shape.back();
+    check_limit(width, limits::kShapeDirections, "the number of expression coefficients");
+    check_clip_size(frames, (width + 3) / 4, motion.clip.frame_time);
+    const std::vector<double> values =
+        MemberReader(members, "bad-motion")
+            .doubles(name, shape.size() < 2 ? Shape{width} : Shape{is_still ? 1 : frames, width});
+    if (std::ranges::count(values, 0) == std::ssize(values)) continue;
+    for (size_t copy = 0; copy < (is_still ? frames : 1); ++copy) {
+      motion.expressions.insert(motion.expressions.end(), values.begin(), values.end());
+    }
+    return;
+  }
+}
+
+void read_template(const Members& members, ArchivedMotion& motion) {
+  const auto found = members.find("v_template");
+  if (found == members.end() || found->second.count() == 0) return;
+  Shape shape{MemberReader::kAny, 3};
+  if (found->second.shape.size() == 3) shape.insert(shape.begin(), 1);
+  motion.rest_vertices = read_vectors(members, "v_template", shape);
+}
+
 }  // namespace
 
-ArchivedMotion read_amass(const Members& members) {
+ArchivedMotion read_amass(const Members& members, const std::optional<Vec3>& up, bool is_archive) {
   const MemberReader reader(members, "bad-motion");
   const size_t frames = reader.array("trans", {MemberReader::kAny, 3}).shape[0];
   const std::optional<double> stated = stated_fps(members);
@@ -86,10 +132,7 @@ ArchivedMotion read_amass(const Members& members) {
   std::vector<Quat> rotations(frames * joints, Quat::Identity());
   for (const JointRun& run : layout.runs) read_run(members, run, frames, rotations);
   std::vector<Vec3> roots = read_vectors(members, "trans", {frames, 3});
-  for (size_t f = 0; f < frames; ++f) {
-    roots[f] = rotate(amass_turn(), roots[f] + skeleton.offsets[0]);
-    rotations[f * joints] = multiply(amass_turn(), rotations[f * joints]);
-  }
+  for (Vec3& root : roots) root += skeleton.offsets[0];
   ArchivedMotion motion{
       .format = "amass",
       .skeleton = name_of(layout.skeleton),
@@ -100,6 +143,9 @@ ArchivedMotion read_amass(const Members& members) {
   if (!stated) {
     motion.warnings.push_back({"rate-assumed", "there is no mocap_frame_rate, so 30 fps is used."});
   }
+  stand_upright(motion, up ? UpAxisGuess{*up, true} : guess_smpl_up(motion.clip, is_archive));
+  read_face(members, frames, motion);
+  read_template(members, motion);
   return motion;
 }
 

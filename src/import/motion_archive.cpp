@@ -17,20 +17,27 @@ constexpr double kTakeToleranceMetres = 1e-4;
 
 constexpr std::array<std::string_view, 3> kRateMembers{"mocap_frame_rate", "mocap_framerate",
                                                        "fps"};
-constexpr std::array<std::string_view, 14> kMotionMembers{
-    "local_rot_mats", "global_rot_mats", "posed_joints", "root_positions",   "trans",
-    "poses",          "root_orient",     "pose_body",    "pose_hand",        "pose_jaw",
-    "pose_eye",       "betas",           "gender",       "mocap_time_length"};
+constexpr std::array<std::string_view, 17> kMotionMembers{
+    "local_rot_mats", "global_rot_mats",   "posed_joints", "root_positions", "trans",      "poses",
+    "root_orient",    "pose_body",         "pose_hand",    "pose_jaw",       "pose_eye",   "betas",
+    "gender",         "mocap_time_length", "v_template",   "expression",     "expressions"};
+// Only the AMASS archive's own files have these.
+constexpr std::array<std::string_view, 3> kArchiveMembers{"dmpls", "markers_latent",
+                                                          "latent_labels"};
+// A motion plays without these, and files often hold None there.
+constexpr std::array<std::string_view, 4> kOptionalMembers{"gender", "v_template", "expression",
+                                                           "expressions"};
 
-Members read_motion_members(ByteView archive) {
-  const auto wanted = [](std::string_view name) {
+Members read_motion_members(ByteView archive, bool& is_archive) {
+  const auto wanted = [&](std::string_view name) {
+    is_archive |= std::ranges::count(kArchiveMembers, name) > 0;
     return std::ranges::count(kMotionMembers, name) + std::ranges::count(kRateMembers, name) > 0;
   };
   Members members;
   for_each_member(archive, wanted, [&](NpzMember member) {
     if (member.array) {
       members[member.name] = std::move(*member.array);
-    } else if (member.name != "gender") {
+    } else if (std::ranges::count(kOptionalMembers, member.name) == 0) {
       fail("bad-motion", {"the member ", member.name,
                           " holds Python objects, which are never unpickled; it needs numbers."});
     }
@@ -112,15 +119,17 @@ std::vector<Vec3> read_vectors(const Members& members, std::string_view name, co
   const std::vector<double> values = MemberReader(members, "bad-motion").doubles(name, shape);
   const size_t bad = first_beyond(values, limits::kMagnitude);
   if (bad < values.size()) {
-    fail("bad-motion", {name, " is too large at frame ", bad / (values.size() / shape[0]), "."});
+    fail("bad-motion", {name, " is too large at frame ",
+                        bad / (values.size() / members.find(name)->second.shape[0]), "."});
   }
   std::vector<Vec3> vectors(values.size() / 3);
   for (size_t i = 0; i < vectors.size(); ++i) vectors[i] = load_vec3(&values[i * 3]);
   return vectors;
 }
 
-ArchivedMotion read_motion_archive(ByteView archive) {
-  Members members = read_motion_members(archive);
+ArchivedMotion read_motion_archive(ByteView archive, const std::optional<Vec3>& up) {
+  bool is_archive = false;
+  Members members = read_motion_members(archive, is_archive);
   const auto local = members.find("local_rot_mats");
   if (local != members.end() && local->second.shape.size() > 1 &&
       local->second.shape[1] == cskel27::kJointCount && local->second.shape.size() < 5) {
@@ -140,7 +149,7 @@ ArchivedMotion read_motion_archive(ByteView archive) {
       array.shape.erase(array.shape.begin());
     }
   }
-  ArchivedMotion motion = is_kimodo ? read_kimodo(members) : read_amass(members);
+  ArchivedMotion motion = is_kimodo ? read_kimodo(members) : read_amass(members, up, is_archive);
   check_bone_sizes(motion.clip);
   motion.betas = read_betas(members);
   motion.gender = read_gender(members);

@@ -14,8 +14,11 @@ struct ArchivedMotion {
   std::string_view format;    // "take", "kimodo" or "amass"
   std::string_view skeleton;  // "cskel27", or the name of a BodySkeleton
   Clip clip;                  // +Y up
+  std::optional<Quat> turn;   // that took an AMASS file's own axes to the clip's
   std::optional<Take> take;
   std::vector<double> betas;
+  std::vector<Vec3> rest_vertices;  // the performer's own template
+  std::vector<double> expressions;  // frames x coefficients
   std::string gender;
   bool from_kimodo = false;  // so it was made on Kimodo's joints, whatever its betas
   Warnings warnings;
@@ -23,6 +26,7 @@ struct ArchivedMotion {
 
 /// Tells a Studio take, Kimodo's motion.npz and AMASS apart by their members. Fails with
 /// `unknown-motion` on an archive that is none of them, and `bad-motion` on one that is unsound.
-ArchivedMotion read_motion_archive(ByteView archive);
+/// `up` is an AMASS file's up axis, where that is not to be detected.
+ArchivedMotion read_motion_archive(ByteView archive, const std::optional<Vec3>& up = {});
 
 }  // namespace marrow

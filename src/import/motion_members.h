@@ -9,7 +9,7 @@ namespace marrow {
 constexpr double kKimodoFps = 30;
 
 ArchivedMotion read_kimodo(const Members& members);
-ArchivedMotion read_amass(const Members& members);
+ArchivedMotion read_amass(const Members& members, const std::optional<Vec3>& up, bool is_archive);
 
 /// The frame rate, under any of its names.
 std::optional<double> stated_fps(const Members& members);

@@ -22,7 +22,4 @@ Skeleton body_skeleton(BodySkeleton which);
 /// Such as "somaskel30".
 std::string_view name_of(BodySkeleton which);
 
-/// Between AMASS's axes, +Z up, and the world's. It is its own inverse.
-inline Quat amass_turn() { return Quat(0, 0, 1, 1).normalized(); }
-
 }  // namespace marrow

@@ -1,14 +1,27 @@
+import { analyseClip } from "../core/analysis.js";
 import * as check from "../core/checks.js";
 import { checkedClip } from "../core/clip.js";
-import { MarrowError, type Warning } from "../core/error.js";
-import { retarget, type Retargeted, type RetargetTarget } from "../core/retarget.js";
+import { MarrowError } from "../core/error.js";
+import { known, type OptionNames } from "../core/options.js";
+import {
+  CONVERSION_OPTIONS,
+  retarget,
+  type Retargeted,
+  type RetargetTarget,
+} from "../core/retarget.js";
 import type { Clip } from "../core/types.js";
 import { type Motion, withHints } from "../tools/motion.js";
 import type { BodyPort } from "./body-port.js";
 import { bodies, type ClipBinding } from "./native.js";
+import { familyOf, ownExpressions, ownTraits, type Traits } from "./traits.js";
 import type { BindOptions, BodyFamily, BodyMotion, HandsAndFace } from "./types.js";
 
-type Traits = Pick<BodyMotion, "restJoints" | "betas" | "warnings">;
+export const HANDS_AND_FACE: OptionNames<HandsAndFace> = {
+  hands: 1,
+  jaw: 1,
+  eyes: 1,
+  expressions: 1,
+};
 
 const OWNERS: Record<keyof HandsAndFace, BodyFamily[]> = {
   hands: ["smplx", "smplh"],
@@ -16,11 +29,6 @@ const OWNERS: Record<keyof HandsAndFace, BodyFamily[]> = {
   eyes: ["smplx"],
   expressions: ["smplx"],
 };
-
-/** The family of bodies that a motion's skeleton belongs to. */
-export function familyOf(skeleton: string | undefined): string | undefined {
-  return /^(smplx|smplh|smpl|soma)/.exec(skeleton ?? "")?.[0];
-}
 
 /** Any other motion is retargeted. */
 export function playsAsItIs({ skeleton }: Motion, body: BodyFamily): boolean {
@@ -56,29 +64,11 @@ export function bindClip(
   }
   const { frameCount, frameTime } = source;
   const motion = { frameCount, frameTime, ...traits };
-  if (binding.movesRestPelvis) port.reshape(address, traits.restJoints, traits);
+  if (binding.pelvisTurn) port.reshape(address, traits.restJoints, traits);
   const bound: BodyMotion = { ...motion, ...bodies.api.bindClip(address, source, binding) };
   if (binding.expressions === undefined) return bound;
   port.checkExpressions(binding.expressions, frameCount);
   return { ...bound, expressions: Float64Array.from(binding.expressions) };
-}
-
-function ownTraits(port: BodyPort, motion: Motion): Traits {
-  const { family, betaCount } = port.body;
-  if (motion.betas === undefined || betaCount === 0) return { restJoints: "kimodo", warnings: [] };
-  check.rows(motion.betas, "motion.betas", 1);
-  const betas = Float64Array.from(motion.betas);
-  const own = port.shape.betas;
-  const isOwnPerformer = betas.every(
-    (beta, i) => Math.fround(beta) === Math.fround(own?.[i] ?? NaN),
-  );
-  const warnings: Warning[] = [];
-  // SMPL and SMPL-H have much the same shapes.
-  if ((familyOf(motion.skeleton) === "smplx") !== (family === "smplx")) {
-    const message = `the motion's betas are for ${motion.skeleton}, so they give this ${family} body another shape than the performer's.`;
-    warnings.push({ code: "other-model", message });
-  }
-  return { betas, restJoints: motion.fromKimodo || isOwnPerformer ? "kimodo" : "model", warnings };
 }
 
 export function bindMotion(
@@ -87,7 +77,10 @@ export function bindMotion(
   source: Motion | Retargeted | Clip,
   options: BindOptions,
 ): BodyMotion {
-  const { hands, jaw, eyes, expressions, ...conversion } = check.object(options, "options");
+  const { hands, jaw, eyes, expressions, ...conversion } = known(options, {
+    ...HANDS_AND_FACE,
+    ...CONVERSION_OPTIONS,
+  });
   const own = { hands, jaw, eyes, expressions };
   const given = check.object(source, "motion");
   if ("bones" in given) {
@@ -100,12 +93,17 @@ export function bindMotion(
     const { clip, warnings } = retarget(motion.clip, target, withHints(motion, conversion));
     return bindClip(port, address, clip, { restJoints: "model", warnings }, own);
   }
-  const { fps } = conversion;
+  const { fps, upAxis, facing } = conversion;
   const clip =
     fps === undefined ? motion.clip : { ...motion.clip, frameTime: 1 / check.positive(fps, "fps") };
-  return bindClip(port, address, clip, ownTraits(port, motion), {
+  const traits = ownTraits(port, motion);
+  const axes = { ...withHints(motion, { upAxis, facing }), units: 1 };
+  const isPlacedByPelvis = motion.turn && !motion.fromKimodo;
+  return bindClip(port, address, clip, traits, {
     ...own,
+    expressions: expressions ?? ownExpressions(port, motion, traits.warnings),
     ownBones: motion.skeleton === "somaskel77",
-    movesRestPelvis: motion.format === "amass" && !motion.fromKimodo,
+    pelvisTurn: isPlacedByPelvis ? check.numbers(motion.turn, "motion.turn", 9) : undefined,
+    toWorld: (upAxis ?? facing) && analyseClip(clip, axes).toWorld,
   });
 }

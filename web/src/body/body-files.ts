@@ -1,18 +1,36 @@
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import { readNpy } from "../core/numpy.js";
-import { familyOf } from "./binding.js";
+import { withoutSlips } from "../core/options.js";
 import { BodyModel } from "./body-model.js";
-import type { BodyPreference } from "./types.js";
+import { familyOf } from "./traits.js";
+import type { BodyPreference, Gender } from "./types.js";
 
 const WHERE =
   "SMPL-X is licence-gated: register at https://smpl-x.is.tue.mpg.de and download SMPLX_NEUTRAL.npz. SOMA's skin_standard.npz comes with Kimodo.";
+
+/** The downloads of SMPL-H and of SMPL-X for AMASS keep each `model.npz` in one of these. */
+export const GENDER_FOLDER = /^(female|male|neutral)$/i;
+
+/** By the file's name or, failing that, its folder's. */
+function genderOf(name: string): Gender | undefined {
+  return name
+    .toLowerCase()
+    .match(/female|male|neutral/g)
+    ?.at(-1) as Gender | undefined;
+}
+
+/** A path's last part, with its folder if that is a gender's. */
+export function modelName(path: string): string {
+  const [name, folder = ""] = path.split(/[/\\]/).reverse();
+  return GENDER_FOLDER.test(folder) ? `${folder}/${name}` : name;
+}
 
 /** Higher for the name of a likelier model. Zero for one that says nothing. */
 function likelihood(name: string, { skeleton, gender = "neutral" }: BodyPreference): number {
   const plain = name.toLowerCase().replace(/smpl[-+_]([xh])(?![a-z])/, "smpl$1");
   const family = plain.startsWith("skin") ? "soma" : /smpl[xh]?/.exec(plain)?.[0];
-  const own = /female|male|neutral/.exec(plain)?.[0];
+  const own = genderOf(name);
   if (!family && !own && !plain.includes("model")) return 0;
   const votes = [family && family === familyOf(skeleton), own === gender, own === "neutral"];
   return (
@@ -22,7 +40,11 @@ function likelihood(name: string, { skeleton, gender = "neutral" }: BodyPreferen
 }
 
 export function chooseModel(names: string[], preference: BodyPreference): string {
-  const { skeleton = "", gender = "" } = preference;
+  const { skeleton = "", gender = "" } = withoutSlips(
+    preference,
+    ["skeleton", "gender"],
+    "preference",
+  );
   check.strings([skeleton, gender], "the preferred skeleton and gender", 2);
   const ranked = (ending: RegExp): string[] =>
     names
@@ -43,10 +65,12 @@ export function assembleBody(
   using: <T>(name: string, work: (bytes: check.Bytes) => T) => T,
 ): BodyModel {
   const beside = <T>(wanted: string, work: (bytes: check.Bytes) => T): T | undefined => {
-    const found = names.find((other) => other.toLowerCase() === wanted);
+    const [found] = [name.toLowerCase().replace(/[^/]*$/, wanted), wanted].flatMap((path) =>
+      names.filter((other) => other.toLowerCase() === path),
+    );
     return found === undefined ? undefined : using(found, work);
   };
-  const body = using(name, (bytes) => new BodyModel(bytes));
+  const body = using(name, (bytes) => new BodyModel(bytes, { gender: genderOf(name) }));
   try {
     const hands = body.family === "soma" ? "relaxed_hands_rest_pose.npy" : "mean_hands.npy";
     beside(hands, (bytes) => body.setRelaxedHands(realValues(bytes)));
@@ -73,7 +97,7 @@ export function bodyFromFiles(
   preference: BodyPreference = {},
 ): BodyModel {
   const entries = Object.entries(check.object(files, "files"));
-  const byName = new Map(entries.map(([path, bytes]) => [path.replace(/^.*[/\\]/, ""), bytes]));
+  const byName = new Map(entries.map(([path, bytes]) => [modelName(path), bytes]));
   const using = <T>(name: string, work: (bytes: check.Bytes) => T): T => {
     try {
       return work(check.bytes(byName.get(name), "it"));
@@ -82,10 +106,6 @@ export function bodyFromFiles(
       throw new MarrowError(cause.code, `${name}: ${cause.message}`, { cause });
     }
   };
-  const names = [...byName.keys()].filter((name) => !name.startsWith("."));
-  return assembleBody(
-    chooseModel(names.sort(), check.object(preference, "preference")),
-    names,
-    using,
-  );
+  const names = [...byName.keys()].filter((name) => !/(^|\/)\./.test(name));
+  return assembleBody(chooseModel(names.sort(), preference), names, using);
 }

@@ -2,15 +2,17 @@ import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
 import { MAX_MAGNITUDE } from "../core/limits.js";
+import { known } from "../core/options.js";
 import type { Retargeted, RetargetTarget } from "../core/retarget.js";
 import type { Clip } from "../core/types.js";
 import type { Motion } from "../tools/motion.js";
-import { bindClip, bindMotion, standingTarget } from "./binding.js";
+import { bindClip, bindMotion, HANDS_AND_FACE, standingTarget } from "./binding.js";
 import { BodyPort, REST_JOINTS } from "./body-port.js";
 import { bodies } from "./native.js";
 import type * as T from "./types.js";
 
 const [SOMA_JOINTS, FINGER_JOINTS] = [77, 30];
+export const GENDERS = ["female", "male", "neutral"] as const;
 const KIMODO_FPS = 30;
 
 function coefficients(values: ArrayLike<number> | undefined, name: string): number[] | undefined {
@@ -38,10 +40,12 @@ export class BodyModel extends Handle {
   #bound = new WeakMap<Motion, T.BodyMotion>();
 
   /** `file` is the model's npz. It is read in pieces, and is not needed afterwards. */
-  constructor(file: check.Bytes) {
+  constructor(file: check.Bytes, options: { gender?: T.Gender | undefined } = {}) {
+    const { gender } = known(options, { gender: 1 });
+    if (gender !== undefined) check.choice(gender, "gender", GENDERS);
     super(bodies.api, bodies.api.createBody(check.bytes(file, "file")));
     const body = bodies.api.describeBody(addressOf(this));
-    this.#port = new BodyPort(body);
+    this.#port = new BodyPort(body, gender);
     this.family = body.family;
     this.vertexCount = body.heaviestJoints.length;
     this.faces = body.faces;
@@ -68,7 +72,7 @@ export class BodyModel extends Handle {
     addressOf(this);
     const { betas, expression, restJoints } = {
       ...this.#port.shape,
-      ...check.object(shape, "shape"),
+      ...known(shape, { betas: 1, expression: 1, restJoints: 1 }, "shape"),
     };
     if (restJoints !== undefined) check.choice(restJoints, "restJoints", REST_JOINTS);
     const checked = {
@@ -104,7 +108,11 @@ export class BodyModel extends Handle {
     options: T.RotationOptions = {},
   ): T.BodyMotion {
     const address = addressOf(this);
-    const { global, keepHandsAndFace, fps = KIMODO_FPS } = check.object(options, "options");
+    const {
+      global,
+      keepHandsAndFace,
+      fps = KIMODO_FPS,
+    } = known(options, { ...HANDS_AND_FACE, global: 1, keepHandsAndFace: 1, fps: 1 });
     check.rows(rotations, "rotations", 9);
     check.integer(check.rows(rootPositions, "rootPositions", 3), "the number of rootPositions", 1);
     check.positive(fps, "fps");
@@ -147,7 +155,12 @@ export class BodyModel extends Handle {
     const address = addressOf(this);
     const bound = this.#resolve(motion);
     const frames = this.#port.checkMotion(bound);
-    const { start = 0, end = frames, out, jointsOut } = check.object(options, "options");
+    const {
+      start = 0,
+      end = frames,
+      out,
+      jointsOut,
+    } = known(options, { start: 1, end: 1, out: 1, jointsOut: 1 });
     check.integer(end, "end", check.integer(start, "start", 0, frames - 1) + 1, frames);
     const { vertices, joints } = this.#port.views(address).frames[0];
     const [length, jointLength] = [vertices.length, joints.length];

@@ -1,6 +1,6 @@
 import * as check from "../core/checks.js";
 import { bodies, type BodyDescription, type BodyViews } from "./native.js";
-import type { BodyMotion, BodyShape, RestJoints } from "./types.js";
+import type { BodyMotion, BodyShape, Gender, RestJoints } from "./types.js";
 
 export const REST_JOINTS = ["kimodo", "model"] as const;
 
@@ -20,8 +20,12 @@ export class BodyPort {
   /** The body's own, checked. */
   shape: BodyShape = {};
   #views: BodyViews | undefined;
+  #restVertices: Float64Array | undefined;
 
-  constructor(readonly body: BodyDescription) {}
+  constructor(
+    readonly body: BodyDescription,
+    readonly gender: Gender | undefined,
+  ) {}
 
   views(address: number): BodyViews {
     // Memory growth empties them, even while they are being made.
@@ -50,6 +54,12 @@ export class BodyPort {
 
   /** Gives the body a motion's shape at a frame, or its own where the motion has none. */
   reshape(address: number, restJoints: RestJoints, motion?: Partial<BodyMotion>, frame = 0): void {
+    const restVertices = motion?.restVertices;
+    if (restVertices !== this.#restVertices) {
+      check.rows(restVertices ?? [], "motion.restVertices", 3);
+      bodies.api.setTemplate(address, restVertices ?? []);
+      this.#restVertices = restVertices;
+    }
     const { coefficients } = this.views(address);
     const { betaCount } = this.body;
     const { betas, expression } = this.shape;

@@ -29,8 +29,13 @@ export interface ClipBinding extends HandsAndFace {
   /** Leave out the clip's joints past the 22nd. */
   bodyOnly?: boolean;
   ownBones?: boolean;
-  /** The root was placed as AMASS does, from Kimodo's rest pelvis for want of this body's. */
-  movesRestPelvis?: boolean;
+  /**
+   * The root was placed as AMASS does, from Kimodo's rest pelvis for want of this body's, and was
+   * then turned by this row-major 3×3.
+   */
+  pelvisTurn?: ArrayLike<number> | undefined;
+  /** A column-major 4×4, whose rotation stands the motion upright. */
+  toWorld?: Float64Array | undefined;
 }
 
 /** The functions of bindings/body. */
@@ -40,6 +45,7 @@ export interface BodyApi extends BaseApi {
   describeBody(body: number): BodyDescription;
   bodyViews(body: number): BodyViews;
   shapeBody(body: number, kimodoJoints: boolean): void;
+  setTemplate(body: number, positions: In): void;
   poseBody(body: number, frames: number, tracks: number, withNormals: boolean): void;
   standingMatrices(body: number): Float64Array;
   clipFromMatrices(body: number, matrices: In, global: boolean, roots: In, fps: number): Clip;

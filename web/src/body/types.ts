@@ -1,6 +1,8 @@
 import type { Warning } from "../core/error.js";
 import type { ConversionOptions } from "../core/retarget.js";
 
+export type Gender = "female" | "male" | "neutral";
+
 export type BodyFamily = "smplx" | "smplh" | "smpl" | "soma";
 
 /** Where SMPL-X's first 22 joints rest: on Kimodo's skeleton, or where its regressor puts them. */
@@ -26,7 +28,7 @@ export interface HandsAndFace {
   expressions?: ArrayLike<number> | undefined;
 }
 
-/** The options of `retarget` count only where the motion is retargeted. */
+/** Of the options of `retarget`, `upAxis`, `facing` and `fps` always count, in the file's own axes. */
 export interface BindOptions extends ConversionOptions, HandsAndFace {}
 
 export interface RotationOptions extends HandsAndFace {
@@ -50,6 +52,8 @@ export interface BodyMotion {
   restJoints: RestJoints;
   /** In place of the body's. */
   betas?: Float64Array | undefined;
+  /** vertices × 3, in place of the model's template. */
+  restVertices?: Float64Array | undefined;
   /** frames × coefficients, in place of the body's. */
   expressions?: Float64Array | undefined;
   warnings: Warning[];

@@ -7,7 +7,7 @@ import { complainOf, counted, say } from "./terminal.js";
  * Runs every job, whichever fail, with a progress bar if there is a terminal to show it.
  * A job returns how to print its report, so that the bar can first make way for it.
  */
-export function runBatch(jobs: Job[], run: (job: Job) => () => void): void {
+export async function runBatch(jobs: Job[], run: (job: Job) => Promise<() => void>): Promise<void> {
   const failed: string[] = [];
   for (const [done, job] of jobs.entries()) {
     // A bar goes back to the line that it began on, so each stretch without text has its own.
@@ -15,7 +15,7 @@ export function runBatch(jobs: Job[], run: (job: Job) => () => void): void {
     let print: () => void;
     bar.start(jobs.length, done);
     try {
-      print = run(job);
+      print = await run(job);
     } catch (error) {
       if (!(error instanceof MarrowError)) throw error;
       failed.push(job.input);

@@ -1,22 +1,23 @@
 import { parse } from "node:path";
-import { parseArgs } from "node:util";
 
 import * as marrow from "../core/index.js";
 import { CLEANUPS } from "../core/retarget.js";
 import { readCharacterFile } from "../node/character-file.js";
-import { namingFile, readInput, writeOutput } from "../node/files.js";
-import { readMotionFile } from "../node/motion-file.js";
+import { namingFile, readInput } from "../node/files.js";
+import { motionOf } from "../node/motion-file.js";
 import * as tools from "../tools/index.js";
-import { withHints } from "../tools/motion.js";
+import { inFileAxes, withHints } from "../tools/motion.js";
 import { isCharacterFile } from "../node/rig-file.js";
 import { runBatch } from "./batch.js";
 import { encode, isItself, type Performer } from "./encode.js";
 import { type Format, type Job, planJobs } from "./jobs.js";
+import type { OutputKind } from "./marks.js";
+import { checkOutputs, FORCE_FLAG, FORCE_HELP, writeOutput } from "./outputs.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { describeBones, describeCleanup, describeSource, rounded } from "./report.js";
 import { convertCharacter } from "./rig-archive.js";
 import { readBoneMap, SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
-import { complain, counted, oneOf, say, UsageError, warn } from "./terminal.js";
+import { complain, counted, oneOf, parseFlags, say, UsageError, warn } from "./terminal.js";
 import { type Span, spanOf, trimmed } from "./trim.js";
 
 export const help = `marrow convert IN OUT [options]
@@ -40,6 +41,7 @@ Given a Mixamo character (FBX, glTF, GLB or VRM) alone, it writes the Studio's r
                                video also filters, for motion estimated from video
   --start S, --end S           convert only this part, in seconds
   --out-dir DIR, --to FORMAT   a batch: each output is named after its input
+  --force                      ${FORCE_HELP}
 ${READING_HELP}
 
 These override what is detected in the motion:
@@ -49,6 +51,7 @@ ${SOURCE_HELP}`;
 const FLAGS = {
   ...READING_FLAGS,
   ...SOURCE_FLAGS,
+  ...FORCE_FLAG,
   character: { type: "string" },
   "character-bone-map": { type: "string" },
   cleanup: { type: "string" },
@@ -58,7 +61,7 @@ const FLAGS = {
   to: { type: "string" },
 } as const;
 
-type Flags = Partial<Record<Exclude<keyof typeof FLAGS, "repair">, string>>;
+type Flags = Partial<Record<Exclude<keyof typeof FLAGS, "repair" | "force">, string>>;
 
 interface Settings {
   format: Format;
@@ -66,6 +69,10 @@ interface Settings {
   span: Span;
   options: marrow.ConversionOptions;
   performer: Performer | undefined;
+}
+
+function warnOfIdle(flag: string): void {
+  complain(`warning: --${flag} changes nothing: without --character, the clip is kept as it is.`);
 }
 
 function checkFlagsSuit(format: Format, flags: Flags): void {
@@ -80,10 +87,11 @@ function checkFlagsSuit(format: Format, flags: Flags): void {
     throw new UsageError("--character-bone-map needs --character, and a .vrma uses a VRM's own.");
   }
   if (!isItself(format, hasCharacter)) return;
-  const placing = format === "bvh" ? (["units", "up-axis", "facing", "floor"] as const) : [];
+  // --up-axis does count for an AMASS file, which is turned as it is read.
+  const placing = format === "bvh" ? (["units", "facing", "floor"] as const) : [];
   for (const flag of ["cleanup", ...placing] as const) {
     if (flags[flag] === undefined || flags[flag] === "none") continue;
-    complain(`warning: --${flag} changes nothing: without --character, the clip is kept as it is.`);
+    warnOfIdle(flag);
   }
 }
 
@@ -105,13 +113,17 @@ async function readPerformer(path: string, format: Format, flags: Flags): Promis
   });
 }
 
-function holdsCharacter(path: string): boolean {
-  const bytes = readInput(path);
-  return namingFile(path, () => isCharacterFile(bytes));
+function kindOfOutput(format: Format, hasCharacter: boolean): OutputKind {
+  const glb = hasCharacter ? "animated character" : "skeleton";
+  return ({ npz: "take", bvh: "BVH file", vrma: "VRM animation", glb, vrm: glb } as const)[format];
 }
 
-function convert({ input, output }: Job, settings: Settings): () => void {
-  const read = readMotionFile(input, settings.reading);
+async function convert(
+  { input, output }: Job,
+  bytes: Uint8Array,
+  settings: Settings,
+): Promise<() => void> {
+  const read = motionOf(input, bytes, { ...settings.reading, upAxis: settings.options.upAxis });
   const { clip, result } = namingFile(input, () => {
     const { fps, ...options } = withHints(read, settings.options);
     const whole = fps ? { ...read.clip, frameTime: 1 / fps } : read.clip;
@@ -123,12 +135,15 @@ function convert({ input, output }: Job, settings: Settings): () => void {
     }
     return { clip, result: encode(clip, { ...settings, name: parse(input).name }, options) };
   });
-  writeOutput(output, result.content);
+  await writeOutput(output, result.content);
   return () => {
+    if (settings.options.upAxis && !read.turn && settings.format === "bvh" && !settings.performer) {
+      warnOfIdle("up-axis");
+    }
     warn(input, [...read.warnings, ...result.warnings]);
     const { frames, fps } = result.timing ?? { frames: clip.frameCount, fps: 1 / clip.frameTime };
     say(`${output}: ${counted(frames, "frame")} at ${rounded(fps)} fps`);
-    say(`  source: ${describeSource(result.source, read.positionRule)}`);
+    say(`  source: ${describeSource(inFileAxes(read, result.source), read.positionRule)}`);
     say(`  source bones: ${describeBones(result.source)}`);
     if (settings.performer) say(`  character bones: ${describeBones(settings.performer)}`);
     for (const phrase of result.report ? describeCleanup(result.report) : []) say(`  ${phrase}`);
@@ -136,11 +151,7 @@ function convert({ input, output }: Job, settings: Settings): () => void {
 }
 
 export async function run(args: string[]): Promise<void> {
-  const { values: flags, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: FLAGS,
-  });
+  const { values: flags, positionals } = parseFlags(args, FLAGS);
   await tools.init();
   const otherInputs = [flags.character, flags["bone-map"], flags["character-bone-map"]];
   const { format, jobs, isBatch } = planJobs(positionals, flags, otherInputs);
@@ -148,16 +159,25 @@ export async function run(args: string[]): Promise<void> {
   const [reading, span] = [readingOptions(flags), spanOf(flags)];
   checkFlagsSuit(format, flags);
 
-  if (!isBatch && holdsCharacter(jobs[0].input)) {
-    if (format === "npz" && Object.keys(flags).length === 0) return convertCharacter(jobs[0]);
+  const [{ input }] = jobs;
+  const bytes = isBatch ? undefined : readInput(input);
+  const isCharacter = bytes && namingFile(input, () => isCharacterFile(bytes));
+  if (isCharacter && (format !== "npz" || Object.keys(flags).some((flag) => flag !== "force"))) {
     throw new UsageError(
-      `${jobs[0].input} is a character. It converts only to a rig archive (.npz), with no options; to animate it, give it as --character.`,
+      `${input} is a character. It converts only to a rig archive (.npz), with no options; to animate it, give it as --character.`,
     );
   }
+  const kind = isCharacter ? "rig archive" : kindOfOutput(format, flags.character !== undefined);
+  checkOutputs(
+    jobs.map(({ output }) => ({ path: output, kind })),
+    flags.force,
+  );
+  if (isCharacter) return convertCharacter(jobs[0], bytes);
+
   const options = { ...sourceOptions(flags), cleanup };
   const performer =
     flags.character === undefined ? undefined : await readPerformer(flags.character, format, flags);
   const settings = { format, reading, span, options, performer };
-  if (isBatch) runBatch(jobs, (job) => convert(job, settings));
-  else convert(jobs[0], settings)();
+  if (bytes) (await convert(jobs[0], bytes, settings))();
+  else await runBatch(jobs, (job) => convert(job, readInput(job.input), settings));
 }

@@ -2,10 +2,11 @@
 import { join, relative, resolve } from "node:path";
 
 import * as marrow from "../core/index.js";
-import { namingFile, readInput, writeOutput } from "../node/files.js";
+import { namingFile, readInput } from "../node/files.js";
 import { renderMotions } from "../node/index.js";
 import { ffmpegFault } from "../node/render/video.js";
 import * as tools from "../tools/index.js";
+import { writeOutput } from "./outputs.js";
 import { describeCleanup } from "./report.js";
 import { complain, counted, say, warn } from "./terminal.js";
 
@@ -23,7 +24,7 @@ function convert(name: string, content: Uint8Array | string): marrow.Take {
 }
 
 async function render(take: string): Promise<void> {
-  const fault = ffmpegFault();
+  const fault = await ffmpegFault();
   const start = performance.now();
   const [result] = await renderMotions([take], {
     out: FOLDER,
@@ -49,9 +50,9 @@ async function demo(given: string | undefined): Promise<void> {
   const content = given
     ? readInput(resolve(process.env.INIT_CWD ?? ".", given))
     : tools.sampleWalkBvh();
-  if (!given) writeOutput(join(FOLDER, "walk.bvh"), content);
+  if (!given) await writeOutput(join(FOLDER, "walk.bvh"), content);
   const take = join(FOLDER, "take.npz");
-  writeOutput(take, marrow.writeTake(namingFile(name, () => convert(name, content))));
+  await writeOutput(take, marrow.writeTake(namingFile(name, () => convert(name, content))));
   await render(take);
 }
 

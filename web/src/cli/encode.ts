@@ -1,4 +1,6 @@
+import { SOURCE_OPTIONS } from "../core/analysis.js";
 import * as marrow from "../core/index.js";
+import { picked } from "../core/options.js";
 import * as gltf from "../gltf/index.js";
 import * as tools from "../tools/index.js";
 import type { Format } from "./jobs.js";
@@ -33,8 +35,9 @@ function encodeItself(
   clip: marrow.Clip,
   format: Format,
   name: string,
-  options: marrow.SourceOptions,
+  given: marrow.SourceOptions,
 ): Encoded {
+  const options = picked(given, SOURCE_OPTIONS);
   if (format === "bvh") {
     const source = marrow.analyseClip(clip, options);
     return { content: tools.writeBvh(clip), source, warnings: [] };

@@ -4,12 +4,12 @@ import * as fly from "../ik/fly/index.js";
 import { resolveModel } from "../ik/fly/model.js";
 import { blaming, parseTable } from "../ik/fly/pack-files.js";
 import { contentOf } from "../ik/fly/pack.js";
-import { writeBodyPlan } from "../ik/index.js";
+import { describePlan, writeBodyPlan } from "../ik/plan.js";
 import { kindOf, namingFile, readInput } from "../node/files.js";
 import { openFlyPack } from "../node/fly-pack.js";
 import { checkSuitsBody, type FitSettings } from "./fit-flags.js";
 import { fitPerson } from "./fit-person.js";
-import { complain, UsageError } from "./terminal.js";
+import { complain, UsageError, warn } from "./terminal.js";
 
 export type BodyFit = fly.KeypointFit & { clip?: Clip };
 
@@ -20,10 +20,7 @@ export interface Body {
   /** For a recording that names none. */
   pointNames?: string[];
   pack?: fly.FlyPack;
-  fit(
-    recording: fly.Recording,
-    options: fly.KeypointFitOptions & { fps: number | undefined },
-  ): BodyFit;
+  fit(recording: fly.Recording, options: fly.KeypointFitOptions, fps: number | undefined): BodyFit;
 }
 
 /** For a name that the user typed, and that the pack or the recording does not have. */
@@ -92,18 +89,20 @@ export function fileBody(path: string, settings: FitSettings): Body {
   const isSkeleton = kind === "bvh";
   checkSuitsBody(settings, isSkeleton);
   if (!isSkeleton) {
-    const plan = namingFile(path, () => writeBodyPlan(bytes));
+    warn(path, namingFile(path, () => describePlan(bytes)).warnings);
+    const plan = writeBodyPlan(bytes);
     return {
       inputs: [path],
       fit: (recording, options) => fly.fitRecording(plan, recording, options),
     };
   }
   // Its motion only shows how its joints bend, so a gap in that does no harm.
-  const skeleton = namingFile(path, () => readBvh(bytes, { repair: true }));
-  const { boneLengths } = settings;
+  const { boneLengths, encoding } = settings;
+  const skeleton = namingFile(path, () => readBvh(bytes, { repair: true, encoding }));
   return {
     inputs: [path],
     pointNames: skeleton.jointNames,
-    fit: (recording, options) => fitPerson(skeleton, recording, { ...options, boneLengths }),
+    fit: (recording, options, fps) =>
+      fitPerson(skeleton, recording, { ...options, fps, boneLengths }),
   };
 }

@@ -1,10 +1,11 @@
 import { extname } from "node:path";
-import { parseArgs } from "node:util";
 
 import { MAX_SOLVER_ITERATIONS } from "../core/limits.js";
 import type { FlyPlanOptions, KeypointFitOptions } from "../ik/fly/fit.js";
 import type { SkeletonFitOptions } from "../ik/index.js";
-import { numberFlag, oneOf, UsageError } from "./terminal.js";
+import { FORCE_FLAG, FORCE_HELP } from "./outputs.js";
+import { encodingFlag } from "./reading.js";
+import { numberFlag, oneOf, parseFlags, UsageError } from "./terminal.js";
 
 export const help = `marrow fit KEYPOINTS.npz --model DIR --out FILE [options]
 marrow fit KEYPOINTS.npz --plan FILE --out FILE [options]
@@ -17,6 +18,7 @@ with NaN where a point was not seen, and point_names. It may hold weights, absen
   --out FILE              .npz or .csv, with angles in radians; or .bvh
   --plan-out FILE.json    save the body plan that was solved
   --plot FILE.svg         draw the angles and residuals over time
+  --force                 ${FORCE_HELP}
   --fps N                 the recording's frame rate (default: its member fps; for a BVH, else 30)
   --point-names A,B       the points' names in order, in place of the file's
   --absent A,B            points that are not on this body
@@ -41,6 +43,7 @@ With --model:
 With a BVH file's skeleton, whose joints the points are named after:
 
   --bone-lengths measured|scaled|skeleton    from the points (the default), or the skeleton's own
+  --encoding NAME                            the file's, such as shift_jis (default: utf-8)
 
 Otherwise the solver has deeperfly's defaults for a fly, and the adaptive mode's for another plan:
 
@@ -71,6 +74,7 @@ const FLAGS = {
   ...PICTURE_FLAGS,
   ...MODEL_FLAGS,
   ...SOLVER_FLAGS,
+  ...FORCE_FLAG,
   model: TEXT,
   plan: TEXT,
   out: TEXT,
@@ -81,6 +85,7 @@ const FLAGS = {
   approximate: TEXT,
   "point-names": TEXT,
   "bone-lengths": TEXT,
+  encoding: TEXT,
 } as const;
 
 type Flags = {
@@ -103,6 +108,7 @@ export interface FitSettings {
   absent: string[] | undefined;
   pointNames: string[] | undefined;
   boneLengths: SkeletonFitOptions["boneLengths"];
+  encoding: string | undefined;
   solving: KeypointFitOptions;
   planning: FlyPlanOptions;
   picture: PictureSettings;
@@ -155,18 +161,14 @@ function checkTogether(flags: Flags): void {
 
 /** For once it is known what --plan holds. */
 export function checkSuitsBody({ flags }: FitSettings, isSkeleton: boolean): void {
-  const others = isSkeleton ? Object.keys(SOLVER_FLAGS) : ["bone-lengths"];
+  const others = isSkeleton ? Object.keys(SOLVER_FLAGS) : ["bone-lengths", "encoding"];
   const given = others.find((flag) => flag in flags);
   if (given)
     throw new UsageError(`--${given} is ${isSkeleton ? "not" : "only"} for a BVH file's skeleton.`);
 }
 
 export function fitSettings(args: string[]): FitSettings {
-  const { values: flags, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: FLAGS,
-  });
+  const { values: flags, positionals } = parseFlags(args, FLAGS);
   const { out } = flags;
   if (positionals.length !== 1 || !out) {
     throw new UsageError("fit needs one file of keypoints, and --out.");
@@ -182,6 +184,7 @@ export function fitSettings(args: string[]): FitSettings {
     absent: namesOf(flags.absent),
     pointNames: flags["point-names"]?.split(",").map((name) => name.trim()),
     boneLengths: oneOf("bone-lengths", flags["bone-lengths"], ["measured", "scaled", "skeleton"]),
+    encoding: encodingFlag(flags.encoding),
     solving: {
       mode: oneOf("mode", flags.mode, ["quickik", "adaptive"]),
       maxIterations: whole("iterations", flags.iterations, MAX_SOLVER_ITERATIONS),

@@ -20,12 +20,13 @@ export function fitPerson(
   options: SkeletonFitOptions & { approximate?: readonly string[] | undefined },
 ): KeypointFit & { clip: Clip } {
   const { jointNames } = skeleton;
+  const { fps, boneLengths } = options;
   const checked = checkedRecording(recording);
   columnsOf(checked, jointNames, "the skeleton");
   const pointNames = checked.pointNames ?? jointNames;
   const names = pointNames.map((name) => (jointNames.includes(name) ? name : null));
   const keypoints = { names, points: checked.points, weights: allWeights(checked) };
-  const { clip } = fitSkeleton(skeleton, keypoints, options);
+  const { clip } = fitSkeleton(skeleton, keypoints, { fps, boneLengths });
   const fit = scoreClip(clip, checked, pointNames, options.approximate);
   return { ...fit, clip, warnings: warnOfStrangers(checked, jointNames, "the skeleton") };
 }

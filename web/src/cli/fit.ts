@@ -3,24 +3,33 @@ import { chosen } from "../ik/fly/fields.js";
 import * as fly from "../ik/fly/index.js";
 import { fitToClip, init } from "../ik/index.js";
 import { writeFit } from "../ik/fly/write-fit.js";
-import { foldedName, identityOf, namingFile, readInput, writeOutput } from "../node/files.js";
+import { foldedName, identityOf, namingFile, readInput } from "../node/files.js";
 import * as tools from "../tools/index.js";
 import { asUsage, type Body, type BodyFit, fileBody, packBody } from "./fit-bodies.js";
 import { type FitSettings, fitSettings } from "./fit-flags.js";
 import { extremesOf } from "./fit-plot.js";
 import { fitCsv, fitSvg } from "./fit-tables.js";
+import { markedPng, markedText } from "./marks.js";
+import { checkOutputs, type Output, writeOutput } from "./outputs.js";
 import { progressBar } from "./progress-bar.js";
 import { complain, counted, say, UsageError, warn } from "./terminal.js";
 
 export { help } from "./fit-flags.js";
 
-function checkOutputs({ input, out, flags }: FitSettings, body: Body): void {
+function outputsOf({ input, out, format, flags }: FitSettings, body: Body): Output[] {
   const keyOf = (path: string): string => foldedName(identityOf(path));
   const taken = new Set([input, ...body.inputs].map(keyOf));
-  for (const path of [out, flags["plan-out"], flags.plot, flags.overlay]) {
-    if (path === undefined || taken.size < taken.add(keyOf(path)).size) continue;
+  const wanted = [
+    [out, ({ npz: "fit", csv: "table", bvh: "BVH file" } as const)[format]],
+    [flags["plan-out"], "plan"],
+    [flags.plot, "plot"],
+    [flags.overlay, "overlay"],
+  ] as const;
+  return wanted.flatMap(([path, kind]) => {
+    if (path === undefined) return [];
+    if (taken.size < taken.add(keyOf(path)).size) return { path, kind };
     throw new UsageError(`the output ${path} would replace an input or another output.`);
-  }
+  });
 }
 
 function withFlags(read: fly.Recording, settings: FitSettings, body: Body): fly.Recording {
@@ -83,7 +92,7 @@ export async function run(args: string[]): Promise<void> {
   await init();
   const body =
     flags.model === undefined ? fileBody(flags.plan!, settings) : packBody(flags.model, settings);
-  checkOutputs(settings, body);
+  checkOutputs(outputsOf(settings, body), flags.force);
   const bytes = readInput(input);
   const read = namingFile(input, () => fly.readRecording(bytes));
   const recording = withFlags(read, settings, body);
@@ -92,7 +101,7 @@ export async function run(args: string[]): Promise<void> {
     throw new UsageError(`--frame must be below ${read.frameCount}, the count of frames.`);
   }
   const fit = withProgress(read.frameCount, (onProgress) =>
-    asUsage(() => namingFile(input, () => body.fit(recording, { ...solving, fps, onProgress }))),
+    asUsage(() => namingFile(input, () => body.fit(recording, { ...solving, onProgress }, fps))),
   );
 
   // All are made before any is written, so that a failure leaves no half of a result.
@@ -104,14 +113,14 @@ export async function run(args: string[]): Promise<void> {
       : await { csv: fitCsv, bvh: fitBvh }[format](fit, fps),
   );
   if (flags["plan-out"] !== undefined) {
-    outputs.set(flags["plan-out"], `${JSON.stringify(fit.plan, null, 1)}\n`);
+    outputs.set(flags["plan-out"], markedText(JSON.stringify(fit.plan, null, 1)));
   }
-  if (flags.plot !== undefined) outputs.set(flags.plot, fitSvg(fit, fps));
+  if (flags.plot !== undefined) outputs.set(flags.plot, markedText(fitSvg(fit, fps)));
   if (flags.overlay !== undefined && body.pack) {
     const { fitPicture } = await import("./fit-picture.js");
-    outputs.set(flags.overlay, await fitPicture(body.pack, recording, fit, picture));
+    outputs.set(flags.overlay, markedPng(await fitPicture(body.pack, recording, fit, picture)));
   }
-  for (const [path, content] of outputs) writeOutput(path, content);
+  for (const [path, content] of outputs) await writeOutput(path, content);
   warn(input, [...read.warnings, ...fit.warnings]);
   describe(fit, out, body.pack !== undefined);
 }

@@ -1,14 +1,12 @@
-import { parseArgs } from "node:util";
-
 import * as marrow from "../core/index.js";
 import type { GltfCharacter } from "../gltf/index.js";
 import { readCharacterFile } from "../node/character-file.js";
 import { type FileKind, kindOf, namingFile, readInput } from "../node/files.js";
 import * as tools from "../tools/index.js";
-import { withHints } from "../tools/motion.js";
+import { inFileAxes, withHints } from "../tools/motion.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
-import { say, UsageError, warn } from "./terminal.js";
+import { parseFlags, say, UsageError, warn } from "./terminal.js";
 
 export const help = `marrow inspect FILE [options]
 
@@ -21,6 +19,8 @@ ${READING_HELP}
 These override what is detected in a motion, and --bone-map also in a character:
 
 ${SOURCE_HELP}`;
+
+const FLAGS = { ...READING_FLAGS, ...SOURCE_FLAGS, json: { type: "boolean" } } as const;
 
 type Summary = { format: string; warnings: marrow.Warning[] } & Record<string, unknown>;
 
@@ -64,7 +64,7 @@ function summariseCharacter(character: GltfCharacter): Summary {
 
 function summariseMotion(motion: tools.Motion, options: Options): Summary {
   const { format, skeleton, clip, take, positionRule, gender, betas } = motion;
-  const analysis = marrow.analyseClip(clip, withHints(motion, options.source));
+  const analysis = inFileAxes(motion, marrow.analyseClip(clip, withHints(motion, options.source)));
   const { units, metresPerUnit, upAxis, restUpAxis, facing, floorHeight, fps, restPose } = analysis;
   return {
     format,
@@ -108,7 +108,10 @@ function summariseNpz(bytes: Uint8Array, options: Options): Summary {
     };
   }
   try {
-    return { ...summariseMotion(tools.readMotion(bytes), options), members };
+    return {
+      ...summariseMotion(tools.readMotion(bytes, { upAxis: options.source.upAxis }), options),
+      members,
+    };
   } catch (error) {
     if (!(error instanceof marrow.MarrowError) || error.code !== "unknown-motion") throw error;
     return { format: "npz", members, warnings: [] };
@@ -166,11 +169,7 @@ function print({ members = [], boneMap, ...summary }: Summary): void {
 }
 
 export async function run(args: string[]): Promise<void> {
-  const { values: flags, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: { ...READING_FLAGS, ...SOURCE_FLAGS, json: { type: "boolean" } },
-  });
+  const { values: flags, positionals } = parseFlags(args, FLAGS);
   if (positionals.length !== 1) throw new UsageError("inspect needs one file.");
   const [path] = positionals;
   await tools.init();

@@ -1,6 +1,7 @@
 import { crc32 } from "node:zlib";
 
 import { type NdArrayInput, writeNpy } from "../core/index.js";
+import { archiveMark } from "../core/signature.js";
 
 const [LOCAL, CENTRAL, END] = [0x04034b50, 0x02014b50, 0x06054b50];
 const [ZIP_VERSION, FIRST_DAY_OF_1980] = [20, 0x21];
@@ -62,10 +63,8 @@ export function largeNpz(
   for (const [member, array] of Object.entries(others)) add(member, writeNpy(array));
   const listing = Buffer.concat(directory);
   const members = 1 + Object.keys(others).length;
-  // prettier-ignore
-  const end = record(
-    [4, END], [4, 0], [2, members], [2, members], [4, listing.length], [4, at], [2, 0],
-  );
-  archive.set(Buffer.concat([listing, end]), at);
-  return archive.subarray(0, at + listing.length + end.length);
+  const end = record([4, END], [4, 0], [2, members], [2, members], [4, listing.length], [4, at]);
+  const tail = Buffer.concat([listing, end, archiveMark("skin")]);
+  archive.set(tail, at);
+  return archive.subarray(0, at + tail.length);
 }

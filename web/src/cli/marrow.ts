@@ -1,6 +1,7 @@
 import { MarrowError } from "../core/error.js";
+import { suggestion } from "../core/options.js";
 import { packageVersion } from "../node/version.js";
-import { complain, complainOf, say, UsageError, withNegativeValues } from "./terminal.js";
+import { complain, complainOf, outliveReaders, say, UsageError } from "./terminal.js";
 
 interface Command {
   help: string;
@@ -28,13 +29,6 @@ The exit code is 0 for success, 1 for bad input and 2 for bad usage.`;
 
 const isHelp = (arg: string | undefined): boolean => arg === "--help" || arg === "-h";
 
-function isUsageError(error: unknown): error is Error {
-  return (
-    error instanceof UsageError ||
-    String((error as NodeJS.ErrnoException).code).startsWith("ERR_PARSE_ARGS")
-  );
-}
-
 async function main([name, ...args]: (string | undefined)[]): Promise<number> {
   const command = await COMMANDS.get(name ?? "")?.();
   try {
@@ -43,9 +37,12 @@ async function main([name, ...args]: (string | undefined)[]): Promise<number> {
     } else if (isHelp(name) || (command && args.some(isHelp))) {
       say(command?.help ?? HELP);
     } else if (command) {
-      await command.run(withNegativeValues(args as string[]));
+      await command.run(args as string[]);
     } else {
-      throw new UsageError(name ? `there is no command "${name}".` : "a command is needed.");
+      if (!name) throw new UsageError("a command is needed.");
+      throw new UsageError(
+        `there is no command "${name}".${suggestion(name, [...COMMANDS.keys()])}`,
+      );
     }
     return 0;
   } catch (error) {
@@ -53,10 +50,11 @@ async function main([name, ...args]: (string | undefined)[]): Promise<number> {
       complainOf(error);
       return 1;
     }
-    if (!isUsageError(error)) throw error;
-    complain(`marrow: ${error.message}\n\n${command?.help ?? HELP}`);
+    if (!(error instanceof UsageError)) throw error;
+    complain(`marrow: ${error.message}\nSee "marrow ${command ? `${name} ` : ""}--help".`);
     return 2;
   }
 }
 
-void main(process.argv.slice(2)).then((code) => (process.exitCode = code));
+outliveReaders();
+void main(process.argv.slice(2)).then((code) => (process.exitCode ||= code));

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { parseArgs } from "node:util";
 
 import { parseBox, parseSceneBox } from "../core/boxes.js";
 import { MarrowError } from "../core/error.js";
@@ -10,7 +9,7 @@ import { checkNamesDiffer } from "../node/render/batch.js";
 import { EXTRAS, type RenderExtra, type Settings, settingsOf } from "../node/render/settings.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { readBoneMap, SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
-import { complain, numberFlag, oneOf, UsageError } from "./terminal.js";
+import { complain, numberFlag, oneOf, parseFlags, UsageError } from "./terminal.js";
 
 export const help = `marrow render --out DIR [--rig FILE] [options] MOTION...
 
@@ -41,7 +40,7 @@ video.mp4, camera.json, joints.json and meta.json. A MOTION may be a folder of t
 
   --workers N                  threads (default: one for each core, up to 8)
   --shard I/N                  take every Nth motion, starting at the Ith; I counts from 1
-  --force                      render again what is already finished
+  --force                      render again what is finished, and replace files of any origin
 
 For motions that need converting:
 
@@ -65,11 +64,7 @@ const FLAGS = {
   camera: { type: "string", multiple: true },
 } as const;
 
-const parse = (
-  args: string[],
-): ReturnType<typeof parseArgs<{ options: typeof FLAGS; allowPositionals: true }>> =>
-  parseArgs({ args, allowPositionals: true, options: FLAGS });
-type Flags = ReturnType<typeof parse>["values"];
+type Flags = ReturnType<typeof parseFlags<typeof FLAGS>>["values"];
 
 function items(list: string | undefined): string[] | undefined {
   return list?.split(",").flatMap((item) => item.trim() || []);
@@ -141,7 +136,7 @@ function shardOf(motions: string[], shard = "1/1"): string[] {
 }
 
 export function readRenderFlags(args: string[]): { motions: string[]; settings: Settings } {
-  const { values: flags, positionals } = parse(args);
+  const { values: flags, positionals } = parseFlags(args, FLAGS);
   if (!flags.out) throw new UsageError("--out is required.");
   if (positionals.length === 0) throw new UsageError("at least one motion is required.");
   const settings = settingsFrom(flags, flags.out);

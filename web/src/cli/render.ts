@@ -4,15 +4,26 @@ import { basename } from "node:path";
 import type { SingleBar } from "cli-progress";
 
 import { MarrowError } from "../core/error.js";
-import { initRendering, renderEach, type RenderResult } from "../node/render/batch.js";
+import {
+  initRendering,
+  prepareBatch,
+  renderEach,
+  type RenderResult,
+} from "../node/render/batch.js";
 import type { RenderProgress } from "../node/render/settings.js";
 import { progressBar } from "./progress-bar.js";
 import { readRenderFlags } from "./render-flags.js";
-import { complain, complainOf, counted, harmless, say, warn } from "./terminal.js";
+import {
+  complain,
+  complainOf,
+  counted,
+  harmless,
+  say,
+  STOPPING_SIGNALS,
+  warn,
+} from "./terminal.js";
 
 export { help } from "./render-flags.js";
-
-const STOPPING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** A bar for each motion, if there is a terminal to show it. */
 class Progress {
@@ -52,6 +63,8 @@ function report(result: RenderResult, seconds: number): void {
 export async function run(args: string[]): Promise<void> {
   await initRendering();
   const { motions, settings } = readRenderFlags(args);
+  // Before the handlers, which could not run while it waits for a pipe.
+  const batch = await prepareBatch(motions, settings);
   const stop = new AbortController();
   for (const signal of STOPPING_SIGNALS) process.once(signal, () => stop.abort(signal));
   const progress = new Progress();
@@ -59,7 +72,7 @@ export async function run(args: string[]): Promise<void> {
   const failed: string[] = [];
   let start = performance.now();
   try {
-    for await (const result of renderEach(motions, watched)) {
+    for await (const result of renderEach(batch, watched)) {
       progress.clear();
       report(result, (performance.now() - start) / 1000);
       start = performance.now();

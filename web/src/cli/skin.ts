@@ -1,19 +1,18 @@
-import { parseArgs } from "node:util";
-
 import { type BodyModel, type BodyMotion, init as initBodies } from "../body/index.js";
 import { REST_JOINTS } from "../body/body-port.js";
 import { MarrowError } from "../core/index.js";
 import { MAX_WRITTEN_BYTES } from "../core/limits.js";
 import { CLEANUPS } from "../core/retarget.js";
 import { bodyModelAt, readBodyFolder } from "../node/body-folder.js";
-import { identityOf, namingFile, writeOutput } from "../node/files.js";
+import { identityOf, namingFile } from "../node/files.js";
 import { readMotionFile } from "../node/motion-file.js";
 import * as tools from "../tools/index.js";
 import { largeNpz } from "./large-npz.js";
+import { checkOutputs, FORCE_FLAG, FORCE_HELP, writeOutput } from "./outputs.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { rounded } from "./report.js";
 import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
-import { counted, oneOf, say, UsageError, warn } from "./terminal.js";
+import { counted, oneOf, parseFlags, say, UsageError, warn } from "./terminal.js";
 import { framesOf, type Span, spanOf } from "./trim.js";
 
 export const help = `marrow skin MOTION --body DIR --out FILE.npz [options]
@@ -24,11 +23,13 @@ in metres with +Y up. MOTION is Kimodo's motion.npz, an AMASS file, a Studio tak
   --body DIR                   holds SMPLX_NEUTRAL.npz or another model of its family, with
                                beta.npy and mean_hands.npy if wanted; or SOMA's skin_standard.npz
   --out FILE.npz               where to write
+  --force                      ${FORCE_HELP}
   --start S, --end S           pose only this part, in seconds
   --rest-joints kimodo|model   where SMPL-X's joints rest (default: as the motion was made)
 ${READING_HELP}
 
-A motion made for another skeleton is retargeted, and then these count too:
+--up-axis, --facing and --fps always count. The rest of these are for a motion that was made for
+another skeleton, and so is retargeted:
 
   --cleanup none|feet|video    feet (the default) keeps planted feet planted
 ${SOURCE_HELP}`;
@@ -36,6 +37,7 @@ ${SOURCE_HELP}`;
 const FLAGS = {
   ...READING_FLAGS,
   ...SOURCE_FLAGS,
+  ...FORCE_FLAG,
   body: { type: "string" },
   out: { type: "string" },
   start: { type: "string" },
@@ -72,11 +74,7 @@ function encodeVertices(body: BodyModel, motion: BodyMotion, span: Span): [Uint8
 }
 
 export async function run(args: string[]): Promise<void> {
-  const { values: flags, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: FLAGS,
-  });
+  const { values: flags, positionals } = parseFlags(args, FLAGS);
   const { body: folder, out } = flags;
   if (positionals.length !== 1 || !folder || !out) {
     throw new UsageError("skin needs one motion, --body and --out.");
@@ -89,16 +87,17 @@ export async function run(args: string[]): Promise<void> {
 
   await Promise.all([tools.init(), initBodies()]);
   const options = { ...sourceOptions(flags), cleanup };
-  const motion = readMotionFile(input, reading);
+  const motion = readMotionFile(input, { ...reading, upAxis: options.upAxis });
   const model = bodyModelAt(folder, motion);
   if ([input, model].some((path) => identityOf(path) === identityOf(out))) {
     throw new UsageError(`the output ${out} would replace an input.`);
   }
+  checkOutputs([{ path: out, kind: "skin" }], flags.force);
   const body = readBodyFolder(model);
   body.setShape({ restJoints });
   const bound = namingFile(input, () => body.bind(motion, options));
   const [archive, frames] = namingFile(input, () => encodeVertices(body, bound, span));
-  writeOutput(out, archive);
+  await writeOutput(out, archive);
   warn(input, [...motion.warnings, ...bound.warnings]);
   say(`${out}: ${counted(frames, "frame")} of ${body.vertexCount.toLocaleString("en")} vertices`);
   say(`  body: ${model} (${body.family})`);

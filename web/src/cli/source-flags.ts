@@ -2,7 +2,8 @@ import { AXES, type SourceOptions, UNITS } from "../core/analysis.js";
 import type { BoneMap } from "../core/bone-map.js";
 import { fromJson } from "../core/checks.js";
 import { checkLimit, MAX_RECORD_BYTES } from "../core/limits.js";
-import { readInput } from "../node/files.js";
+import { decodeText } from "../core/text.js";
+import { namingFile, readInput } from "../node/files.js";
 import { numberFlag, oneOf, UsageError } from "./terminal.js";
 
 /** The flags that override what is detected in a motion. */
@@ -39,8 +40,9 @@ export function readBoneMap(path: string | undefined): BoneMap | undefined {
   if (path === undefined) return undefined;
   const bytes = readInput(path);
   checkLimit(bytes.length, MAX_RECORD_BYTES, `${path}: its size in bytes`);
+  const text = namingFile(path, () => decodeText(bytes));
   return fromJson(
-    new TextDecoder().decode(bytes),
+    text,
     `${path}: this is not a bone map (JSON in UTF-8)`,
     "bad-bone-map",
     (map) => map,

@@ -1,4 +1,9 @@
-import type { MarrowError, Warning } from "../core/error.js";
+import { parseArgs, type ParseArgsConfig } from "node:util";
+
+import { type MarrowError, messageOf, type Warning } from "../core/error.js";
+import { suggestion } from "../core/options.js";
+
+export const STOPPING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Wrong arguments, as against a bad file. */
 export class UsageError extends Error {}
@@ -44,10 +49,38 @@ export function numberFlag(flag: string, value: string | undefined): number | un
 }
 
 /** `parseArgs` takes the value in `--up-axis -Z` or `--floor -3` for another flag. */
-export function withNegativeValues(args: string[]): string[] {
+function withNegativeValues(args: string[]): string[] {
   const isValue = (at: number): boolean =>
     /^--[a-z-]+$/.test(args[at - 1] ?? "") && /^-([\d.]|[xyz]$)/i.test(args[at] ?? "");
   return args.flatMap((arg, at) =>
     isValue(at) ? [] : [isValue(at + 1) ? `${arg}=${args[at + 1]}` : arg],
   );
+}
+
+/** A command's flags and its other arguments. */
+export function parseFlags<T extends NonNullable<ParseArgsConfig["options"]>>(
+  given: string[],
+  options: T,
+): ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>> {
+  const config = { args: withNegativeValues(given), options, allowPositionals: true } as const;
+  for (const token of parseArgs({ ...config, strict: false, tokens: true }).tokens) {
+    if (token.kind !== "option" || Object.hasOwn(options, token.name)) continue;
+    const flags = Object.keys(options).map((name) => `--${name}`);
+    throw new UsageError(`there is no option ${token.rawName}.${suggestion(token.rawName, flags)}`);
+  }
+  try {
+    return parseArgs(config);
+  } catch (error) {
+    throw new UsageError(messageOf(error).replaceAll("\n", " "));
+  }
+}
+
+/** A reader that has seen enough, as `head` soon has, does not stop the work. */
+export function outliveReaders(): void {
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE" || process.exitCode) return;
+    complain(`marrow: cannot print: ${error.message} [io]`);
+    process.exitCode = 1;
+  });
 }

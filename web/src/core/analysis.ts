@@ -9,6 +9,7 @@ import * as check from "./checks.js";
 import { checkedClip } from "./clip.js";
 import { MAX_MAGNITUDE } from "./limits.js";
 import { core } from "./native.js";
+import { known, type OptionNames } from "./options.js";
 import type { Clip } from "./types.js";
 
 const METRES = { m: 1, dm: 0.1, cm: 0.01, mm: 0.001, in: 0.0254, ft: 0.3048, cmu: 0.0254 / 0.45 };
@@ -31,6 +32,15 @@ export interface SourceOptions {
   fps?: number | undefined;
   boneMap?: BoneMap | undefined;
 }
+
+export const SOURCE_OPTIONS: OptionNames<SourceOptions> = {
+  units: 1,
+  upAxis: 1,
+  facing: 1,
+  floorHeight: 1,
+  fps: 1,
+  boneMap: 1,
+};
 
 /** What a clip's numbers mean. */
 export interface ClipAnalysis extends HumanoidSearch {
@@ -58,13 +68,13 @@ export interface RawAnalysis extends Pick<
   restPose: number;
 }
 
-function axisVector(axis: Axis | undefined, name: string): number[] | undefined {
+export function axisVector(axis: Axis | undefined, name: string): number[] | undefined {
   if (axis === undefined) return undefined;
   const index = check.choice(axis, name, AXES);
   return [0, 1, 2].map((i) => (i === index % 3 ? Math.sign(2.5 - index) : 0));
 }
 
-function axisName(vector: Float64Array): Axis {
+export function axisName(vector: Float64Array | number[]): Axis {
   const index = vector.findIndex((component) => component !== 0);
   return AXES[vector[index] > 0 ? index : index + 3];
 }
@@ -72,7 +82,7 @@ function axisName(vector: Float64Array): Axis {
 /** A checked clip and its options, as the wasm takes them. */
 export function checkedSource(given: Clip, options: SourceOptions): [clip: Clip, hints: object] {
   const clip = checkedClip(given);
-  const { units, upAxis, facing, floorHeight, fps, boneMap } = check.object(options, "options");
+  const { units, upAxis, facing, floorHeight, fps, boneMap } = options;
   if (fps !== undefined) clip.frameTime = 1 / check.positive(fps, "fps");
   const metres =
     typeof units === "string" ? METRES[UNITS[check.choice(units, "units", UNITS)]] : units;
@@ -107,6 +117,8 @@ export function fromRawAnalysis(raw: RawAnalysis, clip: Clip): ClipAnalysis {
 
 /** Detects a clip's units, axes, floor and bone map. One that is not humanoid is not refused. */
 export function analyseClip(clip: Clip, options: SourceOptions = {}): ClipAnalysis {
-  const source = checkedSource(clip, options);
+  // One set of options often serves the analysis and then the conversion.
+  const names = { ...SOURCE_OPTIONS, cleanup: 1 } as const;
+  const source = checkedSource(clip, known(options, names));
   return fromRawAnalysis(core.api.analyseClip(...source), source[0]);
 }

@@ -44,6 +44,16 @@ export function takeContact(
 /** Reads a scene box from an object or JSON text. `rot` is optional; `scaleX` may stand for `sx`. */
 export function parseSceneBox(value: object | string): SceneBox {
   return check.fromJson(value, "scene box", "bad-box", (fields) => {
+    // A Studio object has other keys too, and only `rot` could go missing unnoticed.
+    const slip = Object.keys(fields).find((key) => /^(yaw|rot(?![xz]))/i.test(key));
+    if (slip && !("rot" in fields)) check.refuse("the key of its turn", "rot", slip);
+    return sceneBoxOf(fields);
+  });
+}
+
+/** As the Studio reads one, which passes over any other key. */
+export function sceneBoxOf(value: object | string): SceneBox {
+  return check.fromJson(value, "scene box", "bad-box", (fields) => {
     const place = (key: string): number =>
       check.within(fields[key], key, -MAX_DISTANCE_METRES, MAX_DISTANCE_METRES);
     const size = (key: string, alias: string): number =>

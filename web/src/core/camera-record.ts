@@ -7,13 +7,15 @@ import {
   intrinsicsFromFov,
   type Position,
   toRows,
+  USUAL_FAR,
+  USUAL_NEAR,
   withMatrices,
 } from "./camera.js";
 import * as check from "./checks.js";
 import { checkLimit, MAX_RECORD_BYTES } from "./limits.js";
 
-const PIXEL_TOLERANCE = 1e-6;
-const MATRIX_TOLERANCE = 1e-9;
+// Enough for a record that was rounded to six decimals, or went through float32.
+const ROUNDING = 2e-6;
 const BINDING_AXES = ["x", "y", "depth", "given"] as const;
 
 /** The content of `camera.json`. */
@@ -43,8 +45,8 @@ export function cameraToRecord(given: Camera): CameraRecord {
       [0, 0, 1],
     ],
     rotationOrder: "YXZ",
-    near: 0.1,
-    far: 100,
+    near: camera.near ?? USUAL_NEAR,
+    far: camera.far ?? USUAL_FAR,
     static: true,
     worldToCamera: worldToCameraCv,
     worldToCameraGl,
@@ -73,7 +75,7 @@ export function cameraFromRecord(record: object | string): Camera {
   return check.fromJson(record, "camera record", "bad-camera", (fields) => {
     const optional = (key: string): number | null =>
       (fields[key] ?? null) === null ? null : check.finite(fields[key], key);
-    const camera = withMatrices({
+    const camera: Camera = withMatrices({
       ...intrinsicsFromFov(fields as unknown as Intrinsics),
       gvhmrFMm: optional("gvhmrFMm"),
       azimuthDeg: optional("azimuthDeg"),
@@ -85,13 +87,23 @@ export function cameraFromRecord(record: object | string): Camera {
       bindingAxis:
         BINDING_AXES[check.choice(fields.bindingAxis ?? "given", "bindingAxis", BINDING_AXES)],
     });
-    for (const key of ["fx", "fy", "cx", "cy"] as const) {
-      agree(key, fields[key] ?? camera[key], camera[key], PIXEL_TOLERANCE);
+    for (const [key, usual] of [
+      ["near", USUAL_NEAR],
+      ["far", USUAL_FAR],
+    ] as const) {
+      if ((fields[key] ?? usual) !== usual) camera[key] = check.positive(fields[key], key);
     }
+    // An angle's rounding grows with the lens's length, and with the distance from the origin.
+    for (const key of ["fx", "fy", "cx", "cy"] as const) {
+      const tolerance = ROUNDING * (1 + camera[key] / Math.min(camera.fovDeg, 10));
+      agree(key, fields[key] ?? camera[key], camera[key], tolerance);
+    }
+    const { x, y, z } = camera.position;
     const rebuilt = camera.worldToCameraCv.flat();
     flatMatrix(fields.worldToCamera ?? camera.worldToCameraCv, "worldToCamera").forEach(
       (value, i) => {
-        agree(`worldToCamera[${i >> 2}][${i % 4}]`, value, rebuilt[i], MATRIX_TOLERANCE);
+        const tolerance = ROUNDING * (i % 4 < 3 ? 1 : 1 + Math.hypot(x, y, z));
+        agree(`worldToCamera[${i >> 2}][${i % 4}]`, value, rebuilt[i], tolerance);
       },
     );
     return camera;

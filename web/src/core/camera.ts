@@ -44,6 +44,19 @@ export interface Camera extends Intrinsics, Fitting {
   worldToCameraCv: number[][];
   /** OpenGL's axes: y up, looking down -z. */
   worldToCameraGl: number[][];
+  /** The clipping planes, where the usual 0.1 and 100 would cut what was framed. */
+  near?: number;
+  far?: number;
+}
+
+export const [USUAL_NEAR, USUAL_FAR] = [0.1, 100];
+
+/** The planes that must move, to keep well clear of all between these depths. */
+export function clippingPlanes(nearest: number, farthest: number): Pick<Camera, "near" | "far"> {
+  return {
+    ...(nearest > 0 && nearest / 2 < USUAL_NEAR && { near: nearest / 2 }),
+    ...(farthest * 2 > USUAL_FAR && { far: Math.ceil(farthest * 2) }),
+  };
 }
 
 export function checkedPosition(position: unknown, name: string): Position {

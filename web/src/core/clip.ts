@@ -1,6 +1,8 @@
 import * as check from "./checks.js";
 import type { Warning } from "./error.js";
 import { core } from "./native.js";
+import { known, type OptionNames } from "./options.js";
+import { decodeText } from "./text.js";
 import type { Clip } from "./types.js";
 
 const POSITION_RULES = ["replace", "add"] as const;
@@ -13,6 +15,8 @@ export interface BvhOptions {
   positionRule?: PositionRule | undefined;
   /** Fill values that are not finite, and keep the whole frames of a file that was cut off. */
   repair?: boolean | undefined;
+  /** Of a file given as bytes: any name that `TextDecoder` takes. UTF-8 by default. */
+  encoding?: string | undefined;
 }
 
 export interface BvhClip extends Clip {
@@ -20,16 +24,31 @@ export interface BvhClip extends Clip {
   warnings: Warning[];
 }
 
-/** Reads a BVH file, given as UTF-8 bytes or as text. */
+export const BVH_OPTIONS: OptionNames<BvhOptions> = { positionRule: 1, repair: 1, encoding: 1 };
+
+const NAME_THE_ENCODING =
+  "Name the file's encoding, such as latin1 or shift_jis, with --encoding or the option encoding.";
+
+/** Reads a BVH file, given as bytes or as text. */
 export function readBvh(file: check.Bytes | string, options: BvhOptions = {}): BvhClip {
-  const { positionRule, repair } = check.object(options, "options");
-  const result = core.api.readBvh(
-    typeof file === "string" ? file : check.bytes(file, "file"),
-    Boolean(repair),
-    positionRule === undefined ? -1 : check.choice(positionRule, "positionRule", POSITION_RULES),
-  );
-  const rule = result.positionRule ? "add" : "replace";
-  return { ...result.clip, positionRule: rule, warnings: result.warnings };
+  const { positionRule, repair, encoding } = known(options, BVH_OPTIONS);
+  const given = typeof file === "string" ? file : check.bytes(file, "file");
+  const text = (): string =>
+    typeof given === "string" ? given : decodeText(given, encoding, NAME_THE_ENCODING);
+  const rule =
+    positionRule === undefined ? -1 : check.choice(positionRule, "positionRule", POSITION_RULES);
+  // Decoding takes longer than parsing, so UTF-8 is checked only on a sign of trouble.
+  try {
+    const result = core.api.readBvh(encoding === undefined ? given : text(), Boolean(repair), rule);
+    if (result.clip.jointNames.join().includes("\uFFFD")) text();
+    const found = POSITION_RULES[Number(result.positionRule)];
+    return { ...result.clip, positionRule: found, warnings: result.warnings };
+  } catch (error) {
+    // Half of a Shift JIS letter can be a brace. A file that fails at once is no BVH at all.
+    const { code, message } = error as Warning;
+    if (code === "bvh-malformed" && !message.startsWith("line 1:")) text();
+    throw error;
+  }
 }
 
 export function checkedClip(clip: Clip): Clip {

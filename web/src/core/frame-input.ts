@@ -1,6 +1,7 @@
 import * as check from "./checks.js";
 import { core, type CoreApi } from "./native.js";
-import { checkPlayable, TAKE_JOINTS } from "./take.js";
+import { known, type OptionNames } from "./options.js";
+import { addAnchorOffset, checkPlayable, PLACEMENT_KEYS, TAKE_JOINTS } from "./take.js";
 import type { Placement, Take } from "./types.js";
 
 /** How a take is played on a character. */
@@ -13,6 +14,8 @@ export interface PlaybackOptions {
   /** Where the character stands. Its scale multiplies the take's `personScale`. */
   placement?: Placement | undefined;
 }
+
+export const PLAYBACK_OPTIONS: OptionNames<PlaybackOptions> = { anchorFrame: 1, placement: 1 };
 
 // The layout of FrameInput in bindings/core/frame_input.h.
 const SETTINGS = 9;
@@ -56,14 +59,14 @@ export function writeFrame(
 /** Checks a frame and its options, and writes both. */
 export function writePlayback(take: Take, frame: number, options: PlaybackOptions): void {
   const last = checkPlayable(take) - 1;
-  const { anchorFrame = 0, placement = NOWHERE } = check.object(options, "options");
+  const { anchorFrame = 0, placement = NOWHERE } = known(options, PLAYBACK_OPTIONS);
   const {
     scale = 1,
     yawDeg = 0,
     offsetX = 0,
     offsetY = 0,
     offsetZ = 0,
-  } = check.object(placement, "placement");
+  } = known(placement, PLACEMENT_KEYS, "placement");
   if (anchorFrame !== null) check.integer(anchorFrame, "anchorFrame", 0, last);
   const to = writeFrame(core.api, take, check.integer(frame, "frame", 0, last), anchorFrame);
   to[2] = check.positive(take.personScale ?? 1, "take.personScale");
@@ -72,4 +75,5 @@ export function writePlayback(take: Take, frame: number, options: PlaybackOption
   to[5] = check.finite(offsetX, "placement.offsetX");
   to[6] = check.finite(offsetY, "placement.offsetY");
   to[7] = check.finite(offsetZ, "placement.offsetZ");
+  if (anchorFrame !== null) addAnchorOffset(to, 3, take);
 }

@@ -1,6 +1,7 @@
 import { parseSceneBox } from "./boxes.js";
 import {
   type Camera,
+  clippingPlanes,
   type Intrinsics,
   intrinsicsFromFov,
   type Position,
@@ -9,8 +10,9 @@ import {
 } from "./camera.js";
 import * as check from "./checks.js";
 import { MarrowError } from "./error.js";
-import { type PlaybackOptions, writePlayback } from "./frame-input.js";
+import { PLAYBACK_OPTIONS, type PlaybackOptions, writePlayback } from "./frame-input.js";
 import { core, type View } from "./native.js";
+import { known, type OptionNames, picked } from "./options.js";
 import { type Rig, rigAddress } from "./rig.js";
 import { checkedTake } from "./take.js";
 import type { SceneBox, Take } from "./types.js";
@@ -34,6 +36,16 @@ export interface FramingOptions {
   minDepth?: number;
 }
 
+export const FRAMING_OPTIONS: OptionNames<FramingOptions> = {
+  width: 1,
+  height: 1,
+  fMm: 1,
+  azimuthDeg: 1,
+  elevationDeg: 1,
+  margin: 1,
+  minDepth: 1,
+};
+
 /** All that framing needs to know of a set of points, for one direction and lens. */
 export interface Support {
   axp: number;
@@ -41,6 +53,8 @@ export interface Support {
   ayp: number;
   aym: number;
   zmax: number;
+  /** The reach away from the camera. CozyClay's supports lack it. */
+  away?: number;
   count: number;
 }
 
@@ -96,8 +110,11 @@ export function supportArgs(options: FramingOptions): View & { R: number[] } {
   return { R, ...marginSlopes(lensOf(framing), framing.margin) };
 }
 
-function toSupport([axp, axm, ayp, aym, zmax]: Float64Array, count: number): Support {
-  return { axp, axm, ayp, aym, zmax, count };
+export function toSupport(
+  [axp, axm, ayp, aym, zmax, away]: Iterable<number>,
+  count: number,
+): Support {
+  return { axp, axm, ayp, aym, zmax, away, count };
 }
 
 function checkedView(R: ArrayLike<number>, kx: number, ky: number): View {
@@ -115,10 +132,10 @@ export function supportValues(
 }
 
 export function mergeSupports(list: readonly Support[]): Support {
-  const merged = toSupport(new Float64Array(5).fill(-Infinity), 0);
+  const merged = toSupport(new Float64Array(6).fill(-Infinity), 0);
   for (const support of list) {
-    for (const key of ["axp", "axm", "ayp", "aym", "zmax"] as const) {
-      if (support[key] > merged[key]) merged[key] = support[key];
+    for (const key of ["axp", "axm", "ayp", "aym", "zmax", "away"] as const) {
+      if (support[key]! > merged[key]!) merged[key] = support[key]!;
     }
     merged.count += support.count;
   }
@@ -132,7 +149,7 @@ export function solvePlacement(
   minDepth = DEFAULT_MIN_DEPTH,
 ): { position: Position; rotated: number[]; bindingAxis: "x" | "y" | "depth" } {
   const { axp, axm, ayp, aym, zmax, count } = check.object(support, "support");
-  const reach = [axp, axm, ayp, aym, zmax];
+  const reach = [axp, axm, ayp, aym, zmax, 0];
   if (!(count > 0) || !reach.every(Number.isFinite)) {
     throw new MarrowError("bad-argument", "there are no points to frame, or they are not finite.");
   }
@@ -155,7 +172,7 @@ export function buildCamera(options: FramingOptions & { support: Support }): Cam
   const gvhmrFMm = check.integer(framing.fMm, "fMm", 1);
   const lens = lensOf(framing);
   const { yaw, pitch, R } = orbitRotation(azimuthDeg, elevationDeg);
-  const { position, bindingAxis } = solvePlacement(
+  const { position, rotated, bindingAxis } = solvePlacement(
     options.support,
     R,
     marginSlopes(lens, margin),
@@ -171,12 +188,16 @@ export function buildCamera(options: FramingOptions & { support: Support }): Cam
     yaw,
     pitch,
     bindingAxis,
+    ...clippingPlanes(
+      rotated[2] - options.support.zmax,
+      rotated[2] + (options.support.away ?? -Infinity),
+    ),
   });
 }
 
 /** The nearest camera of the given direction that keeps all the flat xyz inside the margin. */
 export function fitCameraToPoints(points: ArrayLike<number>, options: FramingOptions = {}): Camera {
-  const { R, kx, ky } = supportArgs(options);
+  const { R, kx, ky } = supportArgs(known(options, FRAMING_OPTIONS));
   return buildCamera({ ...options, support: supportValues(points, R, kx, ky) });
 }
 
@@ -189,8 +210,10 @@ export function fitCamera(
   take: Take,
   options: FramingOptions & PlaybackOptions & { sceneBox?: SceneBox | undefined } = {},
 ): Camera {
-  const view = supportArgs(options);
-  writePlayback(take, 0, options);
+  const view = supportArgs(
+    known(options, { ...FRAMING_OPTIONS, ...PLAYBACK_OPTIONS, sceneBox: 1 }),
+  );
+  writePlayback(take, 0, picked(options, PLAYBACK_OPTIONS));
   const supports = [
     toSupport(core.api.takeSupport(rigAddress(rig), checkedTake(take), view), take.frames),
   ];

@@ -1,5 +1,6 @@
 import * as check from "./checks.js";
 import { core } from "./native.js";
+import { known } from "./options.js";
 import type { FloatArray } from "./types.js";
 
 const WIDTHS = { matrix: 9, quaternion: 4, "axis-angle": 3, "6d": 6 };
@@ -70,7 +71,12 @@ export function forwardKinematics(
   options: KinematicsOptions = {},
 ): FloatArray {
   const { parents, offsets } = check.object(skeleton, "skeleton");
-  const { rootPositions, boneScale, out, globalRotationsOut } = check.object(options, "options");
+  const { rootPositions, boneScale, out, globalRotationsOut } = known(options, {
+    rootPositions: 1,
+    boneScale: 1,
+    out: 1,
+    globalRotationsOut: 1,
+  });
   const frames = frameCount(parents, rotations);
   check.numbers(offsets, "skeleton.offsets", parents.length * 3);
   if (rootPositions !== undefined) check.numbers(rootPositions, "rootPositions", frames * 3);

@@ -2,6 +2,7 @@ import {
   checkedSource,
   type ClipAnalysis,
   fromRawAnalysis,
+  SOURCE_OPTIONS,
   type SourceOptions,
 } from "./analysis.js";
 import {
@@ -14,6 +15,7 @@ import {
 import * as check from "./checks.js";
 import type { Warning } from "./error.js";
 import { core } from "./native.js";
+import { known, type OptionNames } from "./options.js";
 import type { CleanupResult, Clip, Take } from "./types.js";
 
 export const CLEANUPS = ["none", "feet", "video"] as const;
@@ -25,6 +27,8 @@ export interface ConversionOptions extends SourceOptions {
   /** `feet` by default. */
   cleanup?: Cleanup | undefined;
 }
+
+export const CONVERSION_OPTIONS: OptionNames<ConversionOptions> = { ...SOURCE_OPTIONS, cleanup: 1 };
 
 /** A skeleton to retarget onto. A `Character` is one. */
 export interface RetargetTarget {
@@ -79,7 +83,7 @@ export function analyseTarget(target: RetargetTarget): HumanoidSearch {
 
 /** Converts any humanoid clip to a Studio take. */
 export function clipToTake(clip: Clip, options: ConversionOptions = {}): TakeConversion {
-  const source = checkedSource(clip, options);
+  const source = checkedSource(clip, known(options, CONVERSION_OPTIONS));
   const result = core.api.clipToTake(...source, cleanupIndex(options));
   return { ...result, source: fromRawAnalysis(result.source, source[0]) };
 }
@@ -90,7 +94,7 @@ export function retarget(
   target: RetargetTarget,
   options: ConversionOptions = {},
 ): Retargeted {
-  const source = checkedSource(clip, options);
+  const source = checkedSource(clip, known(options, CONVERSION_OPTIONS));
   const result = core.api.retarget(...source, checkedTarget(target), cleanupIndex(options));
   const analysis = fromRawAnalysis(result.source, source[0]);
   const { humanoid, warnings } = fromRawSearch(result.target);

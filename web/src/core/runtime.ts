@@ -54,10 +54,19 @@ export class Runtime<Api extends BaseApi> {
       .then((compiled) => this.start(compiled))
       .catch((cause: unknown) => {
         this.#loading = undefined;
-        const message = `the wasm of ${this.entry} did not load: ${messageOf(cause)}. Pass its URL or bytes to init(). If the package has none, it was installed without its build: reinstall without --ignore-scripts.`;
-        throw new MarrowError("init-failed", message, { cause });
+        throw this.failure(cause);
       });
     return this.#loading;
+  }
+
+  /** Why the wasm did not load or start, and what to do about it. */
+  failure(cause: unknown): MarrowError {
+    const mend =
+      cause instanceof RangeError
+        ? "WebAssembly reserves 10 GB of addresses, so lift ulimit -v, or set NODE_OPTIONS=--disable-wasm-trap-handler"
+        : "Pass its URL or bytes to init(). If the package has none, it was installed without its build: reinstall without --ignore-scripts";
+    const message = `the wasm of ${this.entry} did not load: ${messageOf(cause)}. ${mend}.`;
+    return new MarrowError("init-failed", message, { cause });
   }
 
   /** Unless this has started, runs on another wasm that has all of its functions. */

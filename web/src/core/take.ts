@@ -1,10 +1,18 @@
 import * as check from "./checks.js";
 import type { Warning } from "./error.js";
 import { core } from "./native.js";
+import { known, type OptionNames } from "./options.js";
+import { markedArchive } from "./signature.js";
 import type { Placement, Skeleton, Take } from "./types.js";
 
 export const TAKE_JOINTS = 27;
-const PLACEMENT_KEYS = ["scale", "yawDeg", "offsetX", "offsetY", "offsetZ"];
+export const PLACEMENT_KEYS: OptionNames<Placement> = {
+  scale: 1,
+  yawDeg: 1,
+  offsetX: 1,
+  offsetY: 1,
+  offsetZ: 1,
+};
 const [MIN_SCALE, MAX_SCALE, MAX_OFFSET_METRES] = [0.1, 10, 100];
 
 /** Checks what playback reads, and allocates nothing. Returns the frame count. */
@@ -42,7 +50,7 @@ export function readTake(bytes: check.Bytes): Take & { warnings: Warning[] } {
 
 /** An npz that the Studio opens. A take that it would not open is refused. */
 export function writeTake(take: Take): Uint8Array {
-  return core.api.writeTake(checkedTake(take));
+  return markedArchive(core.api.writeTake(checkedTake(take)), "take");
 }
 
 /** The same motion and duration at another rate, as the Studio resamples it. */
@@ -56,7 +64,7 @@ export function retimeTake<T extends Take>(take: T, fps: number): T {
 /** Reads a placement from an object or JSON text. What the Studio would clamp is refused. */
 export function parsePlacement(value: Placement | string): Required<Placement> {
   return check.fromJson(value, "placement", "bad-argument", (fields) => {
-    for (const key of Object.keys(fields)) check.choice(key, "each key", PLACEMENT_KEYS);
+    known(fields, PLACEMENT_KEYS, "it");
     const offset = (key: string): number =>
       check.within(fields[key] ?? 0, key, -MAX_OFFSET_METRES, MAX_OFFSET_METRES);
     return {
@@ -69,9 +77,26 @@ export function parsePlacement(value: Placement | string): Required<Placement> {
   });
 }
 
+/** Adds a take's own offset to a placement, whose five numbers are in `to` from `at`. */
+export function addAnchorOffset(to: number[] | Float64Array, at: number, take: Take): void {
+  if (!take.anchorOffset) return;
+  const x = check.finite(take.anchorOffset[0], "take.anchorOffset[0]") * to[at];
+  const z = check.finite(take.anchorOffset[1], "take.anchorOffset[1]") * to[at];
+  const yaw = (to[at + 1] * Math.PI) / 180;
+  to[at + 2] += x * Math.cos(yaw) + z * Math.sin(yaw);
+  to[at + 4] += z * Math.cos(yaw) - x * Math.sin(yaw);
+}
+
 /** A copy of the take with the placement applied to its joints, its root and its root's rotation. */
 export function placeTake<T extends Take>(take: T, placement: Placement): T {
   const source = checkedTake(take);
-  const { rotMats, rootPos, posedJoints } = core.api.placeTake(source, parsePlacement(placement));
-  return { ...take, rotMats, rootPos, posedJoints };
+  const parsed = parsePlacement(placement);
+  const { rotMats, rootPos, posedJoints } = core.api.placeTake(source, parsed);
+  const { scale, yawDeg, offsetX, offsetZ } = parsed;
+  const offset = [scale, yawDeg, offsetX, 0, offsetZ];
+  addAnchorOffset(offset, 0, take);
+  const moved = (take.anchorOffset ?? (offsetX || offsetZ)) && {
+    anchorOffset: [offset[2], offset[4]],
+  };
+  return { ...take, rotMats, rootPos, posedJoints, ...moved };
 }

@@ -40,6 +40,8 @@ export interface Take {
   personScale?: number;
   /** 27 factors: the performer's bone lengths against cskel27's. */
   boneScale?: Float32Array;
+  /** The x and z that `placeTake` moved it by. Anchoring keeps them; a file has no place for them. */
+  anchorOffset?: [x: number, z: number];
 }
 
 /** Scale about the origin, then yaw about +Y, then an offset in metres. */

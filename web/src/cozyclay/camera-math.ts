@@ -11,12 +11,23 @@ export const rotationYXZ = selfStarting(camera.rotationYXZ);
 export const orbitRotation = selfStarting(framing.orbitRotation);
 export const marginSlopes = selfStarting(framing.marginSlopes);
 export const supportArgs = selfStarting(framing.supportArgs);
-export const supportValues = selfStarting(framing.supportValues);
-export const mergeSupports = framing.mergeSupports;
 export const solvePlacement = selfStarting(framing.solvePlacement);
 export const buildCamera = selfStarting(framing.buildCamera);
 export const cameraFromRecord = selfStarting(record.cameraFromRecord);
 export const translateCamera = selfStarting(camera.translateCamera);
+
+function inStudioForm(support: framing.Support): framing.Support {
+  delete support.away;
+  return support;
+}
+
+export const supportValues = selfStarting((...args: Parameters<typeof framing.supportValues>) =>
+  inStudioForm(framing.supportValues(...args)),
+);
+
+export function mergeSupports(list: readonly framing.Support[]): framing.Support {
+  return inStudioForm(framing.mergeSupports(list));
+}
 
 export function gvhmrFocalPx(fMm: number, width: number, height: number): number {
   return wasm().focalPxFromMm(fMm, width, height);

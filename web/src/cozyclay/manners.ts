@@ -12,7 +12,11 @@ export function wasm(): CoreApi {
     const text = atob(base64);
     const bytes = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    studio.start(new WebAssembly.Module(bytes));
+    try {
+      studio.start(new WebAssembly.Module(bytes));
+    } catch (cause) {
+      throw studio.failure(cause);
+    }
     core.fallBackOn(studio);
   }
   return studio.api;

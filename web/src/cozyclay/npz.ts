@@ -54,9 +54,10 @@ async function download(url: string | URL, signal: AbortSignal | null): Promise<
 export async function loadMotionFromUrl(
   url: string | URL,
   { signal }: { signal?: AbortSignal | undefined } = {},
-): Promise<DecodedMotion> {
+): Promise<DecodedMotion & { sourceBytes: Uint8Array }> {
   const bytes = await download(url, signal ?? null).catch((cause: unknown) => {
     throw new NpzError(`the download of ${String(url)} failed: ${messageOf(cause)}`, { cause });
   });
-  return decodeMotionNpz(bytes);
+  // CozyClay 2 saves a project's takes from these.
+  return { ...(await decodeMotionNpz(bytes)), sourceBytes: new Uint8Array(bytes) };
 }

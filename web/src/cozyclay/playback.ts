@@ -13,7 +13,7 @@ import { updateWorldMatrices } from "./world-matrices.js";
 /** A bone, its quaternion as x, y, z, w, then its position. */
 export type BoneSnapshot = [Object3D, ...number[]];
 
-type Motion = Take & { anchorFrame?: number };
+type Motion = Take & { anchorFrame?: number; trailRetarget?: unknown };
 
 // The layout of Stage in bindings/studio/playback.cpp, in doubles. The posing comes last.
 const MOVE = 8;
@@ -64,6 +64,9 @@ export function applyMotionFrame(
   frame: number,
 ): void {
   if (!rig || !motion) return;
+  if (motion.trailRetarget) {
+    throw new Error("applyMotionFrame: a take with trailRetarget needs CozyClay's own function.");
+  }
   try {
     poseBones(rig, motion, frame);
   } catch (cause) {

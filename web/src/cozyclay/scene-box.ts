@@ -9,8 +9,10 @@ import { selfStarting } from "./manners.js";
 // prettier-ignore
 export const BOX_EDGES = [[0, 1], [0, 2], [0, 4], [1, 3], [1, 5], [2, 3], [2, 6], [3, 7], [4, 5], [4, 6], [5, 7], [6, 7]];
 
-export const parseSceneBox = selfStarting(boxes.parseSceneBox);
-export const sceneBoxRecord = selfStarting(boxes.sceneBoxRecord);
+export const parseSceneBox = selfStarting(boxes.sceneBoxOf);
+export const sceneBoxRecord = selfStarting((box: object | string) =>
+  boxes.sceneBoxRecord(boxes.sceneBoxOf(box)),
+);
 
 export function boxCorners(box: object | string): Vec3[] {
   return sceneBoxRecord(box).corners;

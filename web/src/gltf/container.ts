@@ -1,5 +1,7 @@
 import { BufferUtils, type GLTF } from "@gltf-transform/core";
 
+import { GENERATOR } from "../core/signature.js";
+
 /** A glTF file with all its data in buffer 0, as a GLB has it. */
 export interface Container {
   json: GLTF.IGLTF;
@@ -15,7 +17,7 @@ export const BINARY_CHUNK = 0x004e4942;
 const words = (...values: number[]): Uint8Array => BufferUtils.toView(Uint32Array.from(values));
 
 export function emptyContainer(): Container {
-  const json = { asset: { version: "2.0", generator: "marrow-motion" } };
+  const json = { asset: { version: "2.0", generator: GENERATOR } };
   return { json, binary: new Uint8Array(), otherChunks: new Uint8Array() };
 }
 

@@ -4,6 +4,7 @@ import type { BoneMap } from "../core/bone-map.js";
 import * as check from "../core/checks.js";
 import { MarrowError, messageOf, type Warning } from "../core/error.js";
 import { checkLimit, MAX_JOINTS } from "../core/limits.js";
+import { known } from "../core/options.js";
 import type { RetargetTarget } from "../core/retarget.js";
 import type { Container } from "./container.js";
 import { malformed } from "./malformed.js";
@@ -102,7 +103,7 @@ export async function readCharacter(
   file: check.Bytes | string,
   options: CharacterOptions = {},
 ): Promise<GltfCharacter> {
-  const { readFile, boneMap = {} } = check.object(options, "options");
+  const { readFile, boneMap = {} } = known(options, { readFile: 1, boneMap: 1 });
   check.object(boneMap, "boneMap");
   const bytes =
     typeof file === "string" ? new TextEncoder().encode(file) : check.bytes(file, "file");

@@ -10,6 +10,7 @@ import {
 import * as check from "../core/checks.js";
 import { MarrowError, messageOf } from "../core/error.js";
 import { checkLimit, MAX_FILE_BYTES, MAX_INFLATED_BYTES } from "../core/limits.js";
+import { decodeText } from "../core/text.js";
 import { checkUnpackedSize } from "./claimed-size.js";
 import {
   BINARY_CHUNK,
@@ -108,6 +109,11 @@ async function parse(file: Uint8Array, readFile: FileReader | undefined): Promis
   const version = (document.json.asset as GLTF.IAsset | undefined)?.version;
   if (version === undefined) malformed("this is not glTF: it has no asset.version.");
   if (parseInt(version) !== 2) malformed(`it is glTF ${version}; export it as glTF 2.0.`);
+  // The reader has put U+FFFD for whatever is not UTF-8, which would spoil names in the output.
+  const view = new DataView(file.buffer, file.byteOffset);
+  const isGlb = view.getUint32(0, true) === GLB_MAGIC;
+  const json = isGlb ? file.subarray(20, 20 + view.getUint32(12, true)) : file;
+  decodeText(json, undefined, "glTF must be: export it again.");
   checkLists(document.json);
   checkUnpackedSize(document.json);
   return document;

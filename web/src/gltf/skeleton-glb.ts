@@ -1,5 +1,10 @@
-import { analyseClip, type ClipAnalysis, type SourceOptions } from "../core/analysis.js";
-import * as check from "../core/checks.js";
+import {
+  analyseClip,
+  type ClipAnalysis,
+  SOURCE_OPTIONS,
+  type SourceOptions,
+} from "../core/analysis.js";
+import { known } from "../core/options.js";
 import type { Clip } from "../core/types.js";
 import { addAnimation, checkedName } from "./animation.js";
 import { ContainerBuilder, emptyContainer, packGlb } from "./container.js";
@@ -16,7 +21,7 @@ export function clipToGlb(
   clip: Clip,
   options: GlbOptions = {},
 ): { bytes: Uint8Array; source: ClipAnalysis } {
-  const { name, ...sourceOptions } = check.object(options, "options");
+  const { name, ...sourceOptions } = known(options, { ...SOURCE_OPTIONS, name: 1 });
   const source = analyseClip(clip, sourceOptions);
 
   const nodes = jointNodes(clip);

@@ -1,7 +1,7 @@
 import type { ClipAnalysis } from "../core/analysis.js";
-import * as check from "../core/checks.js";
 import { MarrowError, type Warning } from "../core/error.js";
-import { type Cleanup, retarget } from "../core/retarget.js";
+import { known } from "../core/options.js";
+import { type Cleanup, CONVERSION_OPTIONS, retarget } from "../core/retarget.js";
 import type { CleanupReport, Clip } from "../core/types.js";
 import { addAnimation, checkedName } from "./animation.js";
 import { ContainerBuilder, emptyContainer, packGlb } from "./container.js";
@@ -62,7 +62,11 @@ export function clipToVrma(
   clip: Clip,
   options: VrmaOptions = {},
 ): { bytes: Uint8Array; source: ClipAnalysis; report: CleanupReport; warnings: Warning[] } {
-  const { name, character, ...retargeting } = check.object(options, "options");
+  const { name, character, ...retargeting } = known(options, {
+    ...CONVERSION_OPTIONS,
+    name: 1,
+    character: 1,
+  });
   const figure = character === undefined ? standardFigure() : figureOf(character);
   const { bones, parents, soleHeight } = figure;
   const target = {

@@ -1,5 +1,6 @@
 import * as check from "../core/checks.js";
 import { checkedClip } from "../core/clip.js";
+import { GENERATOR } from "../core/signature.js";
 import type { Clip } from "../core/types.js";
 import { addAnimation, checkedName } from "./animation.js";
 import { ContainerBuilder, packGlb } from "./container.js";
@@ -43,5 +44,9 @@ export function writeCharacter(
     const name = checkedName(animation.name);
     addAnimation(builder, { name, clip, nodes, holders: holdersOf(clip) });
   }
-  return packGlb(builder.finish());
+  const result = builder.finish();
+  // The asset's own generator and credits stay, so the mark goes on what was added.
+  const added = animations.length > 0 && result.json.animations?.at(-1);
+  if (added) added.extras = { generator: GENERATOR, byteLength: result.binary.length };
+  return packGlb(result);
 }

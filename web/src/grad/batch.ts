@@ -1,6 +1,7 @@
 import type { Camera } from "../core/camera.js";
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
+import { known } from "../core/options.js";
 import type { FloatArray } from "../core/types.js";
 import type { RawBatch } from "./native.js";
 import { checkedPoses, type Poses } from "./poses.js";
@@ -33,11 +34,11 @@ function appendCamera(settings: number[], camera: ViewOptions["camera"]): void {
 
 export function checkedBatch(
   poses: Poses,
-  options: ViewOptions,
+  options: ViewOptions & { out?: unknown },
   hasPixels: boolean,
 ): { frames: number; batch: RawBatch } {
   const { frames, rootPos, rotations, boneScale, personScale } = checkedPoses(poses);
-  const { camera, anchor } = check.object(options, "options");
+  const { camera, anchor } = known(options, { camera: 1, anchor: 1, out: 1 });
   if (anchor !== undefined && ![1, frames].includes(check.rows(anchor, "anchor", 2))) {
     check.refuse("anchor", `x and z, once or for each of the ${frames} frames`, anchor);
   }

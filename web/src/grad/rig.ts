@@ -2,6 +2,7 @@ import { type Character, toRawCharacter } from "../core/character.js";
 import * as check from "../core/checks.js";
 import type { Warning } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
+import { known } from "../core/options.js";
 import { TAKE_JOINTS } from "../core/take.js";
 import type { FloatArray, SkinnedMesh } from "../core/types.js";
 import { checkedBatch, resultArray, type ViewOptions } from "./batch.js";
@@ -51,7 +52,7 @@ export class DifferentiableRig extends Handle {
   readonly #widths: Record<Quantity, number>;
 
   constructor(character: Character, options: DifferentiableRigOptions = {}) {
-    const { mesh, vertexIndices } = check.object(options, "options");
+    const { mesh, vertexIndices } = known(options, { mesh: 1, vertexIndices: 1 });
     check.object(character, "character");
     const raw = toRawCharacter(mesh === undefined ? character : { ...character, mesh, parts: [] });
     const vertexCount =

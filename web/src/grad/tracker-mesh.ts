@@ -2,6 +2,7 @@ import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 
 import * as check from "../core/checks.js";
 import { MarrowError, messageOf } from "../core/error.js";
+import { known } from "../core/options.js";
 import { checkedMesh } from "../core/skin.js";
 import type { SkinnedMesh } from "../core/types.js";
 import { grad } from "./native.js";
@@ -32,7 +33,7 @@ function simplify(faces: Uint32Array, positions: Float32Array, maxFaces: number)
 
 /** A light copy of a mesh for silhouette and box terms: welded, and of at most `maxFaces` faces. */
 export function trackerMesh(mesh: SkinnedMesh, options: { maxFaces?: number } = {}): TrackerMesh {
-  const { maxFaces = DEFAULT_MAX_FACES } = check.object(options, "options");
+  const { maxFaces = DEFAULT_MAX_FACES } = known(options, { maxFaces: 1 });
   check.integer(maxFaces, "maxFaces", 1);
   const { api } = grad;
   const welded = api.weldMesh(checkedMesh(mesh));

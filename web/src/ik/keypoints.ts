@@ -1,5 +1,6 @@
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
+import { withoutSlips } from "../core/options.js";
 import type { Keypoints } from "./types.js";
 
 /** Finds joints by name. */
@@ -35,8 +36,9 @@ function jointsOf(names: unknown, index: JointIndex): number[] {
 }
 
 export function checkedKeypoints(keypoints: Keypoints, index: JointIndex): object {
-  const { names, points, weights, imagePoints, imageWeights } = check.object(
+  const { names, points, weights, imagePoints, imageWeights } = withoutSlips(
     keypoints,
+    ["names", "points", "weights", "imagePoints", "imageWeights"],
     "keypoints",
   );
   const joints = names === undefined ? undefined : jointsOf(names, index);

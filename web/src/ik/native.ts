@@ -9,7 +9,9 @@ export type PlanFile = string | Uint8Array;
 
 /** The functions of bindings/ik. A module with bindings of its own adds them by augmentation. */
 export interface IkApi extends BaseApi {
-  describePlan(plan: PlanFile): PlanNames;
+  describePlan(plan: PlanFile): PlanNames & {
+    unknownKeys: { key: string; place: string; absent: string[] }[];
+  };
   rewritePlan(plan: PlanFile): string;
   planPositions(plan: PlanFile, poses: object): Float64Array;
   createSolver(plan: PlanFile, options: object): number;

@@ -1,8 +1,18 @@
 import * as check from "../core/checks.js";
 import { MAX_MAGNITUDE } from "../core/limits.js";
+import { known, type OptionNames, withoutSlips } from "../core/options.js";
 import type { PinholeCamera, SolverOptions } from "./types.js";
 
 const MODES = ["quickik", "adaptive"] as const;
+
+export const SOLVER_OPTIONS: OptionNames<Omit<SolverOptions, "camera">> = {
+  mode: 1,
+  maxIterations: 1,
+  damping: 1,
+  neutralWeight: 1,
+  positionTolerance: 1,
+  angleTolerance: 1,
+};
 
 export function finiteNumbers(values: unknown, name: string, length: number): number[] {
   return Array.from(check.numbers(values, name, length), (value) =>
@@ -11,8 +21,9 @@ export function finiteNumbers(values: unknown, name: string, length: number): nu
 }
 
 function checkedCamera(camera: PinholeCamera): object {
-  const { rotation = [1, 0, 0, 0, 1, 0, 0, 0, 1], translation = [0, 0, 0] } = check.object(
+  const { rotation = [1, 0, 0, 0, 1, 0, 0, 0, 1], translation = [0, 0, 0] } = withoutSlips(
     camera,
+    ["rotation", "translation"],
     "camera",
   );
   return {
@@ -27,14 +38,14 @@ function checkedCamera(camera: PinholeCamera): object {
 
 export function checkedOptions(options: SolverOptions): object {
   const {
-    mode = "quickik",
+    mode = "adaptive",
     maxIterations = mode === "adaptive" ? 100 : 10,
     damping = 1e-6,
     neutralWeight = 1e-3,
     positionTolerance = 1e-3,
     angleTolerance = 1e-3,
     camera,
-  } = check.object(options, "options");
+  } = known(options, { ...SOLVER_OPTIONS, camera: 1 });
   return {
     mode: check.choice(mode, "mode", MODES),
     maxIterations: check.integer(maxIterations, "maxIterations", 0),

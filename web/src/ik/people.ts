@@ -1,5 +1,6 @@
 import * as check from "../core/checks.js";
 import { checkedClip } from "../core/clip.js";
+import { known, withoutSlips } from "../core/options.js";
 import type { Clip, Skeleton } from "../core/types.js";
 import { checkedKeypoints, jointIndex } from "./keypoints.js";
 import { ik } from "./native.js";
@@ -41,8 +42,7 @@ function asClip(skeleton: SkeletonSource): Clip {
   });
 }
 
-function frameTimeOf(options: ClipRate): number {
-  const { fps = 30 } = check.object(options, "options");
+function frameTimeOf({ fps = 30 }: ClipRate): number {
   return 1 / check.positive(fps, "fps");
 }
 
@@ -54,14 +54,14 @@ export function planFromSkeleton(skeleton: SkeletonSource): BodyPlan {
 /**
  * Any plan's poses as a clip, in the plan's units and axes. A NaN holds the value before it.
  *
- * From a plan and keypoints to motion, as `marrow fit --plan` needs: make a `Solver` in the
- * adaptive mode, call `alignRoot` and `solve` with the keypoints, and pass the fit here.
+ * From a plan and keypoints to motion, as `marrow fit --plan` needs: make a `Solver`,
+ * call `alignRoot` and `solve` with the keypoints, and pass the fit here.
  */
 export function fitToClip(plan: PlanSource, fit: Poses, options: ClipRate = {}): Clip {
   const file = planFile(plan);
   const poses = checkedPoses(fit, planNames(file).angleNames.length);
   check.integer(poses.frameCount, "the frame count", 1);
-  return ik.api.posesToClip(file, poses, frameTimeOf(options));
+  return ik.api.posesToClip(file, poses, frameTimeOf(known(options, { fps: 1 })));
 }
 
 /** Turns 3D keypoints of some of a skeleton's joints into a clip, and bridges their gaps. */
@@ -71,8 +71,12 @@ export function fitSkeleton(
   options: SkeletonFitOptions = {},
 ): SkeletonFit {
   const source = asClip(skeleton);
-  const { names, points, weights } = check.object(keypoints, "keypoints");
-  const { boneLengths = "measured" } = check.object(options, "options");
+  const { names, points, weights } = withoutSlips(
+    keypoints,
+    ["names", "points", "weights"],
+    "keypoints",
+  );
+  const { boneLengths = "measured" } = known(options, { fps: 1, boneLengths: 1 });
   return ik.api.fitSkeleton(
     source,
     checkedKeypoints({ names, points, weights }, jointIndex(source.jointNames)),

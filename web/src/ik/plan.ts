@@ -1,5 +1,7 @@
 import * as check from "../core/checks.js";
-import { MarrowError, messageOf } from "../core/error.js";
+import { MarrowError, messageOf, type Warning } from "../core/error.js";
+import { slipFor, withoutSlips } from "../core/options.js";
+import { listed } from "./fly/fields.js";
 import { ik, type PlanFile } from "./native.js";
 import type { BodyPlan, PlanNames, PlanSource, Poses } from "./types.js";
 
@@ -31,15 +33,36 @@ export function readBodyPlan(plan: PlanSource): BodyPlan {
 
 /** A checked plan as QuickIK's JSON. */
 export function writeBodyPlan(plan: PlanSource): string {
-  return ik.api.rewritePlan(planFile(plan));
+  const file = planFile(plan);
+  describePlan(file);
+  return ik.api.rewritePlan(file);
+}
+
+/** A plan may carry other tools' keys, so only a slip for one of ours is refused. */
+export function describePlan(plan: PlanSource): PlanNames & { warnings: Warning[] } {
+  const { unknownKeys, ...names } = ik.api.describePlan(planFile(plan));
+  for (const { key, place, absent } of unknownKeys) {
+    const meant = slipFor(key, absent);
+    if (!meant) continue;
+    const message = `${place} has the unknown key ${check.describe(key)}. Did you mean ${meant}?`;
+    throw new MarrowError("bad-plan", message);
+  }
+  const keys = [...new Set(unknownKeys.map(({ key }) => check.describe(key)))];
+  const message = `these keys of the body plan are not read: ${listed(keys)}. Keys that begin with "x-" are kept.`;
+  return { ...names, warnings: keys.length > 0 ? [{ code: "unknown-keys", message }] : [] };
 }
 
 export function planNames(plan: PlanSource): PlanNames {
-  return ik.api.describePlan(planFile(plan));
+  const { jointNames, angleNames } = describePlan(plan);
+  return { jointNames, angleNames };
 }
 
 export function checkedPoses(poses: Poses, dofs: number): Poses & { frameCount: number } {
-  const { angles, rootPositions, rootRotations } = check.object(poses, "poses");
+  const { angles, rootPositions, rootRotations } = withoutSlips(
+    poses,
+    ["rootPositions", "rootRotations"],
+    "poses",
+  );
   let frameCount = 1;
   if (dofs > 0) frameCount = check.rows(angles, "angles", dofs);
   else if (rootPositions !== undefined) frameCount = check.rows(rootPositions, "rootPositions", 3);

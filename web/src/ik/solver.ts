@@ -1,9 +1,11 @@
 import * as check from "../core/checks.js";
+import type { Warning } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
+import { known, withoutSlips } from "../core/options.js";
 import { checkedKeypoints, jointIndex, type JointIndex } from "./keypoints.js";
 import { ik } from "./native.js";
 import { checkedOptions, finiteNumbers } from "./options.js";
-import { planFile, planNames } from "./plan.js";
+import { describePlan, planFile } from "./plan.js";
 import type { Fit, Keypoints, PlanSource, Poses, SolverOptions } from "./types.js";
 
 export interface SolveOptions {
@@ -15,22 +17,25 @@ export interface SolveOptions {
 export class Solver extends Handle {
   readonly jointNames: readonly string[];
   readonly angleNames: readonly string[];
+  /** Of keys in the plan that were not read. */
+  readonly warnings: Warning[];
   readonly #index: JointIndex;
   readonly #dofs: number;
 
   constructor(plan: PlanSource, options: SolverOptions = {}) {
     const file = planFile(plan);
-    const { jointNames, angleNames } = planNames(file);
+    const { jointNames, angleNames, warnings } = describePlan(file);
     super(ik.api, ik.api.createSolver(file, checkedOptions(options)));
     this.jointNames = jointNames;
     this.angleNames = angleNames;
+    this.warnings = warnings;
     this.#index = jointIndex(jointNames);
     this.#dofs = angleNames.length;
   }
 
   /** Solves each frame from the one before, so a sequence gives the same in pieces as whole. */
   solve(keypoints: Keypoints, options: SolveOptions = {}): Fit {
-    const { warmStart = true } = check.object(options, "options");
+    const { warmStart = true } = known(options, { warmStart: 1 });
     const checked = checkedKeypoints(keypoints, this.#index);
     return ik.api.solve(addressOf(this), checked, Boolean(warmStart));
   }
@@ -56,7 +61,7 @@ function checkedStart(pose: Poses, dofs: number): object {
     angles,
     rootPositions = [0, 0, 0],
     rootRotations = [0, 0, 0, 1],
-  } = check.object(pose, "pose");
+  } = withoutSlips(pose, ["rootPositions", "rootRotations"], "pose");
   const rotation = finiteNumbers(rootRotations, "rootRotations", 4);
   if (Math.hypot(...rotation) < 1e-9) check.refuse("rootRotations", "a rotation", "zero");
   return {

@@ -78,9 +78,9 @@ export interface PinholeCamera {
 export type SolverMode = "quickik" | "adaptive";
 
 export interface SolverOptions {
-  /** `quickik`, the default, repeats QuickIK's results. `adaptive` goes on to converge. */
+  /** `adaptive`, the default, converges. `quickik` repeats QuickIK's results, which may oscillate. */
   mode?: SolverMode | undefined;
-  /** 10 by default, and 100 for each of the adaptive mode's stages. */
+  /** 100 by default for each of the adaptive mode's stages, and 10 in the `quickik` mode. */
   maxIterations?: number | undefined;
   /** 1e-6 by default. */
   damping?: number | undefined;

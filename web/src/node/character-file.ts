@@ -3,7 +3,7 @@ import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 
 import type { BoneMap } from "../core/bone-map.js";
 import { type GltfCharacter, readCharacter } from "../gltf/index.js";
-import { namedError, readInput } from "./files.js";
+import { isStream, namedError, readInput } from "./files.js";
 
 function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -19,6 +19,7 @@ function readBeside(character: string, name: string): Uint8Array {
   if (isUrl || !isWithin(folder, existsSync(path) ? realpathSync(path) : path)) {
     throw new Error("only files in or below its own folder are read; copy it there.");
   }
+  if (isStream(path)) throw new Error("it is not a plain file.");
   return readInput(path);
 }
 

@@ -1,6 +1,5 @@
-import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 
 import * as check from "../core/checks.js";
@@ -32,21 +31,41 @@ export function checkedPath(path: unknown, name: string): string {
   return isSound ? path : check.refuse(name, "a path", path);
 }
 
+/** Waits for bytes, also on a pipe that another process has made non-blocking. */
+function readSome(file: number, room: Buffer): number {
+  for (;;) {
+    try {
+      return fs.readSync(file, room);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    }
+  }
+}
+
 /** A pipe states no size, so it is read until it ends or passes the limit. */
 function readStream(path: string): Uint8Array | undefined {
-  const file = fs.openSync(path, "r");
+  // A socket, which is what a parent in Node passes, cannot be opened again by name.
+  const inherited = /^\/dev\/(?:stdin|fd\/(\d+))$/.exec(path);
+  const file = inherited ? Number(inherited[1] ?? 0) : fs.openSync(path, "r");
   try {
     const pieces: Buffer[] = [];
     const room = Buffer.alloc(1 << 16);
     for (let total = 0; total <= MAX_FILE_BYTES;) {
-      const length = fs.readSync(file, room);
+      const length = readSome(file, room);
       if (length === 0) return Buffer.concat(pieces);
       pieces.push(Buffer.from(room.subarray(0, length)));
       total += length;
     }
   } finally {
-    fs.closeSync(file);
+    if (!inherited) fs.closeSync(file);
   }
+}
+
+/** Whether this is a pipe, a socket or a device, which gives its bytes only once. */
+export function isStream(path: string): boolean {
+  const stats = fs.existsSync(path) && fs.statSync(path);
+  return stats && !stats.isFile() && !stats.isDirectory();
 }
 
 /** A file's bytes. One past the size limit is refused unread. */
@@ -67,37 +86,44 @@ export function readInput(path: string): Uint8Array {
   );
 }
 
+export function writeFailure(path: string, cause: unknown): MarrowError {
+  if (cause instanceof MarrowError) return cause;
+  return new MarrowError("io", `${path}: cannot write it: ${reasonOf(cause)}.`, { cause });
+}
+
 /** Runs file operations for `path`, and turns their failure into a `MarrowError`. */
 export function writing<T>(path: string, work: () => T): T {
   try {
     return work();
   } catch (cause) {
-    if (cause instanceof MarrowError) throw cause;
-    throw new MarrowError("io", `${path}: cannot write it: ${reasonOf(cause)}.`, { cause });
+    throw writeFailure(path, cause);
   }
 }
 
-/** Writes under a temporary name and then renames, so that `path` is whole or as it was. */
-export function writeOutput(path: string, content: Uint8Array | string): void {
-  writing(path, () => {
-    const existing = fs.statSync(path, { throwIfNoEntry: false });
-    if (existing && !existing.isFile()) throw new Error("it is not a plain file");
-    // Through a link, the file that it points to is the one replaced.
-    const target = existing ? fs.realpathSync(path) : path;
-    fs.mkdirSync(dirname(target), { recursive: true });
-    const temporary = join(dirname(target), `.marrow-${randomUUID()}.tmp`);
-    try {
-      fs.writeFileSync(temporary, content, { flush: true, mode: existing?.mode });
-      fs.renameSync(temporary, target);
-    } finally {
-      fs.rmSync(temporary, { force: true });
-    }
-  });
+/** A rename would replace it all the same. The mode counts too, since root may write anything. */
+export function isReadOnly(path: string): boolean {
+  try {
+    fs.accessSync(path, fs.constants.W_OK);
+    return (fs.statSync(path).mode & 0o222) === 0;
+  } catch {
+    return true;
+  }
+}
+
+const MAX_LISTED_OBJECTIONS = 5;
+
+/** Fails if there is any reason not to replace a file. */
+export function refuseToReplace(objections: string[]): void {
+  if (objections.length === 0) return;
+  const listed = objections.slice(0, MAX_LISTED_OBJECTIONS);
+  const more = objections.length - listed.length;
+  const message = `${listed.join("; ")}${more > 0 ? `; and ${more} more` : ""}. Nothing was replaced. Choose another output, or pass --force.`;
+  throw new MarrowError("output-exists", message);
 }
 
 /** Equal for two paths that are one file, whether or not it exists yet. */
 export function identityOf(path: string): string {
-  return fs.existsSync(path) ? fs.realpathSync.native(path) : resolve(path);
+  return fs.existsSync(path) && !isStream(path) ? fs.realpathSync.native(path) : resolve(path);
 }
 
 /** Equal for two spellings that many file systems take for one name. */

@@ -1,14 +1,17 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-import type { BvhOptions } from "../core/clip.js";
 import { MarrowError, messageOf } from "../core/error.js";
-import { type Motion, readMotion } from "../tools/motion.js";
-import { kindOf, namingFile, readInput } from "./files.js";
+import { type Motion, type MotionOptions, readMotion } from "../tools/motion.js";
+import { isStream, kindOf, namingFile, readInput } from "./files.js";
 
 /** `readMotion` of a file, after the tools entry's `init`. Errors name the file. */
-export function readMotionFile(path: string, options: BvhOptions = {}): Motion {
-  const bytes = readInput(path);
+export function readMotionFile(path: string, options: MotionOptions = {}): Motion {
+  return motionOf(path, readInput(path), options);
+}
+
+/** The motion whose `bytes` came from `path`. */
+export function motionOf(path: string, bytes: Uint8Array, options: MotionOptions): Motion {
   return namingFile(path, () => {
     const kind = kindOf(path, bytes);
     if (kind === "bvh" || kind === "npz") return readMotion(bytes, options);
@@ -48,7 +51,7 @@ function mayHoldMotion(path: string): boolean {
  */
 export function motionFilesAt(path: string): string[] {
   if (!isFolder(path)) return [path];
-  const all = namesIn(path);
+  const all = namesIn(path).filter((name) => !isStream(join(path, name)));
   const stem = (name: string): string => name.slice(0, -".bvh".length);
   const isBvh = (name: string): boolean => /\.bvh$/i.test(name);
   const converted = new Set(all.filter(isBvh).map(stem));

@@ -3,9 +3,9 @@ import { Worker } from "node:worker_threads";
 
 import type { BoneMap } from "../core/bone-map.js";
 import type { Character } from "../core/character.js";
-import * as check from "../core/checks.js";
 import { MarrowError, messageOf, type Warning } from "../core/error.js";
 import { listNpz } from "../core/numpy.js";
+import { known } from "../core/options.js";
 import type { GltfCharacter } from "../gltf/index.js";
 import { checkFbxSize } from "../three/fbx-size.js";
 import * as tools from "../tools/index.js";
@@ -90,7 +90,13 @@ async function fromGltf(file: GltfCharacter): Promise<RigFile> {
 async function fromOther(path: string, bytes: Uint8Array): Promise<Character> {
   if (isFbx(bytes)) {
     checkFbxSize(bytes);
-    return readWithThree({ format: "fbx", bytes });
+    const character = await readWithThree({ format: "fbx", bytes });
+    const garbled = character.boneNames.find((name) => name.includes("\uFFFD"));
+    if (garbled === undefined) return character;
+    throw new MarrowError(
+      "bad-encoding",
+      `the bone name ${garbled} is not UTF-8. Export it again.`,
+    );
   }
   if (kindOf(path, bytes) === "npz") return tools.readRigArchive(bytes);
   throw new MarrowError("bad-rig", "this is not a rig archive, FBX, glTF, GLB or VRM.");
@@ -101,9 +107,13 @@ export async function readRigFile(
   path: string,
   options: { boneMap?: BoneMap | undefined } = {},
 ): Promise<RigFile> {
-  const { boneMap } = check.object(options, "options");
+  const { boneMap } = known(options, { boneMap: 1 });
   await tools.init();
-  const bytes = readInput(path);
+  return rigOf(path, readInput(path), boneMap);
+}
+
+/** The character whose `bytes` came from `path`. */
+export async function rigOf(path: string, bytes: Uint8Array, boneMap?: BoneMap): Promise<RigFile> {
   const gltf =
     kindOf(path, bytes) === "gltf"
       ? await (await import("./character-file.js")).readCharacterFile(path, bytes, boneMap)

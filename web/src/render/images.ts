@@ -1,4 +1,5 @@
 import * as check from "../core/checks.js";
+import { known } from "../core/options.js";
 import { render } from "./native.js";
 
 /** sRGB, from 0 to 255. */
@@ -51,7 +52,11 @@ export function drawPoints(
   points: ArrayLike<number>,
   options: PointOptions = {},
 ): void {
-  const { parents, colours = [255, 80, 40], radius = 3 } = check.object(options, "options");
+  const {
+    parents,
+    colours = [255, 80, 40],
+    radius = 3,
+  } = known(options, { parents: 1, colours: 1, radius: 1 });
   const count = check.rows(points, "points", 3);
   if (parents !== undefined) check.numbers(parents, "parents", count);
   if (check.rows(colours, "colours", 3) !== 1) check.numbers(colours, "colours", count * 3);

@@ -5,6 +5,7 @@ import { type Character, type MeshPart, toRawCharacter } from "../core/character
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
+import { known } from "../core/options.js";
 import { analyseTarget } from "../core/retarget.js";
 import type { SceneBox } from "../core/types.js";
 import { checkedPixels, type Image, type Rgb } from "./images.js";
@@ -114,7 +115,11 @@ export class Renderer extends Handle {
   }
 
   constructor(subject: Character | RenderMesh, options: RendererOptions = {}) {
-    const { floor = true, sceneBox, boneMap } = check.object(options, "options");
+    const {
+      floor = true,
+      sceneBox,
+      boneMap,
+    } = known(options, { floor: 1, sceneBox: 1, background: 1, near: 1, boneMap: 1 });
     const near = check.within(options.near ?? 0.1, "near", 1e-9, 1e9);
     const setting = {
       floor: Boolean(floor),

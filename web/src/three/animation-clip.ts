@@ -10,6 +10,7 @@ import {
 import * as check from "../core/checks.js";
 import { checkedClip } from "../core/clip.js";
 import { MarrowError, type Warning } from "../core/error.js";
+import { known } from "../core/options.js";
 import type { Clip } from "../core/types.js";
 import { bindJoints, bindTracks } from "./bind-clip.js";
 import { animatableNodes, indexOfEach, rawHierarchy, withAncestors } from "./hierarchy.js";
@@ -48,7 +49,7 @@ export function clipToThree(
   clip: Clip,
   options: { root?: Object3D | undefined; name?: string | undefined } = {},
 ): AnimationClip {
-  const { root, name = "clip" } = check.object(options, "options");
+  const { root, name = "clip" } = known(options, { root: 1, name: 1 });
   const { jointNames, frameCount, frameTime } = checkedClip(clip);
   let paths: string[];
   let source: TrackSource;
@@ -110,7 +111,7 @@ export function clipFromThree(
   const wanted = [...nodes.filter(isBone), ...binding.targets];
   const joints = withAncestors(nodes, wanted).filter((n) => n !== root || wanted.includes(root));
   const { tracks } = binding.source(indexOfEach(joints)) as { tracks: RawTrack[] };
-  const { fps = rateOf(tracks), worldAxes } = check.object(options, "options");
+  const { fps = rateOf(tracks), worldAxes } = known(options, { fps: 1, worldAxes: 1 });
   const steps = Math.round(binding.duration * check.positive(fps, "fps"));
   const frameCount = check.integer(steps + 1, "the frame count", 1);
   const frameTime = steps > 0 ? binding.duration / steps : 1 / fps;

@@ -13,6 +13,7 @@ import {
 import type { BodyModel } from "../body/body-model.js";
 import type { BodyMotion } from "../body/types.js";
 import * as check from "../core/checks.js";
+import { known } from "../core/options.js";
 import type { Motion } from "../tools/motion.js";
 
 const BODY_CLAY = 0xd9c7b4;
@@ -41,7 +42,7 @@ export class BodyMesh extends Mesh<BufferGeometry, Material> {
   #frame = -1;
 
   constructor(body: BodyModel, motion: BodyMotion | Motion, options: BodyMeshOptions = {}) {
-    const { material, loop = true } = check.object(options, "options");
+    const { material, loop = true } = known(options, { material: 1, loop: 1 });
     if (typeof body?.pose !== "function") check.refuse("body", "a BodyModel", body);
     const given = check.object(motion, "motion");
     super(

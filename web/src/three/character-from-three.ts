@@ -2,6 +2,7 @@ import { Matrix4, type Mesh, type Object3D } from "three";
 
 import { type Character, fromRawCharacter } from "../core/character.js";
 import * as check from "../core/checks.js";
+import { known } from "../core/options.js";
 import { type Attribute, flatValues, triangleCorners } from "./attributes.js";
 import { characterNodes, checkObject3D } from "./hierarchy.js";
 import { drawnMeshes, isSkinned } from "./meshes.js";
@@ -74,7 +75,7 @@ function assemble(
     (object) => isBone(object) || carriers.has(object),
   );
   const rest = restMatrices(nodes, notedBindPose(root));
-  const { rootScale = guessRootScale(root, parents, rest) } = check.object(options, "options");
+  const { rootScale = guessRootScale(root, parents, rest) } = known(options, { rootScale: 1 });
   const character = fromRawCharacter(
     play.api.assembleCharacter(
       {

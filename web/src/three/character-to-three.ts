@@ -13,6 +13,7 @@ import {
 
 import { type Character, toRawCharacter } from "../core/character.js";
 import * as check from "../core/checks.js";
+import { known } from "../core/options.js";
 
 const THREE_INFLUENCES = 4;
 const CLAY = 0xd9c7b4;
@@ -27,10 +28,9 @@ export function characterToThree(
 ): Group {
   const { boneNames, boneParents, restMatrices, bindInverses, rootScale, mesh } =
     toRawCharacter(character);
-  const { material = new MeshStandardMaterial({ color: CLAY, roughness: 0.66 }) } = check.object(
-    options,
-    "options",
-  );
+  const { material = new MeshStandardMaterial({ color: CLAY, roughness: 0.66 }) } = known(options, {
+    material: 1,
+  });
   check.integer(
     mesh.influences,
     "mesh.influences, for three.js,",

@@ -3,7 +3,14 @@ import type { AnimationClip, Object3D } from "three";
 import type { Camera } from "../core/camera.js";
 import { toRawCharacter } from "../core/character.js";
 import { checkedClip } from "../core/clip.js";
-import { buildCamera, type FramingOptions, supportArgs } from "../core/framing.js";
+import {
+  buildCamera,
+  FRAMING_OPTIONS,
+  type FramingOptions,
+  supportArgs,
+  toSupport,
+} from "../core/framing.js";
+import { known } from "../core/options.js";
 import type { Clip } from "../core/types.js";
 import { clipFromThree } from "./animation-clip.js";
 import { bindJoints, isAnimationClip } from "./bind-clip.js";
@@ -21,19 +28,19 @@ export function fitCameraToClip(
   motion: Clip | AnimationClip,
   options: FramingOptions = {},
 ): Camera {
-  const view = supportArgs(options);
+  const view = supportArgs(known(options, FRAMING_OPTIONS));
   const clip = isAnimationClip(motion) ? clipFromThree(motion, root) : checkedClip(motion);
   const { character, nodes } = characterWithNodes(root);
   const boneOf = new Map(nodes.map((node) => [node, nodes.indexOf(node)]));
   const binding = bindJoints(clip, new NodeNames(animatableNodes(root)));
   const { nodeOfJoint } = binding.source(boneOf) as { nodeOfJoint: ArrayLike<number> };
   root.updateWorldMatrix(true, false);
-  const [axp, axm, ayp, aym, zmax] = play.api.clipSupport(
+  const reach = play.api.clipSupport(
     toRawCharacter(character),
     root.matrixWorld.elements,
     clip,
     nodeOfJoint,
     view,
   );
-  return buildCamera({ ...options, support: { axp, axm, ayp, aym, zmax, count: clip.frameCount } });
+  return buildCamera({ ...options, support: toSupport(reach, clip.frameCount) });
 }

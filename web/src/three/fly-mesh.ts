@@ -12,6 +12,7 @@ import {
 } from "three";
 
 import * as check from "../core/checks.js";
+import { known } from "../core/options.js";
 // Types only, so that this entry does not bring the solver's wasm with it.
 import type { FlyOverlay, FlyPoses } from "../ik/fly/overlay.js";
 
@@ -36,7 +37,7 @@ export class FlyMesh extends Mesh<BufferGeometry, Material> {
     if (typeof check.object(overlay, "overlay").pose !== "function") {
       check.refuse("overlay", "a FlyOverlay", overlay);
     }
-    const { material } = check.object(options, "options");
+    const { material } = known(options, { material: 1 });
     // A pack's pieces need not be closed.
     const look = { vertexColors: true, roughness: 0.6, side: DoubleSide };
     super(new BufferGeometry(), material ?? new MeshStandardMaterial(look));

@@ -3,6 +3,7 @@ import type { AnimationClip } from "three";
 import * as check from "../core/checks.js";
 import { MarrowError, type Warning } from "../core/error.js";
 import { addressOf } from "../core/handle.js";
+import { known, type OptionNames } from "../core/options.js";
 import type { Clip } from "../core/types.js";
 import type { ClipShelf } from "./clip-shelf.js";
 import { play } from "./native.js";
@@ -24,6 +25,14 @@ export interface PlayOptions {
   rootMotion?: (typeof ROOT_MOTIONS)[number] | undefined;
 }
 
+const PLAY_OPTIONS: OptionNames<PlayOptions> = {
+  fade: 1,
+  loop: 1,
+  speed: 1,
+  time: 1,
+  rootMotion: 1,
+};
+
 function checkedFade(fade: number | undefined): number {
   return check.within(fade ?? 0, "fade", 0, Number.MAX_SAFE_INTEGER);
 }
@@ -43,7 +52,7 @@ export class Layer {
 
   /** Starts a clip, and returns what of it could not be used. */
   play(clip: Clip | AnimationClip, options: PlayOptions = {}): Warning[] {
-    const { fade, loop = "repeat", speed = 1, time, rootMotion } = check.object(options, "options");
+    const { fade, loop = "repeat", speed = 1, time, rootMotion } = known(options, PLAY_OPTIONS);
     const { id, duration, holdsDifferences, warnings } = this.#shelf.take(clip);
     if (holdsDifferences && !this.#additive) {
       throw new MarrowError("bad-argument", "an additive clip needs an additive layer.");
@@ -62,11 +71,7 @@ export class Layer {
   }
 
   stop(options: Pick<PlayOptions, "fade"> = {}): void {
-    play.api.stopLayer(
-      this.#address,
-      this.#index,
-      checkedFade(check.object(options, "options").fade),
-    );
+    play.api.stopLayer(this.#address, this.#index, checkedFade(known(options, { fade: 1 }).fade));
   }
 
   /** Seconds into the clip. Setting it makes no root motion. */

@@ -3,6 +3,7 @@ import { type AnimationClip, type Object3D, Quaternion, Vector3 } from "three";
 import * as check from "../core/checks.js";
 import type { Warning } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
+import { known } from "../core/options.js";
 import type { Clip } from "../core/types.js";
 import { ClipShelf } from "./clip-shelf.js";
 import { animatableNodes, indexOfEach, rawHierarchy } from "./hierarchy.js";
@@ -75,7 +76,11 @@ export class Player extends Handle {
 
   /** A layer over all the earlier ones. */
   addLayer(options: LayerOptions = {}): Layer {
-    const { mask, additive = false, weight = 1 } = check.object(options, "options");
+    const {
+      mask,
+      additive = false,
+      weight = 1,
+    } = known(options, { mask: 1, additive: 1, weight: 1 });
     check.within(weight, "weight", 0, 1);
     const weights = mask === undefined ? undefined : maskWeights(mask, this.#names);
     const index = play.api.addLayer(addressOf(this), weights, additive);

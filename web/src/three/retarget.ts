@@ -8,8 +8,13 @@ import {
 } from "three";
 
 import type { BoneMap } from "../core/bone-map.js";
-import * as check from "../core/checks.js";
-import { type ConversionOptions, retarget, type RetargetTarget } from "../core/retarget.js";
+import { known } from "../core/options.js";
+import {
+  CONVERSION_OPTIONS,
+  type ConversionOptions,
+  retarget,
+  type RetargetTarget,
+} from "../core/retarget.js";
 import type { Clip } from "../core/types.js";
 import { clipToThree } from "./animation-clip.js";
 import { characterNodes, checkObject3D } from "./hierarchy.js";
@@ -68,8 +73,12 @@ export function retargetToThree(
   options: ThreeRetargetOptions = {},
 ): AnimationClip {
   checkObject3D(root, "root");
-  const { characterBoneMap, name = "retargeted" } = check.object(options, "options");
-  const result = retarget(clip, { ...targetOf(root), boneMap: characterBoneMap }, options);
+  const {
+    characterBoneMap,
+    name = "retargeted",
+    ...conversion
+  } = known(options, { ...CONVERSION_OPTIONS, characterBoneMap: 1, name: 1 });
+  const result = retarget(clip, { ...targetOf(root), boneMap: characterBoneMap }, conversion);
   const { warnings, source, target } = result;
   return Object.assign(clipToThree(result.clip, { root, name }), {
     userData: { warnings, source, target },

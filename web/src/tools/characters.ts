@@ -1,5 +1,7 @@
 import { type Character, fromRawCharacter, toRawCharacter } from "../core/character.js";
 import * as check from "../core/checks.js";
+import { known } from "../core/options.js";
+import { markedArchive } from "../core/signature.js";
 import { tools } from "./native.js";
 
 /** Reads the Studio's rig archive. The format has no normals, so smooth ones are made. */
@@ -12,9 +14,10 @@ export function writeRigArchive(
   character: Character,
   options: { model?: string; source?: string } = {},
 ): Uint8Array {
-  const { model = "character", source = "marrow-motion" } = check.object(options, "options");
+  const { model = "character", source = "marrow-motion" } = known(options, { model: 1, source: 1 });
   check.strings([model, source], "model and source", 2);
-  return tools.api.writeRigArchive(toRawCharacter(character), model, source);
+  const archive = tools.api.writeRigArchive(toRawCharacter(character), model, source);
+  return markedArchive(archive, "rig archive");
 }
 
 /** The built-in body: 1.86 m tall, in a T-pose that faces +Z, with Mixamo's bone names. */

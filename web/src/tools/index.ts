@@ -1,5 +1,5 @@
 export { mannequin, readRigArchive, sampleWalkBvh, writeRigArchive } from "./characters.js";
-export { type Motion, type MotionSkeleton, readMotion } from "./motion.js";
+export { type Motion, type MotionOptions, type MotionSkeleton, readMotion } from "./motion.js";
 export { init } from "./native.js";
 export { compressNpz, writeBvh } from "./writers.js";
 export {

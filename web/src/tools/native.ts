@@ -13,7 +13,7 @@ export interface ToolsApi extends BaseApi {
   sampleWalkBvh(): string;
   compressNpz(bytes: Uint8Array): Uint8Array;
   writeBvh(clip: Clip): string;
-  readMotionArchive(bytes: Uint8Array): Omit<Motion, "hints">;
+  readMotionArchive(bytes: Uint8Array, up: number[] | undefined): Omit<Motion, "hints">;
 }
 
 export const tools = /* @__PURE__ */ new Runtime<ToolsApi>("marrow-motion/tools", start);

@@ -1,11 +1,12 @@
 import * as check from "../core/checks.js";
 import { checkedClip } from "../core/clip.js";
+import { TEXT_MARK } from "../core/signature.js";
 import type { Clip } from "../core/types.js";
 import { tools } from "./native.js";
 
-/** A clip as BVH text, in its own units and axes. Position channels replace the offsets. */
+/** A clip as BVH text, in its own units and axes. */
 export function writeBvh(clip: Clip): string {
-  return tools.api.writeBvh(checkedClip(clip));
+  return tools.api.writeBvh(checkedClip(clip)).replace(/^\tCHANNELS .*/m, `$&${TEXT_MARK}`);
 }
 
 /** The same archive with every member deflated, as `numpy.savez_compressed` has them. */

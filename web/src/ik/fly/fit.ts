@@ -1,9 +1,10 @@
 import * as check from "../../core/checks.js";
 import type { Warning } from "../../core/error.js";
+import { known, type OptionNames, picked } from "../../core/options.js";
 import type { Clip } from "../../core/types.js";
 import { ik } from "../native.js";
-import { checkedOptions } from "../options.js";
-import { planNames, writeBodyPlan } from "../plan.js";
+import { checkedOptions, SOLVER_OPTIONS } from "../options.js";
+import { describePlan, planNames, writeBodyPlan } from "../plan.js";
 import type { BodyPlan, PlanSource, SolverOptions } from "../types.js";
 import * as field from "./fields.js";
 import { type FlyModelOptions, resolveModel } from "./model.js";
@@ -32,15 +33,29 @@ export interface KeypointFitOptions extends Omit<SolverOptions, "camera"> {
   onProgress?: ((framesDone: number, frameCount: number) => void) | undefined;
 }
 
+const PLAN_OPTIONS: OptionNames<FlyPlanOptions> = {
+  legs: 1,
+  chains: 1,
+  bounds: 1,
+  markers: 1,
+  freeBody: 1,
+  mirrorLengths: 1,
+};
+const FIT_OPTIONS: OptionNames<KeypointFitOptions> = {
+  ...SOLVER_OPTIONS,
+  approximate: 1,
+  onProgress: 1,
+};
+
 const FRAMES_A_STEP = 128;
 
 const ofPlan = <T>(read: () => T): T => blaming("the body plan", read, "bad-plan");
 
 function solverOptions(plan: BodyPlan, options: KeypointFitOptions): object {
   const isFly = isFlyPlan(plan);
-  const { mode = isFly ? "quickik" : "adaptive", maxIterations, damping } = options;
+  const { mode = isFly ? "quickik" : undefined, maxIterations, damping } = options;
   const fly = isFly && { maxIterations: maxIterations ?? 60, damping: damping ?? 0.1 };
-  return checkedOptions({ ...options, mode, ...fly, camera: undefined });
+  return checkedOptions({ ...picked(options, SOLVER_OPTIONS), mode, ...fly });
 }
 
 /** Names what `work` finds on a plan. */
@@ -111,7 +126,7 @@ function measure(
   recording: Recording,
   options: FlyPlanOptions,
 ): { json: string; bound: RawRecording; warnings: Warning[] } {
-  const model = resolveModel(contentOf(pack), check.object(options, "options"));
+  const model = resolveModel(contentOf(pack), options);
   const checked = checkedRecording(recording);
   const owner = `the skeleton ${contentOf(pack).skeleton.name}`;
   const bound = { ...checked, columns: columnsOf(checked, model.pointNames, owner) };
@@ -131,7 +146,7 @@ export function planFly(
   recording: Recording,
   options: FlyPlanOptions = {},
 ): { plan: BodyPlan; warnings: Warning[] } {
-  const { json, warnings } = measure(pack, recording, options);
+  const { json, warnings } = measure(pack, recording, known(options, PLAN_OPTIONS));
   return { plan: JSON.parse(json) as BodyPlan, warnings };
 }
 
@@ -141,6 +156,7 @@ export function fitFly(
   recording: Recording,
   options: FlyPlanOptions & KeypointFitOptions = {},
 ): KeypointFit {
+  known(options, { ...PLAN_OPTIONS, ...FIT_OPTIONS });
   const { json, bound, warnings } = measure(pack, recording, options);
   const fit = solve(json, bound, contentOf(pack).skeleton.pointNames, options);
   return { ...fit, warnings: [...warnings, ...fit.warnings] };
@@ -165,7 +181,7 @@ export function fitRecording(
   columnsOf(checked, tracked, "the plan");
   const pointNames = checked.pointNames ?? tracked;
   const bound = { ...checked, columns: pointNames.map((_, i) => i) };
-  const fit = solve(json, bound, pointNames, check.object(options, "options"));
+  const fit = solve(json, bound, pointNames, known(options, FIT_OPTIONS));
   const strangers = isFlyPlan(read) ? [] : warnOfStrangers(checked, tracked, "the plan");
-  return { ...fit, warnings: [...strangers, ...fit.warnings] };
+  return { ...fit, warnings: [...describePlan(plan).warnings, ...strangers, ...fit.warnings] };
 }

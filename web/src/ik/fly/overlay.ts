@@ -1,5 +1,6 @@
 import * as check from "../../core/checks.js";
 import { addressOf, Handle } from "../../core/handle.js";
+import { known } from "../../core/options.js";
 import { ik } from "../native.js";
 import * as field from "./fields.js";
 import { bareChain } from "./model.js";
@@ -86,7 +87,7 @@ export class FlyOverlay extends Handle {
 
   constructor(pack: FlyPack, options: { hide?: readonly string[] | undefined } = {}) {
     const content = contentOf(pack);
-    const hidden = field.list(check.object(options, "options").hide ?? [], "hide", field.text);
+    const hidden = field.list(known(options, { hide: 1 }).hide ?? [], "hide", field.text);
     const chains = content.articulation.chains.map((chain) => bareChain(chain));
     const { path, bytes } = content.mesh;
     const { api } = ik;

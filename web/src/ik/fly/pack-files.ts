@@ -2,6 +2,7 @@ import { parse, TomlError } from "smol-toml";
 
 import { MarrowError, messageOf } from "../../core/error.js";
 import { MAX_PACK_TEXT_BYTES } from "../../core/limits.js";
+import { decodeText } from "../../core/text.js";
 import * as field from "./fields.js";
 
 /** Files by their paths, with `/` between folders. One is read only if it is needed. */
@@ -43,7 +44,7 @@ export function blaming<T>(path: string, read: () => T, code = "bad-pack"): T {
 /** JSON if its name says so, and otherwise TOML. */
 export function parseTable(path: string, bytes: Uint8Array): field.Table {
   field.atMost(bytes.length, MAX_PACK_TEXT_BYTES, "bytes");
-  const text = new TextDecoder().decode(bytes);
+  const text = decodeText(bytes);
   let content: unknown;
   try {
     content = /\.json$/i.test(path) ? JSON.parse(text) : parse(text);

@@ -1,5 +1,6 @@
 import * as check from "../../core/checks.js";
 import { MarrowError } from "../../core/error.js";
+import { known } from "../../core/options.js";
 import { fromRawArray, type RawArray } from "../../core/raw-array.js";
 import { ik } from "../native.js";
 import * as assets from "./assets.js";
@@ -58,8 +59,9 @@ function readMesh(
 }
 
 export function packFromShelf(shelf: FileShelf, options: FlyPackOptions): FlyPack {
+  known(options, { model: 1, skeleton: 1 });
   for (const key of ["model", "skeleton"] as const) {
-    if (check.object(options, "options")[key] !== undefined) field.text(options[key], key);
+    if (options[key] !== undefined) field.text(options[key], key);
   }
   const files = findPackFiles(shelf, options);
   const read = <T>({ path, content }: TextFile, reader: (content: field.Table) => T): T =>

@@ -32,6 +32,33 @@ function pointsMember(members: Record<string, NdArray>): string {
   );
 }
 
+/** The keys that tools keep the points' names under, the likeliest first. */
+const NAME_KEYS = [
+  /^point_names$/,
+  /^(key|kp|joint|marker|landmark|node|body_?part)?(point)?s?_?(name|label)s$/i,
+  /^(joints|keypoints|markers|landmarks|body_?parts)$/i,
+];
+
+/** By its key or, failing that, the only list of strings that has one for each point. */
+function namesMember(members: Record<string, NdArray>, count: number): string | undefined {
+  const lists = Object.keys(members).filter((key) => Array.isArray(members[key].data));
+  const fitting = lists.filter((key) => members[key].data.length === count && count > 1);
+  const [own, usual] = NAME_KEYS;
+  const likeliest = [
+    Object.keys(members).filter((key) => own.test(key)),
+    ...NAME_KEYS.map((pattern) => fitting.filter((key) => pattern.test(key))),
+    fitting,
+    // Names of the wrong length are an error, not a reason to go by order.
+    lists.filter((key) => usual.test(key)),
+  ].find((keys) => keys.length > 0);
+  if (new Set(likeliest?.map((key) => String(members[key].data))).size > 1) {
+    refuse(
+      `${field.listed(likeliest!)} could each name the points. Call the right one point_names.`,
+    );
+  }
+  return likeliest?.[0];
+}
+
 function readMembers(members: Record<string, NdArray>): Recording {
   const name = pointsMember(members);
   const array = members[name];
@@ -49,9 +76,10 @@ function readMembers(members: Record<string, NdArray>): Recording {
     }
     return realNumbers(members[key], key);
   };
-  const pointNames = members.point_names?.data;
+  const namesKey = namesMember(members, count);
+  const pointNames = namesKey === undefined ? undefined : members[namesKey].data;
   if (pointNames && !(Array.isArray(pointNames) && pointNames.length === count)) {
-    refuse(`point_names must be ${count} strings, one for each point of ${name}.`);
+    refuse(`${namesKey} must be ${count} strings, one for each point of ${name}.`);
   }
   const points = realNumbers(array, name);
   return {
@@ -77,13 +105,15 @@ export function readRecording(
   const bytes = check.bytes(file, "file");
   const isNpy = new TextDecoder().decode(bytes.subarray(1, 6)) === "NUMPY";
   const members: Record<string, NdArray> = isNpy ? { pts3d: readNpy(bytes) } : readNpz(bytes);
-  const warnings: Warning[] = [];
-  if (!isNpy && !members.point_names && listNpz(bytes).some(({ name }) => name === "point_names")) {
-    const message =
-      "point_names holds Python objects, which are never read, so the points are taken by their order. Save it with dtype=str.";
-    warnings.push({ code: "names-unread", message });
-  }
-  return { ...readMembers(members), fps: rateOf(members.fps), warnings };
+  const recording = readMembers(members);
+  const unread = (isNpy || recording.pointNames ? [] : listNpz(bytes)).filter(
+    ({ name, skipped }) => skipped && NAME_KEYS.some((pattern) => pattern.test(name)),
+  );
+  const warnings = unread.map(({ name }) => ({
+    code: "names-unread",
+    message: `${name} holds Python objects, which are never read, so the points are taken by their order. Save it with dtype=str.`,
+  }));
+  return { ...recording, fps: rateOf(members.fps), warnings };
 }
 
 /** What crosses into wasm: the recording, and the column of each point that is wanted. */

@@ -1,6 +1,8 @@
 import * as check from "../../core/checks.js";
 import { writeNpz } from "../../core/numpy.js";
+import { known } from "../../core/options.js";
 import type { NdArrayInput } from "../../core/raw-array.js";
+import { markedArchive } from "../../core/signature.js";
 import type { KeypointFit } from "./types.js";
 
 const scalar = (value: number, name: string): NdArrayInput => ({
@@ -11,7 +13,7 @@ const scalar = (value: number, name: string): NdArrayInput => ({
 /** The npz that `marrow fit` writes. */
 export function writeFit(fit: KeypointFit, options: { fps?: number | undefined } = {}): Uint8Array {
   const { frameCount: frames, angleNames, pointNames, converged } = check.object(fit, "fit");
-  const { fps } = check.object(options, "options");
+  const { fps } = known(options, { fps: 1 });
   const [angles, points] = [angleNames?.length, pointNames?.length];
   const scales = Object.entries(check.object(fit.chainScales, "fit.chainScales"));
   const shifts = new Map(Object.entries(check.object(fit.chainOffsets, "fit.chainOffsets")));
@@ -22,7 +24,7 @@ export function writeFit(fit: KeypointFit, options: { fps?: number | undefined }
     "fit.chainScales",
     scales.length,
   );
-  return writeNpz({
+  const archive = writeNpz({
     angles: { data: fit.angles, shape: [frames, angles] },
     angle_names: { data: angleNames },
     model_pts3d: { data: fit.modelPoints, shape: [frames, points, 3] },
@@ -41,4 +43,5 @@ export function writeFit(fit: KeypointFit, options: { fps?: number | undefined }
     },
     ...(fps !== undefined && { fps: scalar(check.positive(fps, "fps"), "fps") }),
   });
+  return markedArchive(archive, "fit");
 }

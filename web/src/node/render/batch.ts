@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 
 import * as check from "../../core/checks.js";
@@ -5,9 +6,19 @@ import { MarrowError, type Warning } from "../../core/error.js";
 import { init } from "../../render/native.js";
 import { readMotion } from "../../tools/motion.js";
 import { init as initTools } from "../../tools/native.js";
-import { foldedName, checkedPath, namedError, namingFile, readInput, writing } from "../files.js";
+import {
+  checkedPath,
+  foldedName,
+  isStream,
+  namedError,
+  namingFile,
+  readInput,
+  refuseToReplace,
+  writing,
+} from "../files.js";
 import { type Casting, castingOf } from "./casting.js";
-import { finishedFrames, leftovers, runRecord } from "./earlier-runs.js";
+import { finishedFrames, keptOutputs, leftovers, runRecord, type Source } from "./earlier-runs.js";
+import { objections } from "./ownership.js";
 import { createPerformer, type Performer } from "./performer.js";
 import { FramePool } from "./pool.js";
 import { produce } from "./production.js";
@@ -38,24 +49,71 @@ export function checkNamesDiffer(motions: string[]): void {
   }
 }
 
+/** A motion, and the folder that it goes to. */
+class Job {
+  readonly name: string;
+  readonly folder: string;
+  readonly #piped: Uint8Array | undefined;
+
+  constructor(
+    readonly motion: string,
+    out: string,
+  ) {
+    this.name = nameOf(resolve(motion));
+    this.folder = join(out, this.name);
+    this.#piped = isStream(motion) ? readInput(motion) : undefined;
+  }
+
+  read(): { bytes: Uint8Array; source: Source } {
+    const bytes = this.#piped ?? readInput(this.motion);
+    const source = { path: resolve(this.motion), sha256: sha256(bytes), bytes: bytes.length };
+    return { bytes, source };
+  }
+}
+
+export interface Batch {
+  jobs: Job[];
+  casting: Casting;
+}
+
+function objectionsTo(job: Job, casting: Casting, settings: Settings): string[] {
+  const { folder } = job;
+  if (!existsSync(folder)) return [];
+  try {
+    const { source } = job.read();
+    const run = runRecord(source.sha256, casting.sha256, settings);
+    if (writing(folder, () => finishedFrames(folder, run, settings)) !== undefined) return [];
+    return objections(folder, source, settings);
+  } catch (error) {
+    if (error instanceof MarrowError) return []; // it fails alone, in its turn
+    throw error;
+  }
+}
+
+/** Reads the character, and fails if any motion would replace what it must not. */
+export async function prepareBatch(motions: string[], settings: Settings): Promise<Batch> {
+  const jobs = motions.map((motion) => new Job(motion, settings.out));
+  const casting = await castingOf(settings);
+  if (!settings.force) refuseToReplace(jobs.flatMap((job) => objectionsTo(job, casting, settings)));
+  return { jobs, casting };
+}
+
 async function renderOne(
-  motion: string,
+  job: Job,
   settings: Settings,
   { casting, performer, pool }: { casting: Casting; performer: Performer; pool: FramePool },
 ): Promise<RenderResult> {
-  const path = resolve(motion);
-  const name = nameOf(path);
-  const folder = join(settings.out, name);
+  const { motion, name, folder } = job;
   try {
-    const bytes = readInput(motion);
-    const source = { path, sha256: sha256(bytes), bytes: bytes.length };
+    const { bytes, source } = job.read();
     const run = runRecord(source.sha256, casting.sha256, settings);
     const frames = settings.force
       ? undefined
       : writing(folder, () => finishedFrames(folder, run, settings));
     if (frames !== undefined) return { motion, folder, status: "skipped", frames, warnings: [] };
+    run.kept = writing(folder, () => keptOutputs(folder, run));
 
-    const read = namingFile(motion, () => readMotion(bytes, settings.source));
+    const read = namingFile(motion, () => readMotion(bytes, settings.reading));
     const act = namingFile(motion, () => performer.rehearse(read, settings));
     const warnings = [...casting.warnings, ...read.warnings, ...act.warnings];
     const staging = new Staging(settings.out, name);
@@ -65,7 +123,10 @@ async function renderOne(
       const production = { source, name, folder, act, run, createdAt, performer, model };
       warnings.push(...(await produce({ ...production, settings, pool, staging })));
       warnings.push(...writing(folder, () => leftovers(folder, run)));
-      staging.publish(run.outputs);
+      await staging.publish(run.outputs, () => {
+        // Another run may have finished meanwhile.
+        if (!settings.force) refuseToReplace(objections(folder, source, settings));
+      });
     } finally {
       staging.discard();
     }
@@ -85,10 +146,10 @@ export async function initRendering(): Promise<void> {
 
 /** Each motion's result as it comes. */
 export async function* renderEach(
-  motions: string[],
+  { jobs, casting }: Batch,
   settings: Settings,
 ): AsyncGenerator<RenderResult> {
-  const fault = settings.video && ffmpegFault();
+  const fault = settings.video && (await ffmpegFault(settings.signal));
   if (fault) {
     const message = `${fault}. Install it for videos, or pass --no-video (video: false).`;
     throw new MarrowError("ffmpeg-missing", message);
@@ -96,14 +157,13 @@ export async function* renderEach(
   const pool = new FramePool(settings.workers);
   let performer: Performer | undefined;
   try {
-    const casting = await castingOf(settings);
     pool.cast(casting.cast);
     performer = await createPerformer(casting.cast).catch((cause: unknown) => {
       throw settings.rig === undefined ? cause : namedError(settings.rig, cause);
     });
-    for (const motion of motions) {
+    for (const job of jobs) {
       settings.signal?.throwIfAborted();
-      yield await renderOne(motion, settings, { casting, performer, pool });
+      yield await renderOne(job, settings, { casting, performer, pool });
     }
   } finally {
     performer?.dispose();
@@ -113,7 +173,8 @@ export async function* renderEach(
 
 /**
  * Does what `marrow render` does, and needs no `init`. A motion that fails is reported in its
- * result, and the rest go on. Bad options, a bad character or a missing ffmpeg reject at once.
+ * result, and the rest go on. Bad options, a bad character, a missing ffmpeg or a file that must
+ * not be replaced reject at once.
  */
 export async function renderMotions(
   motions: string[],
@@ -122,7 +183,9 @@ export async function renderMotions(
   await initRendering();
   if (!Array.isArray(motions)) check.refuse("motions", "an array of paths", motions);
   checkNamesDiffer(Array.from(motions, (motion) => checkedPath(motion, "each motion")));
+  const settings = settingsOf(options);
+  const batch = await prepareBatch(motions, settings);
   const results: RenderResult[] = [];
-  for await (const result of renderEach(motions, settingsOf(options))) results.push(result);
+  for await (const result of renderEach(batch, settings)) results.push(result);
   return results;
 }

@@ -35,6 +35,22 @@ function floorOf(motion: Motion, source: SourceOptions): number {
   return source.floorHeight ?? (floorHeight < -SAME_FLOOR_METRES ? floorHeight : 0);
 }
 
+function nearestExpressions(
+  motion: BodyMotion,
+  frames: number,
+  frameTime: number,
+): Float64Array | undefined {
+  const { expressions, frameCount } = motion;
+  if (!expressions) return;
+  const width = expressions.length / frameCount;
+  const result = new Float64Array(frames * width);
+  for (let frame = 0; frame < frames; frame++) {
+    const from = Math.min(Math.round((frame * frameTime) / motion.frameTime), frameCount - 1);
+    result.set(expressions.subarray(from * width, (from + 1) * width), frame * width);
+  }
+  return result;
+}
+
 /** Resamples it as a clip of the body's skeleton. */
 function retimed(motion: BodyMotion, { jointNames, parents }: BodyModel, fps: number): BodyMotion {
   const tracks = motion.translations.length / motion.frameCount / 3;
@@ -50,7 +66,8 @@ function retimed(motion: BodyMotion, { jointNames, parents }: BodyModel, fps: nu
     { ...skeleton, ...motion },
     fps,
   );
-  return { ...motion, frameCount, frameTime, rotations, translations };
+  const expressions = nearestExpressions(motion, frameCount, frameTime);
+  return { ...motion, frameCount, frameTime, rotations, translations, expressions };
 }
 
 /** A body model. Of several in the folder, each motion gets the one of its own family and gender. */

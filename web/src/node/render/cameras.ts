@@ -1,6 +1,12 @@
 import { sceneBoxRecord } from "../../core/boxes.js";
-import type { Camera } from "../../core/camera.js";
-import { buildCamera, mergeSupports, supportArgs, supportValues } from "../../core/framing.js";
+import { type Camera, clippingPlanes, projectPoints, USUAL_FAR } from "../../core/camera.js";
+import {
+  buildCamera,
+  mergeSupports,
+  supportArgs,
+  supportValues,
+  toSupport,
+} from "../../core/framing.js";
 import { addressOf } from "../../core/handle.js";
 import { render } from "../../render/native.js";
 import type { Act, Performer } from "./performer.js";
@@ -8,6 +14,17 @@ import type { Settings } from "./settings.js";
 
 // A coarse pass first finds nearly the final extremes, and then little needs skinning.
 const STRIDE = 16;
+
+/** The renderer has no far plane, so the record's must not cut what it draws. */
+function seeingAsFarAs(camera: Camera, joints: Float64Array): Camera {
+  const projected = projectPoints(joints, camera) as Float64Array;
+  const farthest = projected.reduce(
+    (most, value, i) => (i % 3 === 2 && value > most ? value : most),
+    0,
+  );
+  const { far = 0 } = clippingPlanes(0, farthest);
+  return far > (camera.far ?? USUAL_FAR) ? { ...camera, far } : camera;
+}
 
 /** Plays the whole act once, for its joints (frames × joints × 3) and each view's camera. */
 export async function survey(
@@ -31,11 +48,11 @@ export async function survey(
 
   const corners = sceneBox ? sceneBoxRecord(sceneBox).corners.flat() : [];
   const cameras = views.map(({ given, framing }) => {
-    if (!framing) return given;
+    if (!framing) return seeingAsFarAs(given, joints);
     const { R, kx, ky } = supportArgs(framing);
-    const [axp, axm, ayp, aym, zmax] = render.api.surveyedSupport(address, fitted.indexOf(framing));
+    const surveyed = render.api.surveyedSupport(address, fitted.indexOf(framing));
     const support = mergeSupports([
-      { axp, axm, ayp, aym, zmax, count: 0 },
+      toSupport(surveyed, 0),
       ...[joints, corners].map((points) => supportValues(points, R, kx, ky)),
     ]);
     return buildCamera({ ...framing, support });

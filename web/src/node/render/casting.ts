@@ -1,10 +1,10 @@
-import { basename, dirname, join, parse, resolve } from "node:path";
+import { basename, join, parse, resolve } from "node:path";
 
-import type { Warning } from "../../core/error.js";
+import { MarrowError, type Warning } from "../../core/error.js";
 import { mannequin } from "../../tools/characters.js";
-import { bodyModelAt } from "../body-folder.js";
-import { readInput } from "../files.js";
-import { isFolder, namesIn } from "../motion-file.js";
+import { bodyModelAt, bodyNamesIn, homeOf } from "../body-folder.js";
+import { isStream, readInput } from "../files.js";
+import { isFolder } from "../motion-file.js";
 import { readRigFile } from "../rig-file.js";
 import type { Cast } from "./performer.js";
 import type { Settings } from "./settings.js";
@@ -20,18 +20,21 @@ export interface Casting {
 
 /** Of the model or models, and the small files that lie beside them. */
 function bodySha256(path: string): string {
-  const names = isFolder(path) ? namesIn(path) : [];
+  const names = isFolder(path) ? bodyNamesIn(path) : [];
   const models = names.filter((name) => /\.npz$/i.test(name)).map((name) => join(path, name));
   // With no model to be seen, this takes the path for one, or says where to get one.
   if (models.length === 0) models.push(bodyModelAt(path));
-  const folder = dirname(models[0]);
-  const beside = namesIn(folder).filter((name) => /\.npy$/i.test(name));
+  const [folder] = homeOf(models[0]);
+  const beside = bodyNamesIn(folder).filter((name) => /\.npy$/i.test(name));
   const files = [...models, ...beside.map((name) => join(folder, name))];
   return sha256(...files.map((file) => sha256(basename(file), readInput(file))));
 }
 
 export async function castingOf({ rig, rigBoneMap, body, sceneBox }: Settings): Promise<Casting> {
   if (body !== undefined) {
+    if (isStream(body)) {
+      throw new MarrowError("io", `${body}: each worker reads the body, so it cannot be a pipe.`);
+    }
     const cast = { bodyFolder: resolve(body), sceneBox };
     return { cast, model: basename(cast.bodyFolder), sha256: bodySha256(body), warnings: [] };
   }

@@ -5,7 +5,7 @@ import type { Warning } from "../../core/error.js";
 import { packageVersion } from "../version.js";
 import { outputsOf } from "./layout.js";
 import type { Settings } from "./settings.js";
-import { META, metaFiles, sha256 } from "./staging.js";
+import { isFrame, META, metaFiles, sha256 } from "./staging.js";
 
 /** What meta.json says of its run, so that a later one can tell whether it has work to do. */
 export interface RunRecord {
@@ -15,31 +15,41 @@ export interface RunRecord {
   fingerprint: string;
   /** Within the motion's folder. */
   outputs: string[];
+  /** What earlier runs wrote and this one left, once their meta.json has given way to its own. */
+  kept?: string[];
 }
 
-interface Meta {
+export interface Source {
   path: string;
+  sha256: string;
+  bytes: number;
+}
+
+export interface Meta {
+  path: string;
+  source: Source;
   run: RunRecord;
   frames: number;
   createdAt: string;
 }
 
 export function runRecord(motionSha256: string, castSha256: string, settings: Settings): RunRecord {
-  const { fps, transform, sceneBox, source, box, crf, margin } = settings;
+  const { fps, transform, sceneBox, reading, source, box, crf, margin } = settings;
   const { files, frameFolders } = outputsOf(settings);
   const outputs = [...frameFolders, ...files];
   const cameras = settings.views.map(({ given, framing }) => given ?? framing);
   const hash = (...values: unknown[]): string => sha256(JSON.stringify(values)).slice(0, 32);
   const inputs = [packageVersion(), motionSha256, castSha256];
-  const scene = hash(inputs, fps, cameras, transform, sceneBox, source);
+  const scene = hash(inputs, fps, cameras, transform, sceneBox, reading, source);
   return { scene, fingerprint: hash(scene, outputs, box, crf, margin), outputs };
 }
 
-function readMetas(folder: string): Meta[] {
+export function readMetas(folder: string): Meta[] {
   return metaFiles(folder).flatMap((path) => {
     try {
       const meta = JSON.parse(fs.readFileSync(join(folder, path), "utf8")) as Meta;
-      return Array.isArray(meta.run.outputs) ? [{ ...meta, path }] : [];
+      const isSound = [meta.run.outputs, meta.run.kept ?? []].every(Array.isArray);
+      return isSound && typeof meta.source.path === "string" ? [{ ...meta, path }] : [];
     } catch {
       return []; // someone else's, or damaged
     }
@@ -59,13 +69,26 @@ export function finishedFrames(
   const [{ frames, createdAt }] = own;
   const size = (path: string): number => {
     const stats = fs.statSync(join(folder, path), { throwIfNoEntry: false });
-    return stats?.isDirectory() ? fs.readdirSync(join(folder, path)).length : (stats?.size ?? 0);
+    if (!stats?.isDirectory()) return stats?.size ?? 0;
+    return fs.readdirSync(join(folder, path)).filter(isFrame).length;
   };
   const isFinished =
     metas.every((meta) => meta.createdAt <= createdAt) &&
     files.every((file) => size(file) > 0) &&
     frameFolders.every((path) => size(path) >= frames);
   return isFinished ? frames : undefined;
+}
+
+export function claimsOf({ run }: Meta): string[] {
+  return [...run.outputs, ...(run.kept ?? [])].map(String);
+}
+
+/** The earlier files that would have no meta.json to name them after this run. */
+export function keptOutputs(folder: string, run: RunRecord): string[] {
+  const replaced = readMetas(folder).filter((meta) => run.outputs.includes(meta.path));
+  return [...new Set(replaced.flatMap(claimsOf))].filter(
+    (path) => !run.outputs.includes(path) && fs.existsSync(join(folder, path)),
+  );
 }
 
 /** A warning of what an earlier run with another scene has in the folder, and this one leaves. */

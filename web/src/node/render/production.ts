@@ -9,7 +9,7 @@ import { encodePng } from "../../render/images.js";
 import { writing } from "../files.js";
 import { survey } from "./cameras.js";
 import { contactSheet } from "./contact-sheet.js";
-import type { RunRecord } from "./earlier-runs.js";
+import type { RunRecord, Source } from "./earlier-runs.js";
 import type { FrameJob } from "./frame.js";
 import { FrameRecords } from "./frame-records.js";
 import { writeJsonRows } from "./json-rows.js";
@@ -23,7 +23,7 @@ import { Video } from "./video.js";
 
 /** All that goes into one motion's folder. */
 export interface Production {
-  source: { path: string; sha256: string; bytes: number };
+  source: Source;
   name: string;
   folder: string;
   act: Act;
@@ -109,7 +109,7 @@ class Pass {
     const format = { ...this.camera, fps: settings.fps, crf: settings.crf };
     const videos = this.layout.videos.map(({ variant, file }) => ({
       picture: variant.picture,
-      video: new Video(staging.pathOf(file), format, variant.filter),
+      video: new Video(staging.pathOf(file), format, variant.filter, settings.signal),
     }));
     try {
       for await (const result of pool.frames(this.#job, act.frames)) {

@@ -10,10 +10,12 @@ import type { BvhOptions } from "../../core/clip.js";
 import { MarrowError } from "../../core/error.js";
 import { type FramingOptions, supportArgs } from "../../core/framing.js";
 import { MAX_RENDER_CAMERAS, MAX_RENDER_WORKERS, MAX_TAKE_FPS } from "../../core/limits.js";
-import type { ConversionOptions } from "../../core/retarget.js";
+import { known, type OptionNames, picked } from "../../core/options.js";
+import { CONVERSION_OPTIONS, type ConversionOptions } from "../../core/retarget.js";
 import { parsePlacement } from "../../core/take.js";
 import type { Box, Placement, SceneBox } from "../../core/types.js";
 import { render } from "../../render/native.js";
+import { MOTION_OPTIONS, type MotionOptions } from "../../tools/motion.js";
 import { checkedPath, namingFile, readInput } from "../files.js";
 
 export const EXTRAS = ["depth", "normal", "parts", "visibility", "boxes", "sheet"] as const;
@@ -63,11 +65,18 @@ export interface RenderOptions {
   /** How motions are read and converted. */
   source?: (BvhOptions & ConversionOptions) | undefined;
   workers?: number | undefined;
-  /** Render also what is already finished. */
+  /** Render also what is finished, and replace files that are not of this motion's earlier runs. */
   force?: boolean | undefined;
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: RenderProgress) => void) | undefined;
 }
+
+const RENDER_OPTIONS: OptionNames<RenderOptions> = {
+  ...{ out: 1, rig: 1, rigBoneMap: 1, body: 1, variants: 1, extras: 1, video: 1, keepFrames: 1 },
+  ...{ crf: 1, exportVertices: 1, width: 1, height: 1, fps: 1, fMm: 1, azimuthDeg: 1 },
+  ...{ elevationDeg: 1, margin: 1, cameras: 1, transform: 1, sceneBox: 1, box: 1, source: 1 },
+  ...{ workers: 1, force: 1, signal: 1, onProgress: 1 },
+};
 
 export interface Variant {
   name: string;
@@ -96,7 +105,8 @@ export interface Settings extends Pick<RenderOptions, Kept> {
   margin: number;
   views: View[];
   transform: Required<Placement> | undefined;
-  source: BvhOptions & ConversionOptions;
+  reading: MotionOptions;
+  source: ConversionOptions;
   workers: number;
   force: boolean;
 }
@@ -174,9 +184,14 @@ function viewsOf(options: RenderOptions, margin: number, video: boolean): View[]
 
 /** Checks everything that can be known before a motion is read. */
 export function settingsOf(options: RenderOptions): Settings {
-  const { rig, body, box, sceneBox, transform, signal, onProgress } = check.object(
+  const { rig, body, box, sceneBox, transform, signal, onProgress } = known(
     options,
-    "options",
+    RENDER_OPTIONS,
+  );
+  const source = known(
+    options.source ?? {},
+    { ...MOTION_OPTIONS, ...CONVERSION_OPTIONS },
+    "source",
   );
   const { variants = ["shaded"], extras = [], margin = DEFAULT_MARGIN, video = true } = options;
   const { workers = Math.min(availableParallelism(), MAX_DEFAULT_WORKERS) } = options;
@@ -208,7 +223,8 @@ export function settingsOf(options: RenderOptions): Settings {
     transform: transform === undefined ? transform : parsePlacement(transform),
     sceneBox: sceneBox === undefined ? sceneBox : parseSceneBox(sceneBox),
     box: box === undefined ? box : parseBox(box),
-    source: check.object(options.source ?? {}, "source"),
+    reading: picked(source, MOTION_OPTIONS),
+    source: picked(source, CONVERSION_OPTIONS),
     workers: check.integer(workers, "workers", 1, MAX_RENDER_WORKERS),
     force: Boolean(options.force),
     signal,

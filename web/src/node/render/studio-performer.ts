@@ -54,7 +54,7 @@ export class StudioPerformer implements Performer<TakeAct> {
 
   rehearse(motion: Motion, settings: Settings): TakeAct {
     const { take: read, warnings } = takeOf(motion, settings);
-    // Anchoring would cancel a sideways offset in the take, so that goes on the character.
+    // As in the Studio's renderer, a sideways offset goes on the character and not into the take.
     const { offsetX = 0, offsetZ = 0, ...baked } = settings.transform ?? {};
     const isMoved = Object.entries(baked).some(([key, value]) => value !== Number(key === "scale"));
     const placed = isMoved ? placeTake(read, baked) : read;

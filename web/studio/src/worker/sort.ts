@@ -25,6 +25,8 @@ const SIDE_FILE = /\.(bin|png|jpe?g|webp|avif|ktx2|bmp|tga|tiff?|toml|json|np[yz
 /** An archive is told by one of its members. A fly's mesh belongs to its pack. */
 const ARCHIVES: [member: string, kind: Kind | undefined][] = [
   ["bone_parent", "rig"],
+  // A motion may bring its performer's own template.
+  ["trans", "file"],
   ["v_template", "body"],
   ["bind_vertices", "body"],
   ["pts3d", "keypoints"],
