@@ -16,7 +16,7 @@ import {
 } from "../../tests/support/ik-fixtures.mjs";
 import { printRatio, printRow } from "./measure.mjs";
 
-const QUICKIK_OPTIONS = { maxIterations: 10, damping: 1e-6 };
+const QUICKIK_OPTIONS = { mode: "quickik", maxIterations: 10, damping: 1e-6 };
 const FRAMES_TO_TIME = 9000;
 // QuickIK's residuals are recorded to four figures.
 const ROUNDING = 1.0005;

@@ -37,7 +37,7 @@ export function printHeader() {
 
 export function printRatio(work, against, peerMs, ownMs, target) {
   const ratio = peerMs / ownMs;
-  const verdict = `${target}×${ratio < target ? " MISSED" : ""}`;
+  const verdict = target ? `${target}×${ratio < target ? " MISSED" : ""}` : "";
   printRow(
     work,
     against,

@@ -2,6 +2,7 @@ import { fitCamera, readTake, Rig, Skin } from "marrow-motion";
 import { buildCamera, supportArgs } from "marrow-motion/cozyclay";
 import { characterFromThree, init } from "marrow-motion/three";
 import { Vector3 } from "three";
+import { mergeVertices } from "three/addons/utils/BufferGeometryUtils.js";
 
 import {
   assertBelow,
@@ -76,6 +77,24 @@ function benchWeldedMesh() {
   );
 }
 
+/** As a glTF holds it. The FBX loader gives each face its own corners, which Marrow welds. */
+function benchIndexedMesh(pose) {
+  const bot = loadBot("y");
+  const meshes = meshesOf(bot);
+  for (const mesh of meshes) mesh.geometry = mergeVertices(mesh.geometry);
+  const rig = new Rig(characterFromThree(bot));
+  const bones = pose(bot, rig);
+  const out = new Float32Array(rig.vertexCount * 3);
+  const skinners = [() => threeSkin(meshes, out), () => rig.skin(bones, out)];
+  const expected = threeVertices(bot);
+  for (const skinner of skinners) assertBelow(maxDistance(skinner(), expected), 2e-5);
+  printRatio(
+    `Skin Y Bot, indexed: ${rig.vertexCount.toLocaleString("en")} vertices`,
+    "three.js `applyBoneTransform`",
+    ...race(skinners),
+  );
+}
+
 export async function run() {
   await init();
   const { applyMotionFrame } = await cozyclay("src/ardy/playback.js");
@@ -86,8 +105,12 @@ export async function run() {
   const walk = readTake(walkBytes());
   const out = new Float32Array(rig.vertexCount * 3);
 
-  applyMotionFrame(bot, walk, 100);
-  const bones = rig.pose(walk, 100);
+  const pose = (theirs, ours) => {
+    applyMotionFrame(theirs, walk, 100);
+    return ours.pose(walk, 100);
+  };
+  benchIndexedMesh(pose);
+  const bones = pose(bot, rig);
   const matrices = skinningMatrices(bones, character.bindInverses);
   const plainMesh = {
     ...character.mesh,
@@ -101,7 +124,13 @@ export async function run() {
   const expected = threeVertices(bot);
   for (const skinner of skinners) assertBelow(maxDistance(skinner(), expected), 2e-5);
   const [three, plain, own] = race(skinners);
-  printRatio("Skin Y Bot's 165,960 vertices", "three.js `applyBoneTransform`", three, own, 50);
+  printRatio(
+    "Skin Y Bot, unindexed: 165,960 vertices",
+    "three.js `applyBoneTransform`",
+    three,
+    own,
+    50,
+  );
   printRatio("The same", "a plain JavaScript loop", plain, own, 10);
   benchWeldedMesh();
 

@@ -42,12 +42,36 @@ function benchCrowd(character, name) {
   own();
   peers.forEach(({ copy }, i) => assertBelow(distanceFromMember(crowd, i, copy, 10), 2e-5));
   printRatio(
-    `${CROWD_SIZE} ${name} of ${bonesOf(character).length} bones to final bone matrices`,
+    `\`Crowd\`: ${CROWD_SIZE} ${name} of ${bonesOf(character).length} bones to final bone matrices`,
     "`AnimationMixer`, `updateMatrixWorld`, `Skeleton.update`",
     ...race([three, own]),
     15,
   );
   crowd.dispose();
+}
+
+/** One character's nodes are three.js's own, and updating their matrices costs both sides alike. */
+function benchPlayer(character) {
+  const clip = swayClip(character, 1, { keys: 121 });
+  const copy = clone(character);
+  const player = new Player(character);
+  player.play(clip);
+  const sides = [
+    [mixerPlaying(copy, clip), copy],
+    [player, character],
+  ].map(([driver, root]) => () => {
+    driver.update(FRAME_SECONDS);
+    root.updateMatrixWorld();
+  });
+  for (const side of sides) side();
+  const worlds = (root) => bonesOf(root).map((bone) => bone.matrixWorld.elements);
+  assertClose(worlds(character), worlds(copy), 1e-4);
+  printRatio(
+    "`Player`: one mannequin to its bones' world matrices",
+    "`AnimationMixer`, `updateMatrixWorld`",
+    ...race(sides),
+  );
+  player.dispose();
 }
 
 /** Posing is timed on both sides, and so weighs on the faster. */
@@ -116,5 +140,6 @@ export async function run() {
   await Promise.all([init(), initTools()]);
   benchCrowd(loadBot("y"), "Y Bots");
   benchCrowd(characterToThree(mannequin()), "mannequins");
+  benchPlayer(characterToThree(mannequin()));
   benchQueries();
 }

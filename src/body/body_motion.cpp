@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/rotation.h"
 #include "base/limits.h"
+#include "base/rotation.h"
 #include "base/statistics.h"
 #include "import/posed_clip.h"
 

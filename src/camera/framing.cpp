@@ -19,13 +19,22 @@ SupportFinder::SupportFinder(const Mat3& rotation, MarginSlopes slopes) {
       -back;
 }
 
+bool SupportFinder::may_extend(const Vec3& low, const Vec3& high) const {
+  for (int side = 0; side < support_.size(); ++side) {
+    double furthest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double along = directions_(side, axis);
+      furthest += along * (along > 0 ? high[axis] : low[axis]);
+    }
+    if (!(furthest <= support_[side])) return true;
+  }
+  return false;
+}
+
 void SupportFinder::add(Skin& skin, Palette palette) {
-  const Eigen::Matrix<double, 6, 3> forward = directions_.cwiseMax(0);
-  const Eigen::Matrix<double, 6, 3> backward = directions_.cwiseMin(0);
   for (const Skin::Patch& patch : skin.patches()) {
     const Bounds box = skin.bound(patch, palette);
-    const Support furthest = forward * to_vec3(box.max) + backward * to_vec3(box.min);
-    if ((furthest.array() <= support_.array()).all()) continue;
+    if (!may_extend(to_vec3(box.min), to_vec3(box.max))) continue;
     for (const simd::F32x4 point : skin.pose(patch, palette)) add(to_vec3(point));
   }
 }

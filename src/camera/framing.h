@@ -41,6 +41,9 @@ class SupportFinder {
   [[nodiscard]] const Support& support() const { return support_; }
 
  private:
+  /// Whether a point in this box could reach further than any so far.
+  [[nodiscard]] bool may_extend(const Vec3& low, const Vec3& high) const;
+
   Eigen::Matrix<double, 6, 3> directions_;
   Support support_ = Support::Constant(-std::numeric_limits<double>::infinity());
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/limits.h"
-#include "base/statistics.h"
 #include "import/euler_channels.h"
 #include "import/position_rule.h"
 
@@ -49,23 +48,20 @@ std::vector<int32_t> joints_with_positions(const BvhFile& file) {
   return joints;
 }
 
-/// A bone with position channels may have no OFFSET, as ours have none. It rests where it mostly
-/// is. The joints above the first fork are left alone, since their channels are the body's travel.
+/// A bone with position channels may have no OFFSET, as ours have none. It rests at its mean
+/// place. The joints above the first fork are left alone, since their channels are the body's
+/// travel.
 void recover_offsets(Clip& clip) {
   const std::vector<int32_t>& parents = clip.skeleton.parents;
   int32_t fork = 0;
   while (std::ranges::count(parents, fork) == 1) ++fork;
   const size_t tracks = clip.translated_joints.size();
-  std::vector<double> values(clip.frame_count);
   for (size_t t = 0; t < tracks; ++t) {
     const int32_t joint = clip.translated_joints[t];
     Vec3& offset = clip.skeleton.offsets[joint];
     if (joint <= fork || parents[joint] == kNoJoint || !offset.isZero(0)) continue;
-    for (int axis = 0; axis < 3; ++axis) {
-      for (size_t f = 0; f < values.size(); ++f)
-        values[f] = clip.translations[f * tracks + t][axis];
-      offset[axis] = median(values);
-    }
+    for (size_t i = t; i < clip.translations.size(); i += tracks) offset += clip.translations[i];
+    offset /= static_cast<double>(clip.frame_count);
   }
 }
 

@@ -15,8 +15,10 @@ constexpr size_t kRightAnkle = 8;
 constexpr size_t kNeck = 12;
 
 // Where the lowest joint is, in metres, when flesh touches a floor at zero.
-constexpr double kLowestContact = -0.03;
+constexpr double kLowestContact = -0.05;
 constexpr double kHighestContact = 0.15;
+// Trackers and generators put a standing body's floor only roughly at zero.
+constexpr double kFloorError = 0.25;
 constexpr double kFlatFootCosine = 0.87;  // 30 degrees
 constexpr double kStandingCosine = 0.7;
 
@@ -39,8 +41,9 @@ double evidence(const WorldPose& pose, const Vec3& up) {
   const bool has_flat_foot = is_flat(kLeftAnkle) || is_flat(kRightAnkle);
   double lowest = std::numeric_limits<double>::infinity();
   for (const Vec3& position : at) lowest = std::min(lowest, position.dot(up));
-  const bool touches = lowest > kLowestContact && lowest < kHighestContact &&
-                       (has_flat_foot || trunk < kStandingCosine);
+  const bool touches = has_flat_foot ? std::abs(lowest) < kFloorError
+                                     : trunk < kStandingCosine && lowest > kLowestContact &&
+                                           lowest < kHighestContact;
   return kTrunkWeight * trunk + (has_flat_foot ? kSoleWeight : 0) + (touches ? kFloorWeight : 0);
 }
 

@@ -94,6 +94,9 @@ print(max(abs(own[name] - expected[name]).max() for name in expected))`;
     };
     const motion = tools.readMotion(read("smplh-motion"));
     assert.equal(bodyFromFiles(files, motion).family, "smplh");
-    assert.equal(bodyFromFiles(files).bind(motion).warnings[0].code, "other-model");
+    const codes = bodyFromFiles(files)
+      .bind(motion)
+      .warnings.map(({ code }) => code);
+    assert.deepEqual(codes, ["other-gender", "other-model"]);
   });
 });

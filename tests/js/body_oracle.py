@@ -76,6 +76,7 @@ for name, parents, shapes, betas in [
     coefficients = np.zeros((FRAMES, shapes))
     coefficients[:, :betas] = random.normal(0, 1, betas)
     poses, trans = random.normal(0, 0.4, (FRAMES, len(parents) * 3)), random.normal(0, 1, (FRAMES, 3))
+    poses[:, 0] += np.pi / 2  # standing along +Z, as in AMASS
     rate = "mocap_frame_rate" if name == "smplx" else "mocap_framerate"
     np.savez(folder / f"{name}-motion.npz", poses=poses, trans=trans, betas=coefficients[0, :betas],
              gender=np.array(b"female"), markers=np.array([{}]), **{rate: 120.0})

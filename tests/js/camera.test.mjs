@@ -53,9 +53,9 @@ function clearances(pointSets, { width, height, margin, fx, fy, cx, cy, worldToC
   ];
 }
 
-function* everyFrame(options) {
+function* everyFrame({ placement }) {
   for (let frame = 0; frame < walk.frames; frame++)
-    yield rig.skin(rig.pose(walk, frame, options), vertices);
+    yield rig.skin(rig.pose(walk, frame, { placement }), vertices);
 }
 
 for (const [bindingAxis, options] of [
@@ -166,8 +166,8 @@ test("camera.json goes both ways, and one that contradicts itself is refused", (
     bindingAxis: "given",
   });
   for (const [change, pattern] of [
-    [{ fx: record.fx + 1e-5 }, /fx/],
-    [{ yaw: yaw + 1e-6 }, /worldToCamera\[0\]/],
+    [{ fx: record.fx + 1e-3 }, /fx/],
+    [{ yaw: yaw + 1e-5 }, /worldToCamera\[0\]/],
     [{ position: { x: 1, y: 2 } }, /position\.z/],
     [{ fovDeg: "35" }, /fovDeg/],
   ]) {
@@ -270,4 +270,46 @@ test("a turned scene box has three.js's corners, and is framed with the take", (
     marrow.projectPoints(corners.flat(), camera),
     0,
   );
+});
+
+test("camera.json is read when rounded to six decimals, near or far, wide or long", () => {
+  const rounded = (_, value) => (typeof value === "number" ? Number(value.toFixed(6)) : value);
+  for (let seed = 0; seed < 200; seed++) {
+    const size = 10 ** (seed % 4);
+    const options = { azimuthDeg: seed * 7.3, elevationDeg: (seed % 17) * 5, fMm: 8 + seed * 6 };
+    const camera = marrow.fitCameraToPoints([0, 0, 0, size, 2 * size, 3 * size], options);
+    const read = marrow.cameraFromRecord(JSON.stringify(marrow.cameraToRecord(camera), rounded));
+    assertClose(read.fx / camera.fx, 1, 1e-6);
+  }
+});
+
+test("the clipping planes hold all that was framed, however large or small", () => {
+  for (const [points, options] of [
+    [[0, 0, 0, 0, 180, 0], {}],
+    [[0, 0, 0, 0, 2, -400], {}],
+    [[0, 0, 0, 0, 2, 0], { fMm: 2000 }],
+    [[0, 0, 0, 0, 0.003, 0], { minDepth: 0.001 }],
+  ]) {
+    const camera = marrow.fitCameraToPoints(points, options);
+    const { near, far } = marrow.cameraToRecord(camera);
+    const [, , first, , , second] = marrow.projectPoints(points, camera);
+    assert.ok(near < Math.min(first, second) && far > Math.max(first, second), String(points));
+    assert.deepEqual(
+      marrow.cameraFromRecord(JSON.stringify(marrow.cameraToRecord(camera))),
+      camera,
+    );
+  }
+  const distant = marrow.fitCamera(rig, walk, { fMm: 1000 });
+  assert.ok(marrow.cameraToRecord(distant).far > marrow.projectPoints([0, 0, 0], distant)[2]);
+});
+
+test("a placed take stands where the same placement would put the character", () => {
+  const hips = (take, options) => rig.pose(take, 50, options).slice(12, 15);
+  const placement = { offsetX: 2, offsetZ: -3 };
+  const placed = marrow.placeTake(walk, placement);
+  assertClose(hips(placed), hips(walk, { placement }), 1e-5);
+  const turned = hips(walk, { placement: { yawDeg: 90, offsetX: -3 + 1, offsetZ: -2 } });
+  assertClose(hips(placed, { placement: { yawDeg: 90, offsetX: 1 } }), turned, 1e-5);
+  const twice = marrow.placeTake(placed, { offsetX: 1 });
+  assertClose(hips(twice), hips(walk, { placement: { offsetX: 3, offsetZ: -3 } }), 1e-5);
 });

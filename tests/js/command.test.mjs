@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import * as marrow from "marrow-motion";
@@ -10,7 +10,7 @@ import * as tools from "marrow-motion/tools";
 
 import { assertBelow, maxDistance } from "../support/assertions.mjs";
 import { repeated } from "../support/bvh-edits.mjs";
-import { ROOT, runMarrow, scratchFolder } from "../support/environment.mjs";
+import { folderWith, ROOT, runMarrow, scratchFolder } from "../support/environment.mjs";
 import { generatedSmplx } from "../support/generated-body.mjs";
 import {
   generatedCharacter,
@@ -23,15 +23,6 @@ import { COZYCLAY, loadBot, threeVertices, walkBytes } from "../support/oracle.m
 
 await tools.init();
 const walk = tools.sampleWalkBvh();
-
-function folderWith(t, files) {
-  const folder = scratchFolder(t);
-  for (const [name, content] of Object.entries(files)) {
-    fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
-    fs.writeFileSync(join(folder, name), content);
-  }
-  return folder;
-}
 
 const bytesAt = (...parts) => new Uint8Array(fs.readFileSync(join(...parts)));
 
@@ -66,7 +57,8 @@ test("convert writes what the library gives, at each level of clean-up", (t) => 
 });
 
 test("bad input exits 1, names the file and line, and loses nothing", (t) => {
-  const folder = folderWith(t, { "cut.bvh": walk.slice(0, -50), "out.npz": "precious" });
+  const precious = marrow.writeTake(marrow.readTake(walkBytes()));
+  const folder = folderWith(t, { "cut.bvh": walk.slice(0, -50), "out.npz": precious });
   fs.mkdirSync(join(folder, "folder.npz"));
   for (const [args, pattern] of [
     [["cut.bvh", "out.npz"], /cut\.bvh: line \d+: .*--repair/],
@@ -80,12 +72,12 @@ test("bad input exits 1, names the file and line, and loses nothing", (t) => {
     assert.match(stderr, pattern);
     assert.doesNotMatch(stderr, /\n\s+at /);
   }
-  assert.equal(fs.readFileSync(join(folder, "out.npz"), "utf8"), "precious");
+  assert.deepEqual(fs.readFileSync(join(folder, "out.npz")), Buffer.from(precious));
   assert.deepEqual(fs.readdirSync(folder), ["cut.bvh", "folder.npz", "out.npz"]);
   assert.match(runMarrow(folder, "convert", "cut.bvh", "out.npz", "--repair").stdout, /119 frames/);
 });
 
-test("bad usage exits 2 and shows the help", (t) => {
+test("bad usage exits 2, with one line and where the help is", (t) => {
   const folder = folderWith(t, { "a.bvh": walk });
   for (const args of [
     [],
@@ -106,8 +98,10 @@ test("bad usage exits 2 and shows the help", (t) => {
   ]) {
     const { status, stderr } = runMarrow(folder, ...args);
     assert.equal(status, 2, args.join(" "));
-    assert.match(stderr, /\[options\]/);
+    assert.match(stderr, /^marrow: .+\nSee "marrow (\w+ )?--help"\.\n$/);
   }
+  assert.match(runMarrow(folder, "covert").stderr, /Did you mean convert\?/);
+  assert.match(runMarrow(folder, "inspect", "a.bvh", "--upaxis=Z").stderr, /mean --up-axis\?/);
   assert.equal(runMarrow(folder, "convert", "--help").status, 0);
 });
 

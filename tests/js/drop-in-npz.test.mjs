@@ -66,7 +66,9 @@ test("takes load from a URL, and every failure is an NpzError", async (t) => {
   t.after(() => server.close().closeAllConnections());
   const origin = `http://127.0.0.1:${server.address().port}`;
 
-  assertAlike(await own.loadMotionFromUrl(`${origin}/walk`), walk, 0);
+  const { sourceBytes, ...loaded } = await own.loadMotionFromUrl(`${origin}/walk`);
+  assertAlike(loaded, walk, 0);
+  assert.deepEqual(sourceBytes, new Uint8Array(walkBytes()));
   for (const [path, pattern, signal] of [
     ["/gone", /HTTP 404/],
     ["/huge", /300000000 bytes/],

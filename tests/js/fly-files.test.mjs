@@ -137,3 +137,20 @@ test("keypoints of the wrong shape are refused by member", () => {
     assertRefused(() => readRecording(writeNpz(members)), "bad-keypoints", pattern);
   }
 });
+
+test("the points' names are found under any key, and two rival lists are refused", () => {
+  const pts3d = { data: new Float64Array(6), shape: [1, 2, 3] };
+  const read = (members) => readRecording(writeNpz({ pts3d, ...members })).pointNames;
+  const [names, others] = [{ data: ["tip", "base"] }, { data: ["left", "right"] }];
+  for (const key of ["joint_names", "keypoint_names", "bodyparts", "labels", "whatever"]) {
+    assert.deepEqual(read({ [key]: names, units: { data: ["m"] } }), names.data, key);
+  }
+  assert.deepEqual(read({ camera_names: others, joint_names: names }), names.data);
+  assert.equal(read({ camera_names: others }), undefined);
+  assertRefused(() => read({ joint_names: names, marker_names: others }), "bad-keypoints", /each/);
+  assertRefused(
+    () => read({ joint_names: { data: ["one"] } }),
+    "bad-keypoints",
+    /joint_names must/,
+  );
+});

@@ -61,7 +61,12 @@ function solveFrom(plan, options, start, seen) {
 test("the QuickIK mode takes the steps of a dense finite-difference solver", () => {
   for (let seed = 1; seed <= 24; seed++) {
     const { plan, seen, start, options } = randomTask(seed);
-    const fit = solveFrom(plan, { ...options, maxIterations: 3, angleTolerance: 0 }, start, seen);
+    const fit = solveFrom(
+      plan,
+      { ...options, mode: "quickik", maxIterations: 3, angleTolerance: 0 },
+      start,
+      seen,
+    );
     const expected = [0, 1, 2].reduce(
       (pose) => plain.plainIteration(plan, pose, seen, options),
       start,
@@ -124,7 +129,7 @@ test("image points alone find a pose, and a root is found facing any way", () =>
 
 test("a system that cannot be factored takes no step, and says so", () => {
   const plan = plain.randomPlan(seededRandom(3), 6, false);
-  const fit = new Solver(plan, { damping: 0, neutralWeight: 0 }).solve({
+  const fit = new Solver(plan, { mode: "quickik", damping: 0, neutralWeight: 0 }).solve({
     points: Array(18).fill(NaN),
   });
   assert.deepEqual(
@@ -180,7 +185,7 @@ test("cold solves give QuickIK's golden angles", needsShared(), () => {
     ["g1", "synthetic"],
   ]) {
     const { plan, golden, keypoints } = quickIkBody(name);
-    const fit = new Solver(plan).solve(keypoints(kind), { warmStart: false });
+    const fit = new Solver(plan, { mode: "quickik" }).solve(keypoints(kind), { warmStart: false });
     assertClose(fit.angles, golden[`${kind}_cold`].angles, 1e-6);
     assertClose(fit.positions, golden[`${kind}_cold`].positions, 1e-6);
     assertClose(planPositions(plan, fit), fit.positions, 1e-12);
@@ -191,9 +196,9 @@ test("warm sequences give QuickIK's residuals, whole or in pieces", needsShared(
   const { plan, keypoints } = quickIkBody("neuromechfly");
   const peer = readIkJson("peer_quickik.json").results.neuromechfly;
   const { names, points } = keypoints("native_rate");
-  const whole = new Solver(plan).solve({ names, points });
+  const whole = new Solver(plan, { mode: "quickik" }).solve({ names, points });
   assertClose(rms(whole.residuals), peer.native_warm.rms, 1e-5);
-  const solver = new Solver(plan);
+  const solver = new Solver(plan, { mode: "quickik" });
   const pieces = eachFrame({ names, points }).map((frame) => [...solver.solve(frame).angles]);
   assertClose(whole.angles, pieces, 0);
 });
@@ -232,4 +237,10 @@ test("from the same start, the adaptive mode converges and is never worse", need
       }
     }
   }
+});
+
+test("with no options, every real fly frame converges", needsShared(), () => {
+  const { plan, keypoints } = quickIkBody("neuromechfly");
+  const { converged } = new Solver(plan).solve(keypoints("real"), { warmStart: false });
+  assert.deepEqual([...converged], Array(22).fill(1));
 });

@@ -95,6 +95,7 @@ test("AMASS is the same clip whole or in parts, and is turned to +Y up", () => {
     data: poses.data.filter((_, i) => i % 165 >= from && i % 165 < to),
     shape: [4, to - from],
   });
+  for (let at = 0; at < poses.data.length; at += 165) poses.data[at] += Math.PI / 2;
   const shared = { trans: filled((_, i) => (i % 3 === 2 ? i : 0), 4, 3) };
   const whole = read({ ...shared, poses });
   const parts = {

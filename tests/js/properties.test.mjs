@@ -80,12 +80,12 @@ test("any clip survives BVH, with each joint where it was", () => {
     const read = marrow.readBvh(tools.writeBvh(clip), { positionRule: "replace" });
     assertClose(read.frameTime, clip.frameTime, 1e-7);
     const [before, after] = [clip, read].map(marrow.jointPositions);
-    const order = read.jointNames.map((name) => clip.jointNames.indexOf(name));
+    const order = clip.jointNames.map((name) => read.jointNames.indexOf(name.replace(/[ :]/, "_")));
     const reordered = before.map((_, i) => {
-      const joint = Math.floor(i / 3) % order.length;
-      return before[i + (order[joint] - joint) * 3];
+      const [frame, joint] = [Math.floor(i / 3 / order.length), Math.floor(i / 3) % order.length];
+      return after[(frame * read.parents.length + order[joint]) * 3 + (i % 3)];
     });
-    assertClose(after, reordered, 1e-4);
+    assertClose(reordered, before, 1e-4);
   });
 });
 

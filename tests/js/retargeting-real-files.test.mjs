@@ -4,7 +4,7 @@ import { test } from "node:test";
 import * as marrow from "marrow-motion";
 import * as three from "marrow-motion/three";
 import * as tools from "marrow-motion/tools";
-import { Matrix4, Quaternion, Vector3 } from "three";
+import { Quaternion, Vector3 } from "three";
 
 import { assertBelow } from "../support/assertions.mjs";
 import { needsShared } from "../support/environment.mjs";
@@ -16,6 +16,12 @@ await Promise.all([tools.init(), three.init()]);
 const UNITS = { centimetres: "cm", inches: "in", decimetres: "dm", metres: "m", CMU: "cmu" };
 // One climbs on tiptoe and the other kneels, so their lowest feet are not flat on the floor.
 const NOT_WALKING = ["rokoko.bvh", "perception_neuron.bvh"];
+// These bend no such joint by 30°, or are too short to plant a foot.
+const NO_FRAME_FOR = {
+  "bend planes": ["rest_yup_motion_zup.bvh"],
+  "knee hinges": ["rest_yup_motion_zup.bvh", "makehuman_zup_pose.bvh", "soma.bvh"],
+  "sole gap": ["makehuman_zup_pose.bvh", "makehuman_zup_walk.bvh"],
+};
 
 test(
   "each real file's roles, units, up axis and rest pose are those of its manifest",
@@ -57,27 +63,24 @@ test("detection agrees with each VRM's own table", needsShared(), () => {
 
 /** Mean degrees between where a part's forward direction at rest has gone on each body. */
 function forwardError(clip, source, target, role, forward) {
-  const toWorld = new Matrix4().fromArray(source.toWorld);
   let total = 0;
   for (let f = 0; f < clip.frameCount; f++) {
     const wanted = forward.clone();
-    for (let j = source.humanoid.boneMap[role]; j >= 0; j = clip.parents[j]) {
+    for (let j = source.roles[role]; j >= 0; j = clip.parents[j]) {
       wanted.applyQuaternion(
         new Quaternion().fromArray(clip.rotations, (f * clip.parents.length + j) * 4),
       );
     }
     total += wanted
-      .transformDirection(toWorld)
+      .transformDirection(source.toWorld)
       .angleTo(target.carried(role, f, new Vector3(0, 0, 1)));
   }
   return (total / clip.frameCount) * (180 / Math.PI);
 }
 
 /** For a source that rests upright: the way that it faces, and each foot's level line to its toes. */
-function restForwards(clip, { restUpAxis, facing, humanoid: { boneMap } }) {
-  const axis = ([sign, name]) =>
-    new Vector3().setComponent("XYZ".indexOf(name), Number(`${sign}1`));
-  const ahead = axis(restUpAxis === "+Y" ? "+Z" : facing);
+function restForwards(clip, { roles: boneMap }, { restSpineAxis }) {
+  const ahead = measure.restFacing(clip, boneMap, restSpineAxis);
   const offset = (role) => new Vector3().fromArray(clip.offsets, boneMap[role] * 3);
   const foot = (side) => {
     if (!(`${side}Toes` in boneMap)) return ahead;
@@ -91,10 +94,10 @@ test("every real file goes onto every character, with no options", needsShared()
   const targets = Object.entries(allTargets());
   const worst = {};
   for (const { facts, clip, roles } of measure.realClips()) {
-    const analysis = marrow.analyseClip(clip);
-    const source = measure.sourceBody(clip, roles, analysis);
+    const source = measure.sourceBody(clip, roles, facts);
     for (const [name, target] of targets) {
       const check = (what, value, bound) => {
+        if (NO_FRAME_FOR[what]?.includes(facts.file)) return assert.ok(Number.isNaN(value));
         worst[what] = Math.max(worst[what] ?? 0, value);
         assertBelow(value, bound, `${facts.file} on ${name}: ${what}`);
       };
@@ -108,16 +111,16 @@ test("every real file goes onto every character, with no options", needsShared()
       );
       check("bones with feet", measure.worstBoneError(source, body), 5);
       check("bend planes", plane, 10);
-      check("knee hinges", kneeHinge, 10);
-      if (body.carried && analysis.restPose === "degenerate") {
+      if (body.carried) check("knee hinges", kneeHinge, 10);
+      if (body.carried && facts.restPose.startsWith("degenerate")) {
         check("foot headings", measure.footHeadingError(source, body), 10);
       } else if (body.carried) {
-        for (const [role, forward] of Object.entries(restForwards(clip, analysis))) {
-          check(`${role} forward`, forwardError(clip, analysis, body, role, forward), 10);
+        for (const [role, forward] of Object.entries(restForwards(clip, source, facts))) {
+          check(`${role} forward`, forwardError(clip, source, body, role, forward), 10);
         }
       }
       if (clip.frameCount * clip.frameTime >= 1)
-        check("slide over the source's", feet.targetSlide / (feet.sourceSlide || 1), 1);
+        check("slide over the source's", feet.targetSlide / feet.sourceSlide, 1);
       if (!NOT_WALKING.includes(facts.file)) check("sole gap", feet.soleGap, 0.02);
     }
   }

@@ -23,6 +23,7 @@ import {
 import { loadBot, threeVertices } from "../support/oracle.mjs";
 import {
   positionOf,
+  mixamoRoles,
   retargetedBody,
   sourceBody,
   targetWorlds,
@@ -193,7 +194,7 @@ test("a rig with twist and IK bones, a tail, and no neck, clavicles or toes foll
       leftFoot: "i.L",
     },
   );
-  const source = sourceBody(walk, {}, result.source);
+  const source = sourceBody(walk, mixamoRoles(walk.jointNames, "mixamorig:"));
   assertBelow(worstBoneError(source, retargetedBody(walk, ODD_RIG, { cleanup: "none" })), 0.01);
   const worlds = targetWorlds(ODD_RIG, result, 70);
   const [foot, follower] = ["i.L", "ik.L"].map((name) => worlds[ODD_RIG.boneNames.indexOf(name)]);
@@ -207,7 +208,7 @@ test("a limb mirrored by a negative scale follows the source", () => {
     rig.restMatrices[top * 16] = -1;
     for (let b = top + 1; rig.boneParents[b] === b - 1; b++) rig.restMatrices[b * 16 + 12] *= -1;
   }
-  const source = sourceBody(walk, {}, marrow.analyseClip(walk));
+  const source = sourceBody(walk, mixamoRoles(walk.jointNames, "mixamorig:"));
   assertBelow(worstBoneError(source, retargetedBody(walk, rig, { cleanup: "none" })), 0.01);
 });
 

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -39,8 +39,19 @@ export function scratchFolder(t) {
   return folder;
 }
 
+/** A scratch folder that holds these contents, by their paths. */
+export function folderWith(t, files) {
+  const folder = scratchFolder(t);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+export const MARROW = join(ROOT, "dist/cli/marrow.js");
+
 /** Runs the `marrow` command in a folder. */
 export function runMarrow(cwd, ...args) {
-  const command = [join(ROOT, "dist/cli/marrow.js"), ...args];
-  return spawnSync(process.execPath, command, { cwd, encoding: "utf8" });
+  return spawnSync(process.execPath, [MARROW, ...args], { cwd, encoding: "utf8" });
 }

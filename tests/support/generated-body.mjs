@@ -60,12 +60,13 @@ export function generatedSmplx(vertices, { directions = 400, Floats = Float32Arr
   };
 }
 
-/** `out` = `base` + `directions` · `weights`. */
+/** `out` = `base` + `directions` · `weights`. Weights of zero at the end are skipped. */
 export function addDirections(base, directions, weights, out) {
-  const count = weights.length;
+  const width = weights.length;
+  const count = weights.findLastIndex((weight) => weight !== 0) + 1;
   for (let row = 0; row < base.length; row++) {
     let sum = 0;
-    for (let k = 0, at = row * count; k < count; k++) sum += directions[at + k] * weights[k];
+    for (let k = 0, at = row * width; k < count; k++) sum += directions[at + k] * weights[k];
     out[row] = base[row] + sum;
   }
   return out;

@@ -15,7 +15,7 @@ export function quickIkBody(name) {
   return { plan: readIkJson(golden.plan), golden, fixtures, keypoints };
 }
 
-export const DEEPERFLY_OPTIONS = { maxIterations: 60, damping: 0.1 };
+export const DEEPERFLY_OPTIONS = { mode: "quickik", maxIterations: 60, damping: 0.1 };
 
 /** The walking fly's stored plan, and its leg points in that plan's frame. */
 export function walkingFly() {

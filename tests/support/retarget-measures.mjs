@@ -10,7 +10,8 @@ const LIMBS = SIDES.flatMap((side) => [
   ["UpperArm", "LowerArm", "Hand"].map((part) => side + part),
   ["UpperLeg", "LowerLeg", "Foot"].map((part) => side + part),
 ]);
-const mean = (values) => values.reduce((a, b) => a + b, 0) / (values.length || 1);
+/** NaN for no values, so that a check with no frame to judge fails. */
+const mean = (values) => values.reduce((a, b) => a + b, 0) / values.length;
 
 /** The real files, each with the roles that its manifest gives. */
 export function realClips() {
@@ -24,6 +25,52 @@ export function realClips() {
   });
 }
 
+/** The limbs of a skeleton with Mixamo's names, after `prefix`. */
+export function mixamoRoles(jointNames, prefix = "") {
+  const names = {
+    UpperArm: "Arm",
+    LowerArm: "ForeArm",
+    Hand: "Hand",
+    UpperLeg: "UpLeg",
+    LowerLeg: "Leg",
+    Foot: "Foot",
+    Toes: "ToeBase",
+  };
+  const roles = SIDES.flatMap((side) =>
+    Object.entries(names).map(([part, name]) => [
+      side + part,
+      jointNames.indexOf(prefix + (side === "left" ? "Left" : "Right") + name),
+    ]),
+  );
+  return Object.fromEntries(roles);
+}
+
+export const axisOf = ([sign, name]) =>
+  new Vector3().setComponent("XYZ".indexOf(name), Number(`${sign}1`));
+
+/** The way that the rest pose faces: across its spine and the line between its hips. */
+export function restFacing(clip, roles, spineAxis) {
+  const place = (j) =>
+    j < 0
+      ? new Vector3()
+      : place(clip.parents[j]).add(new Vector3().fromArray(clip.offsets, j * 3));
+  const ahead = place(roles.leftUpperLeg).sub(place(roles.rightUpperLeg)).cross(axisOf(spineAxis));
+  return ahead.normalize().round();
+}
+
+/** A foot's toes are its only child, unless at rest that only lengthens the shin. */
+function toesOf(clip, roles, restsUpright) {
+  const offset = (joint) => new Vector3().fromArray(clip.offsets, joint * 3);
+  const toes = SIDES.flatMap((side) => {
+    const foot = roles[`${side}Foot`];
+    const children = [...clip.parents.keys()].filter((joint) => clip.parents[joint] === foot);
+    const toe = children.length === 1 ? children[0] : undefined;
+    const isShin = () => restsUpright && offset(toe).angleTo(offset(foot)) * DEGREES < 10;
+    return toe === undefined || isShin() ? [] : [[`${side}Toes`, toe]];
+  });
+  return Object.fromEntries(toes);
+}
+
 /** A body in motion: `at(role, frame)` is a position, with +Y up. */
 function bodyOf(positions, joints, roles, toWorld) {
   const at = (role, frame) =>
@@ -34,14 +81,22 @@ function bodyOf(positions, joints, roles, toWorld) {
   return { at, leg, roles, frames: positions.length / joints / 3 };
 }
 
-export function sourceBody(clip, roles, analysis) {
-  const all = { ...analysis.humanoid.boneMap, ...roles };
-  return bodyOf(
-    jointPositions(clip),
-    clip.parents.length,
-    all,
-    new Matrix4().fromArray(analysis.toWorld),
-  );
+/** From stated facts and the file's own geometry, with nothing of Marrow's detection. */
+export function sourceBody(
+  clip,
+  roles,
+  { upAxis = "+Y", restSpineAxis = "+Y", restPose = "T" } = {},
+) {
+  const up = axisOf(upAxis);
+  const restsUpright = !restPose.startsWith("degenerate");
+  // Where the rest pose does not stand along the up axis, the axes turn the shortest way.
+  const ahead =
+    restSpineAxis === upAxis && restsUpright
+      ? restFacing(clip, roles, upAxis)
+      : axisOf("+Z").applyQuaternion(new Quaternion().setFromUnitVectors(axisOf("+Y"), up));
+  const toWorld = new Matrix4().makeBasis(up.clone().cross(ahead), up, ahead).transpose();
+  const all = { ...toesOf(clip, roles, restsUpright), ...roles };
+  return { ...bodyOf(jointPositions(clip), clip.parents.length, all, toWorld), toWorld };
 }
 
 /** World matrices of a target's bones, at rest or in a frame of a retargeted clip. */
@@ -72,25 +127,9 @@ export const positionOf = (matrix) => new Vector3().setFromMatrixPosition(matrix
 /** Retargets onto `target`, or onto cskel27 without one, and turns the result to face +Z. */
 export function retargetedBody(clip, target, options) {
   if (!target) {
-    const { take, source } = clipToTake(clip, { ...options, fps: Math.round(1 / clip.frameTime) });
-    const names = {
-      UpperArm: "Arm",
-      LowerArm: "ForeArm",
-      Hand: "Hand",
-      UpperLeg: "UpLeg",
-      LowerLeg: "Leg",
-      Foot: "Foot",
-      Toes: "ToeBase",
-    };
-    const roles = SIDES.flatMap((side) =>
-      Object.entries(names).map(([part, name]) => [
-        side + part,
-        cskel27().jointNames.indexOf((side === "left" ? "Left" : "Right") + name),
-      ]),
-    );
+    const { take } = clipToTake(clip, { ...options, fps: Math.round(1 / clip.frameTime) });
     return {
-      ...bodyOf(take.posedJoints, 27, Object.fromEntries(roles), new Matrix4()),
-      source,
+      ...bodyOf(take.posedJoints, 27, mixamoRoles(cskel27().jointNames), new Matrix4()),
       restHeights: [0.0584749, 0],
     };
   }
@@ -119,7 +158,6 @@ export function retargetedBody(clip, target, options) {
       .transformDirection(turn);
   return {
     ...bodyOf(positions, rest.length, roles, turn),
-    source: result.source,
     restHeights,
     carried,
   };

@@ -73,7 +73,7 @@ export function withoutSlips<T>(data: T, names: (keyof T & string)[], what: stri
   const given = check.object(data, what);
   const absent = names.filter((name) => !(name in given));
   for (const key in given) {
-    const meant = !names.includes(key as keyof T & string) && slipFor(key, absent);
+    const meant = !names.includes(key) && slipFor(key, absent);
     if (!meant) continue;
     const message = `${what} has the unknown key ${check.describe(key)}. Did you mean ${meant}?`;
     throw new MarrowError("bad-argument", message);

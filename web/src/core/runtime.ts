@@ -24,9 +24,11 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
     if (!fs) return compile(fetch(given));
     return compile(fs.readFileSync(String(given).startsWith("file:") ? new URL(given) : given));
   }
-  if (!(given instanceof Response)) return WebAssembly.compile(given as BufferSource);
-  if (!given.ok) throw new Error(`${given.url} answered HTTP ${given.status}`);
-  return WebAssembly.compile(await given.arrayBuffer());
+  // Not by its class: in Node, naming `Response` starts a wasm of Node's own.
+  const response = given as Response | null;
+  if (response?.ok === undefined) return WebAssembly.compile(given as BufferSource);
+  if (!response.ok) throw new Error(`${response.url} answered HTTP ${response.status}`);
+  return WebAssembly.compile(await response.arrayBuffer());
 }
 
 /** One wasm file: loads it once, and turns its failures into `MarrowError`s. */

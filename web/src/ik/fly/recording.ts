@@ -47,7 +47,7 @@ function namesMember(members: Record<string, NdArray>, count: number): string | 
   const likeliest = [
     Object.keys(members).filter((key) => own.test(key)),
     ...NAME_KEYS.map((pattern) => fitting.filter((key) => pattern.test(key))),
-    fitting,
+    fitting.filter((key) => !/cam|view|frame|file|track|unit/i.test(key)),
     // Names of the wrong length are an error, not a reason to go by order.
     lists.filter((key) => usual.test(key)),
   ].find((keys) => keys.length > 0);

@@ -74,6 +74,8 @@ class Job {
 export interface Batch {
   jobs: Job[];
   casting: Casting;
+  /** `renderEach` closes it. */
+  pool: FramePool;
 }
 
 function objectionsTo(job: Job, casting: Casting, settings: Settings): string[] {
@@ -93,9 +95,16 @@ function objectionsTo(job: Job, casting: Casting, settings: Settings): string[] 
 /** Reads the character, and fails if any motion would replace what it must not. */
 export async function prepareBatch(motions: string[], settings: Settings): Promise<Batch> {
   const jobs = motions.map((motion) => new Job(motion, settings.out));
-  const casting = await castingOf(settings);
-  if (!settings.force) refuseToReplace(jobs.flatMap((job) => objectionsTo(job, casting, settings)));
-  return { jobs, casting };
+  const pool = new FramePool(settings.workers);
+  try {
+    const casting = await castingOf(settings);
+    if (!settings.force)
+      refuseToReplace(jobs.flatMap((job) => objectionsTo(job, casting, settings)));
+    return { jobs, casting, pool };
+  } catch (error) {
+    await pool.close();
+    throw error;
+  }
 }
 
 async function renderOne(
@@ -146,17 +155,16 @@ export async function initRendering(): Promise<void> {
 
 /** Each motion's result as it comes. */
 export async function* renderEach(
-  { jobs, casting }: Batch,
+  { jobs, casting, pool }: Batch,
   settings: Settings,
 ): AsyncGenerator<RenderResult> {
-  const fault = settings.video && (await ffmpegFault(settings.signal));
-  if (fault) {
-    const message = `${fault}. Install it for videos, or pass --no-video (video: false).`;
-    throw new MarrowError("ffmpeg-missing", message);
-  }
-  const pool = new FramePool(settings.workers);
   let performer: Performer | undefined;
   try {
+    const fault = settings.video && (await ffmpegFault(settings.signal));
+    if (fault) {
+      const message = `${fault}. Install it for videos, or pass --no-video (video: false).`;
+      throw new MarrowError("ffmpeg-missing", message);
+    }
     pool.cast(casting.cast);
     performer = await createPerformer(casting.cast).catch((cause: unknown) => {
       throw settings.rig === undefined ? cause : namedError(settings.rig, cause);

@@ -11,6 +11,8 @@ export type Reply = { result?: FrameResult } | { error: { code: string; message:
 const FRAMES_AHEAD = 3;
 // A frame leaves little garbage, so a small nursery costs no time.
 const YOUNG_HEAP_MB = 4;
+// V8 would reserve far more for its compiled code, and it aborts where ulimit -v leaves no room.
+const CODE_RANGE_MB = 32;
 
 /** A thread that answers requests in order. */
 class FrameWorker {
@@ -21,7 +23,7 @@ class FrameWorker {
   constructor() {
     this.#thread = new Worker(new URL("./worker.js", import.meta.url), {
       execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB, codeRangeSizeMb: CODE_RANGE_MB },
     });
     this.#thread.on("message", (reply: Reply) => this.#waiting.shift()?.(reply));
     this.#thread.on("error", (cause) => {
