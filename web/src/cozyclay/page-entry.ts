@@ -1,6 +1,5 @@
 // What the page script runs. scripts/bundle-page-script.mjs bundles it.
-import { supportValues } from "../core/framing.js";
-import { selfStarting } from "./manners.js";
+import { supportValues } from "./camera-math.js";
 import { boxContactValues } from "./metrics.js";
 
-Object.assign(globalThis, { supportValues: selfStarting(supportValues), boxContactValues });
+Object.assign(globalThis, { supportValues, boxContactValues });
