@@ -35,5 +35,5 @@ endforeach()
 
 # The drop-in embeds one file: the core, and what only the Studio calls.
 target_link_libraries(studio PRIVATE core_bindings)
-# The core has a size budget.
-target_link_options(core PRIVATE -sBINARYEN_EXTRA_PASSES=--gufa,-Oz,--merge-similar-functions)
+# The player gives vertices out as the core does.
+target_sources(play_bindings PRIVATE core/skin.cpp)

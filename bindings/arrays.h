@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/geometry.h"
 #include "bind.h"
-#include "formats/bytes.h"
 
 /// Copies between JavaScript's values and C++'s. The TypeScript side has checked types and lengths.
 namespace marrow::js {
@@ -67,6 +67,12 @@ Value new_array(const Values& values) {
   return copy_of(view(std::span(values)));
 }
 
+/// Undefined for no values.
+template <class Values>
+Value new_optional_array(const Values& values) {
+  return values.empty() ? Value() : new_array(values);
+}
+
 Vec3 read_vec3(Value array);
 Mat3 read_mat3(Value rows);
 Value new_vec3(const Vec3& vector);
@@ -75,6 +81,12 @@ Value new_mat3(const Mat3& matrix);
 /// Column-major 4x4 matrices, as three.js has them.
 std::vector<Affine> read_matrices(Value array);
 Value new_matrices(std::span<const Affine> matrices);
+
+/// Fills `out` from a Uint8Array, starting at `offset`.
+inline void read_range(Value bytes, size_t offset, std::span<uint8_t> out) {
+  const auto range = bytes.get().call<emscripten::val>("subarray", offset, offset + out.size());
+  emscripten::val(emscripten::typed_memory_view(out.size(), out.data())).call<void>("set", range);
+}
 
 /// A file given as bytes or as a string.
 class InputFile {

@@ -5,25 +5,28 @@ set(hot_sources
   src/camera/framing.cpp
   src/cleanup/legs.cpp
   src/cleanup/smoothing.cpp
+  src/cozyclay/posing.cpp
+  src/cozyclay/take_from_clip.cpp
   src/formats/bvh_plain_row.cpp
   src/import/euler_channels.cpp
+  src/limbs/aim.cpp
+  src/limbs/two_bone_ik.cpp
   src/mannequin/body_shape.cpp
   src/mannequin/loft.cpp
   src/mannequin/surface_net.cpp
-  src/motion/clip.cpp
-  src/motion/take_from_clip.cpp
+  src/mesh/animated_mesh.cpp
+  src/mesh/exact_bounds.cpp
+  src/mesh/morphs.cpp
+  src/mesh/ray_caster.cpp
+  src/mesh/skin.cpp
+  src/model/clip.cpp
+  src/model/kinematics.cpp
+  src/model/pose.cpp
+  src/play/animator.cpp
   src/play/crowd.cpp
   src/play/layer.cpp
   src/play/playhead.cpp
-  src/play/pose.cpp
   src/play/pose_matrices.cpp
   src/play/prepared_clip.cpp
   src/retarget/source_motion.cpp
-  src/retarget/transfer.cpp
-  src/rig/studio_posing.cpp
-  src/skeleton/kinematics.cpp
-  src/skin/animated_mesh.cpp
-  src/skin/exact_bounds.cpp
-  src/skin/morphs.cpp
-  src/skin/ray_caster.cpp
-  src/skin/skin.cpp)
+  src/retarget/transfer.cpp)

@@ -12,7 +12,6 @@ if [ ! dist/wasm/studio-embedded.js -nt dist/wasm/studio.wasm ]; then
 fi
 node_modules/.bin/tsc >&2
 if [ ! dist/cozyclay/page-bundle.js -nt dist/.tsbuildinfo ] || [ dist/wasm/studio.js -nt dist/cozyclay/page-bundle.js ]; then
-  node scripts/bundle-three-readers.mjs >&2
+  node scripts/bundle-readers.mjs >&2
   node scripts/bundle-page-script.mjs >&2
 fi
-node scripts/write-entries.mjs

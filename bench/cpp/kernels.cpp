@@ -1,10 +1,10 @@
 #include <benchmark/benchmark.h>
 
+#include "cozyclay/take_survey.h"
+#include "cozyclay/to_take.h"
 #include "import/bvh_clip.h"
 #include "import/clip_bvh.h"
 #include "mannequin/mannequin.h"
-#include "retarget/to_take.h"
-#include "rig/take_survey.h"
 
 namespace marrow {
 namespace {

@@ -27,10 +27,7 @@ struct BodyResource : Resource {
 
 Address create_body(Value bytes) {
   // Not through Values, which would pile up until the call returns.
-  const auto read = [&](size_t offset, std::span<uint8_t> out) {
-    const auto range = bytes.get().call<emscripten::val>("subarray", offset, offset + out.size());
-    emscripten::val(emscripten::typed_memory_view(out.size(), out.data())).call<void>("set", range);
-  };
+  const auto read = [&](size_t offset, std::span<uint8_t> out) { read_range(bytes, offset, out); };
   return adopt(std::make_unique<BodyResource>(read_body_file(RangedFile{length_of(bytes), read})));
 }
 

@@ -59,8 +59,15 @@ Value read_npz_file(Value bytes, bool with_data) {
   return members;
 }
 
-Value write_npz_file(Value members, bool zip64_headers) {
-  ZipWriter writer({.zip64_headers = zip64_headers});
+Value zip_names(Value bytes) {
+  const Value names = new_list();
+  const auto read = [&](size_t offset, std::span<uint8_t> out) { read_range(bytes, offset, out); };
+  for (const ZipEntry& entry : list_zip({length_of(bytes), read}))
+    names.push(new_string(entry.name));
+  return names;
+}
+
+Value finish_npz(ZipWriter writer, Value members) {
   for (size_t i = 0; i < length_of(members); ++i) {
     const Value raw = members.at(i)["array"];
     add_member(writer, read_string(members.at(i)["name"]), read_member_array(raw),
@@ -69,12 +76,29 @@ Value write_npz_file(Value members, bool zip64_headers) {
   return new_array(std::move(writer).finish());
 }
 
+Value write_npz_file(Value members, bool zip64_headers) {
+  return finish_npz(ZipWriter({.zip64_headers = zip64_headers}), members);
+}
+
+Value prefix_of(Value raw) { return new_array(npy_prefix(read_raw_array(raw))); }
+
+/// What goes before and after a first member that JavaScript holds.
+Value frame_npz(Value first, Value members) {
+  ZipWriter writer({});
+  const Bytes head = writer.add_elsewhere(read_string(first["name"]), count(first, "size"),
+                                          static_cast<uint32_t>(number(first, "crc")));
+  return new_object({{"head", new_array(head)}, {"tail", finish_npz(std::move(writer), members)}});
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(formats) {
   expose<read_npy_file>("readNpy");
   expose<write_npy_file>("writeNpy");
   expose<read_npz_file>("readNpz");
+  expose<zip_names>("zipNames");
+  expose<prefix_of>("npyPrefix");
+  expose<frame_npz>("frameNpz");
   expose<write_npz_file>("writeNpz");
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "motion/placement.h"
-#include "rig/studio_posing.h"
+#include "cozyclay/posing.h"
+#include "model/placement.h"
 
 namespace marrow::js {
 

@@ -1,5 +1,5 @@
+#include "cozyclay/take_archive.h"
 #include "import/bvh_clip.h"
-#include "import/take_archive.h"
 #include "values.h"
 
 namespace marrow::js {

@@ -1,4 +1,5 @@
-#include "retarget/to_take.h"
+#include "cozyclay/to_take.h"
+#include "retarget/anatomical_plan.h"
 #include "retarget/to_target.h"
 #include "values.h"
 
@@ -30,11 +31,6 @@ Value new_report(const CleanupReport& report) {
                      {"bodyLifts", new_corrections(report.floor.body)}});
 }
 
-std::optional<double> optional_number(Value object, const char* key) {
-  if (object[key].is_undefined()) return std::nullopt;
-  return number(object, key);
-}
-
 std::optional<Vec3> optional_axis(Value axis) {
   if (axis.is_undefined()) return std::nullopt;
   return read_vec3(axis);
@@ -42,16 +38,16 @@ std::optional<Vec3> optional_axis(Value axis) {
 
 SourceHints read_hints(Value hints) {
   return {optional_number(hints, "metresPerUnit"), optional_axis(hints["up"]),
-          optional_axis(hints["facing"]), optional_number(hints, "floorHeight"),
-          read_array<int32_t>(hints["roles"])};
+          optional_axis(hints["facing"]),          optional_number(hints, "floorHeight"),
+          read_array<int32_t>(hints["roles"]),     static_cast<Subject>(count(hints, "origin"))};
 }
 
-Target read_target(Value target) {
-  const Bones bones = read_bones(target);
-  check_bones(bones);
-  return prepare_target({bones.names, bones.parents}, bones.rest_locals,
-                        optional_number(target, "soleHeight"),
-                        read_array<int32_t>(target["roles"]));
+Value new_hints(const SourceHints& hints) {
+  return new_object({{"metresPerUnit", new_optional_number(hints.metres_per_unit)},
+                     {"up", hints.up ? new_vec3(*hints.up) : Value()},
+                     {"facing", hints.facing ? new_vec3(*hints.facing) : Value()},
+                     {"floorHeight", new_optional_number(hints.floor_height)},
+                     {"roles", new_array(hints.roles)}});
 }
 
 Value role_names() {
@@ -92,7 +88,7 @@ Value new_result(const Stance& stance, const CleanupReport& report, const ClipAn
 }
 
 Value analyse_clip(Value clip, Value hints) {
-  return new_analysis(analyse(read_clip(clip), read_hints(hints)));
+  return new_analysis(analyse(read_world_clip(clip), read_hints(hints)));
 }
 
 Value analyse_target(Value value) {
@@ -100,8 +96,21 @@ Value analyse_target(Value value) {
   return new_search(target.humanoid, target.warnings);
 }
 
+Value scene_space(Value clip, Value hints) {
+  return new_hints(with_scene_space(read_world_clip(clip), read_hints(hints)));
+}
+
+Value measure_target(Value value) {
+  const Target target = read_target(value);
+  const Affine to_world = target_to_world(target);
+  return new_object({{"toWorld", new_matrices({&to_world, 1})},
+                     {"legLength", target.frames.leg_length},
+                     {"restPose", static_cast<int>(target.frames.rest_pose)}});
+}
+
 Value convert_to_take(Value clip, Value hints, int cleanup) {
-  const TakeConversion made = clip_to_take(read_clip(clip), Cleanup(cleanup), read_hints(hints));
+  const TakeConversion made =
+      clip_to_take(read_world_clip(clip), Cleanup(cleanup), read_hints(hints));
   const Value result = new_result(made.stance, made.report, made.source);
   result.set("take", new_take(made.take));
   result.set("warnings", new_warnings(made.warnings));
@@ -109,12 +118,13 @@ Value convert_to_take(Value clip, Value hints, int cleanup) {
 }
 
 Value retarget_clip(Value clip_value, Value hints, Value target_value, int cleanup) {
-  const Clip clip = read_clip(clip_value);
+  const Clip clip = read_world_clip(clip_value);
   const ClipAnalysis analysis = analyse(clip, read_hints(hints));
   const Target target = read_target(target_value);
   const Retargeted made = retarget(clip, analysis, target, Cleanup(cleanup));
   const Value result = new_result(made.conversion.stance, made.conversion.report, analysis);
   result.set("clip", new_clip(made.conversion.clip));
+  result.set("space", new_hints(made.space));
   result.set("bones", new_array(made.bones));
   result.set("target", new_search(target.humanoid, target.warnings));
   return result;
@@ -125,6 +135,8 @@ Value retarget_clip(Value clip_value, Value hints, Value target_value, int clean
 EMSCRIPTEN_BINDINGS(retarget) {
   expose<role_names>("roleNames");
   expose<analyse_clip>("analyseClip");
+  expose<scene_space>("sceneSpace");
+  expose<measure_target>("measureTarget");
   expose<analyse_target>("analyseTarget");
   expose<convert_to_take>("clipToTake");
   expose<retarget_clip>("retarget");

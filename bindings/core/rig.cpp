@@ -1,7 +1,7 @@
 #include "camera_values.h"
 #include "core/frame_input.h"
 #include "core/skin_resource.h"
-#include "rig/take_survey.h"
+#include "cozyclay/take_survey.h"
 #include "values.h"
 
 namespace marrow::js {

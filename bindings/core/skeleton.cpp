@@ -1,7 +1,7 @@
-#include "skeleton/skeleton.h"
+#include "model/skeleton.h"
 #include "arrays.h"
 #include "base/rotation.h"
-#include "skeleton/kinematics.h"
+#include "model/kinematics.h"
 
 namespace marrow::js {
 namespace {

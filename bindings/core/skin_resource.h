@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "bind.h"
-#include "skin/skin.h"
+#include "mesh/skin.h"
 
 namespace marrow::js {
 

@@ -1,4 +1,4 @@
-#include "rig/rig.h"
+#include "cozyclay/rig.h"
 
 #include <algorithm>
 

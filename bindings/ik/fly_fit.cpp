@@ -66,7 +66,7 @@ Value finish_fitting(Address address) {
 Value score_clip(Value plan_file, Value notes, Value recording, Value clip) {
   const ik::BodyPlan plan = read_plan(plan_file);
   return new_fitted(fly::score_poses(plan, read_plan_notes(notes), read_recording(recording).tracks,
-                                     fly::poses_of_clip(plan, read_clip(clip))),
+                                     fly::poses_of_clip(plan, read_world_clip(clip))),
                     {});
 }
 

@@ -7,7 +7,7 @@ namespace marrow::js {
 namespace {
 
 Value plan_from_skeleton(Value clip) {
-  return new_string(ik::write_body_plan(ik::plan_from_skeleton(read_clip(clip))));
+  return new_string(ik::write_body_plan(ik::plan_from_skeleton(read_world_clip(clip))));
 }
 
 Value poses_to_clip(Value plan, Value poses, double frame_time) {
@@ -15,7 +15,7 @@ Value poses_to_clip(Value plan, Value poses, double frame_time) {
 }
 
 Value fit_skeleton(Value clip, Value keypoints, double frame_time, int lengths) {
-  const Clip source = read_clip(clip);
+  const Clip source = read_world_clip(clip);
   const Keypoints given(keypoints, source.skeleton.size());
   const ik::SkeletonFit fit =
       ik::fit_skeleton(source, given.all(), frame_time, static_cast<ik::BoneLengths>(lengths));

@@ -1,4 +1,4 @@
-#include "skin/animated_mesh.h"
+#include "mesh/animated_mesh.h"
 
 #include "values.h"
 

@@ -1,8 +1,9 @@
 #include <array>
 
+#include "core/skin_resource.h"
+#include "mesh/morphs.h"
 #include "play/crowd.h"
-#include "play/player.h"
-#include "play/track_values.h"
+#include "track_values.h"
 
 namespace marrow::js {
 namespace {
@@ -11,65 +12,60 @@ namespace {
 /// would each cost JavaScript an allocation.
 std::array<double, 4> step;
 
-/// What a player and a crowd share. A crowd has a layer for each member.
-struct Animator : Resource {
-  explicit Animator(Value hierarchy) : nodes(read_hierarchy(hierarchy)) {}
+struct AnimatorResource : Resource {
+  AnimatorResource(Value nodes, Value palette, size_t members)
+      : animator(Hierarchy::of(read_skeleton(nodes, "bad-rig"),
+                               read_array<float>(nodes["restWeights"]))),
+        crowd(animator, read_array<uint32_t>(palette["nodes"]),
+              read_matrices(palette["bindInverses"]), members) {}
 
-  Hierarchy nodes;
-  std::vector<std::shared_ptr<const BoundClip>> clips;
-  std::vector<Layer> layers;
-};
-
-struct PlayerResource : Animator {
-  using Animator::Animator;
-
-  Player player{nodes};
-};
-
-struct CrowdResource : Animator {
-  CrowdResource(Value hierarchy, Value bones, size_t capacity)
-      : Animator(hierarchy),
-        crowd(nodes, read_array<uint32_t>(bones["nodes"]), read_matrices(bones["bindInverses"]),
-              capacity) {
-    layers.resize(capacity);
-  }
-
+  Animator animator;
   Crowd crowd;
 };
 
-Layer& layer_at(Address address, size_t layer) {
-  return resource_at<Animator>(address).layers.at(layer);
-}
+class MorphedSkin : public SkinResource {
+ public:
+  MorphedSkin(const Character& character, std::vector<MorphTarget> targets)
+      : SkinResource(character.bones.size()),
+        weights(targets.size()),
+        skin_(character.mesh, matrices.size(),
+              morph_classes(targets, character.mesh.vertex_count())),
+        morphs_(std::move(targets), skin_) {}
+
+  Skin& skin() override { return skin_; }
+  Palette palette() override {
+    morphs_.apply(weights, skin_);
+    return matrices;
+  }
+
+  std::vector<float> weights;
+
+ private:
+  Skin skin_;
+  Morphs morphs_;
+};
+
+Animator& animator_at(Address address) { return resource_at<AnimatorResource>(address).animator; }
+Crowd& crowd_at(Address address) { return resource_at<AnimatorResource>(address).crowd; }
+Layer& layer_at(Address address, size_t layer) { return animator_at(address).layers().at(layer); }
 
 Value step_view() { return view(std::span(step)); }
 
 size_t add_clip(Address address, Value source, double duration, bool holds_differences) {
-  auto& animator = resource_at<Animator>(address);
-  auto clip = std::make_shared<const BoundClip>(read_tracks(source), duration, holds_differences,
-                                                animator.nodes);
-  size_t id = 0;
-  while (id < animator.clips.size() && animator.clips[id]) ++id;
-  if (id == animator.clips.size()) animator.clips.emplace_back();
-  animator.clips[id] = std::move(clip);
-  return id;
+  return animator_at(address).add_clip(read_tracks(source), duration, holds_differences);
 }
 
-void remove_clip(Address address, size_t id) {
-  auto& animator = resource_at<Animator>(address);
-  for (Layer& layer : animator.layers) layer.remove(*animator.clips.at(id));
-  animator.clips.at(id).reset();
-}
+void remove_clip(Address address, size_t id) { animator_at(address).remove_clip(id); }
 
 size_t add_layer(Address address, Value mask, bool additive) {
-  std::vector<Layer>& layers = resource_at<Animator>(address).layers;
+  std::vector<Layer>& layers = animator_at(address).layers();
   layers.emplace_back().mask = read_array<float>(mask);
   layers.back().additive = additive;
   return layers.size() - 1;
 }
 
 void play_clip(Address address, size_t layer, size_t clip, Value options) {
-  Playhead playhead(resource_at<Animator>(address).clips.at(clip),
-                    static_cast<Loop>(count(options, "loop")),
+  Playhead playhead(animator_at(address).clip(clip), static_cast<Loop>(count(options, "loop")),
                     static_cast<RootMotion>(count(options, "rootMotion")));
   playhead.speed = number(options, "speed");
   playhead.seek(number(options, "time"));
@@ -104,39 +100,44 @@ void set_layer_setting(Address address, size_t index, int which, double value) {
   if (setting == Setting::kSpeed && playhead) playhead->speed = value;
 }
 
-Address create_player(Value nodes) { return adopt(std::make_unique<PlayerResource>(nodes)); }
+Address create_animator(Value nodes, Value palette, size_t members) {
+  return adopt(std::make_unique<AnimatorResource>(nodes, palette, members));
+}
 
-Value player_pose(Address address) {
-  const auto slots = resource_at<PlayerResource>(address).player.pose().slots();
+Value pose_view(Address address) {
+  const auto slots = animator_at(address).pose().slots();
   return view_of_scalars(reinterpret_cast<const float*>(slots.data()), slots.size() * 4);
 }
 
-Value player_changes(Address address) {
-  return view(resource_at<PlayerResource>(address).player.changed());
-}
+Value changes_view(Address address) { return view(animator_at(address).changed()); }
 
-void update_player(Address address) {
-  auto& resource = resource_at<PlayerResource>(address);
-  const Stride stride = resource.player.update(resource.layers, step[0]);
+void update(Address address, bool moves_placement) {
+  const Stride stride = animator_at(address).update(step[0]);
+  if (moves_placement) crowd_at(address).move(0, stride);
   step = {0, stride.travel.x(), stride.travel.z(), stride.turn};
 }
 
-Address create_crowd(Value nodes, Value bones, size_t capacity) {
-  return adopt(std::make_unique<CrowdResource>(nodes, bones, capacity));
-}
+void take_pose(Address address) { crowd_at(address).take_pose(0); }
 
-Value crowd_placements(Address address) {
-  const auto placements = resource_at<CrowdResource>(address).crowd.placements();
+Value worlds_view(Address address) { return view(crowd_at(address).take_pose(0)); }
+
+Value placements_view(Address address) {
+  const auto placements = crowd_at(address).placements();
   return view_of_scalars(placements[0].data(), placements.size() * 16);
 }
 
-Value crowd_matrices(Address address) {
-  return view(resource_at<CrowdResource>(address).crowd.matrices());
+Value palette_view(Address address) { return view(crowd_at(address).matrices()); }
+
+void update_members(Address address, size_t members) { crowd_at(address).update(members, step[0]); }
+
+Address create_morphed_skin(Value value) {
+  const Character character = read_character(value);
+  check_character(character);
+  return adopt(std::make_unique<MorphedSkin>(character, morph_targets(character)));
 }
 
-void update_crowd(Address address, size_t members) {
-  auto& resource = resource_at<CrowdResource>(address);
-  resource.crowd.update(std::span(resource.layers).first(members), step[0]);
+Value weights_view(Address address) {
+  return view(std::span(resource_at<MorphedSkin>(address).weights));
 }
 
 }  // namespace
@@ -150,14 +151,19 @@ EMSCRIPTEN_BINDINGS(animator) {
   expose<stop_layer>("stopLayer");
   expose<layer_setting>("layerSetting");
   expose<set_layer_setting>("setLayerSetting");
-  expose<create_player>("createPlayer");
-  expose<player_pose>("playerPose");
-  expose<player_changes>("playerChanges");
-  expose<update_player>("updatePlayer");
-  expose<create_crowd>("createCrowd");
-  expose<crowd_placements>("crowdPlacements");
-  expose<crowd_matrices>("crowdMatrices");
-  expose<update_crowd>("updateCrowd");
+  expose<create_animator>("createAnimator");
+  expose<skeleton_of_bones>("skeletonOfBones");
+  expose<match_clip>("matchJoints");
+  expose<pose_view>("poseView");
+  expose<changes_view>("changesView");
+  expose<update>("update");
+  expose<take_pose>("takePose");
+  expose<worlds_view>("worldsView");
+  expose<placements_view>("placementsView");
+  expose<palette_view>("paletteView");
+  expose<update_members>("updateMembers");
+  expose<create_morphed_skin>("createMorphedSkin");
+  expose<weights_view>("morphWeightsView");
 }
 
 }  // namespace marrow::js

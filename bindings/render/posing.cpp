@@ -1,4 +1,3 @@
-#include "play/bone_worlds.h"
 #include "values.h"
 
 namespace marrow::js {
@@ -9,25 +8,9 @@ Affine read_standing(Value standing) {
   return read_placement(standing).matrix() * compose({-read_vec3(standing["anchor"])});
 }
 
-struct PoserResource : Resource {
-  PoserResource(Value target, Value motion, Value driven, Value standing)
-      : bones(read_bones(target)),
-        clip(read_clip(motion)),
-        bone_of_joint(read_array<int32_t>(driven)),
-        worlds(bones, clip, bone_of_joint, read_standing(standing)) {}
-
-  Bones bones;
-  Clip clip;
-  std::vector<int32_t> bone_of_joint;
-  BoneWorlds worlds;
-};
-
-Address create_poser(Value target, Value clip, Value bone_of_joint, Value standing) {
-  return adopt(std::make_unique<PoserResource>(target, clip, bone_of_joint, standing));
-}
-
-Value pose_clip(Address address, size_t frame) {
-  return new_matrices(resource_at<PoserResource>(address).worlds.at(frame));
+Value standing_matrix(Value standing, Value own) {
+  const Affine matrix = read_standing(standing) * read_matrices(own).at(0);
+  return new_matrices({&matrix, 1});
 }
 
 void stand_points(Value points, Value standing) {
@@ -42,8 +25,7 @@ void stand_points(Value points, Value standing) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(posing) {
-  expose<create_poser>("createPoser");
-  expose<pose_clip>("poseClip");
+  expose<standing_matrix>("standingMatrix");
   expose<stand_points>("standPoints");
 }
 

@@ -1,4 +1,4 @@
-#include "import/studio_copies.h"
+#include "cozyclay/body_converters.h"
 #include "values.h"
 
 namespace marrow::js {

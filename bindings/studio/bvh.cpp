@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "base/statistics.h"
 #include "cleanup/occlusion.h"
-#include "retarget/to_take.h"
+#include "cozyclay/to_take.h"
 #include "values.h"
 
 namespace marrow::js {

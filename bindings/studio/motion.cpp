@@ -1,6 +1,6 @@
 #include "base/rotation.h"
-#include "motion/calibration.h"
-#include "skeleton/kinematics.h"
+#include "cozyclay/calibration.h"
+#include "model/kinematics.h"
 #include "values.h"
 
 namespace marrow::js {

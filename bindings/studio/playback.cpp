@@ -2,8 +2,8 @@
 
 #include "base/statistics.h"
 #include "core/frame_input.h"
-#include "rig/rig.h"
-#include "rig/studio_root.h"
+#include "cozyclay/rig.h"
+#include "cozyclay/root_capture.h"
 #include "values.h"
 
 namespace marrow::js {

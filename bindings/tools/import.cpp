@@ -1,27 +1,26 @@
+#include "cozyclay/take_motion.h"
 #include "import/clip_bvh.h"
-#include "import/motion_archive.h"
 #include "values.h"
 
 namespace marrow::js {
 namespace {
 
-Value bvh_text(Value clip) { return new_string(write_bvh(bvh_from_clip(read_clip(clip)))); }
+Value bvh_text(Value clip) { return new_string(write_bvh(bvh_from_clip(read_world_clip(clip)))); }
 
 Value read_motion(Value bytes, Value up) {
-  const ArchivedMotion motion = read_motion_archive(
+  const MotionOrTake motion = read_motion_archive(
       InputFile(bytes).bytes(), up.is_undefined() ? std::nullopt : std::optional(read_vec3(up)));
-  return new_object(
-      {{"format", new_string(motion.format)},
-       {"skeleton", new_string(motion.skeleton)},
-       {"clip", new_clip(motion.clip)},
-       {"turn", motion.turn ? new_mat3(motion.turn->toRotationMatrix()) : Value()},
-       {"restVertices", motion.rest_vertices.empty() ? Value() : new_array(motion.rest_vertices)},
-       {"expressions", motion.expressions.empty() ? Value() : new_array(motion.expressions)},
-       {"take", motion.take ? new_take(*motion.take) : Value()},
-       {"betas", motion.betas.empty() ? Value() : new_array(motion.betas)},
-       {"gender", motion.gender.empty() ? Value() : new_string(motion.gender)},
-       {"fromKimodo", new_boolean(motion.from_kimodo)},
-       {"warnings", new_warnings(motion.warnings)}});
+  return new_object({{"format", new_string(motion.format)},
+                     {"skeleton", new_string(motion.skeleton)},
+                     {"clip", new_clip(motion.clip)},
+                     {"turn", motion.turn ? new_mat3(motion.turn->toRotationMatrix()) : Value()},
+                     {"restVertices", new_optional_array(motion.rest_vertices)},
+                     {"expressions", new_optional_array(motion.expressions)},
+                     {"take", motion.take ? new_take(*motion.take) : Value()},
+                     {"betas", new_optional_array(motion.betas)},
+                     {"gender", motion.gender.empty() ? Value() : new_string(motion.gender)},
+                     {"fromKimodo", new_boolean(motion.from_kimodo)},
+                     {"warnings", new_warnings(motion.warnings)}});
 }
 
 }  // namespace

@@ -1,31 +1,16 @@
+#include "model/rest_pose.h"
 #include "play/foot_measures.h"
-#include "retarget/rest_pose.h"
+#include "retarget/anatomical_plan.h"
 #include "values.h"
 
 namespace marrow::js {
 namespace {
 
-Target target_on(const Bones& bones, Value target) {
-  check_bones(bones);
-  std::optional<double> sole_height;
-  if (!target["soleHeight"].is_undefined()) sole_height = number(target, "soleHeight");
-  return prepare_target({bones.names, bones.parents}, bones.rest_locals, sole_height,
-                        read_array<int32_t>(target["roles"]));
-}
-
-Value measure_target(Value value) {
-  const Target target = target_on(read_bones(value), value);
-  const Affine to_world = target_to_world(target);
-  return new_object(
-      {{"toWorld", new_matrices({&to_world, 1})}, {"legLength", target.frames.leg_length}});
-}
-
 Value measure_feet(Value target_value, Value clip_value, Value bone_values, Value contact) {
-  const Bones bones = read_bones(target_value);
-  const Target target = target_on(bones, target_value);
+  const Target target = read_target(target_value);
   const Clip clip = read_clip(clip_value);
-  const std::vector<int32_t> bone_of_joint = read_array<int32_t>(bone_values);
-  BoneWorlds poser(bones, clip, bone_of_joint, target_to_world(target));
+  FramePoser poser(read_bones(target_value), clip, read_array<int32_t>(bone_values),
+                   target_to_world(target));
   const Value slide = new_object({});
   const Value penetration = new_object({});
   for (size_t side = 0; side < 2; ++side) {
@@ -47,7 +32,6 @@ Value with_rest_frame(Value value, size_t frame) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(retarget_aids) {
-  expose<measure_target>("measureTarget");
   expose<measure_feet>("measureFeet");
   expose<with_rest_frame>("withRestFrame");
 }

@@ -1,4 +1,4 @@
-#include "rig/rig_archive.h"
+#include "cozyclay/rig_archive.h"
 #include "values.h"
 
 namespace marrow::js {

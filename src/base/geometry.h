@@ -67,6 +67,10 @@ Affine compose(const Trs& parts);
 /// A mirror shows as a negative x scale, as in three.js.
 Trs decompose(const Affine& matrix);
 
+/// The same rotation and scale, with a mirror on the axes where `like` is negative. Nothing
+/// changes unless both are mirrors, or neither is.
+Trs with_signs_of(Trs parts, const Vec3& like);
+
 Affine inverse(const Affine& matrix);
 
 /// The largest difference between two matrices' entries.

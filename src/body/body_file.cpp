@@ -6,13 +6,13 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/statistics.h"
-#include "body/entry_stream.h"
 #include "formats/member_reader.h"
+#include "formats/zip_entry.h"
 
 namespace marrow {
 
 BodyFile read_body_file(RangedFile file) {
-  if (as_text(read_range(file, 0, 2)) != "PK") {
+  if (as_text(file.range(0, 2)) != "PK") {
     fail(
         "bad-body",
         {"this is not an npz. A .pkl model is never opened, because unpickling runs code. Download "
@@ -25,13 +25,6 @@ BodyFile read_body_file(RangedFile file) {
                       "family nor SOMA's bind_vertices."});
   }
   return archive.has("v_template") ? read_smpl(archive) : read_soma(archive);
-}
-
-BodyFile read_body_file(ByteView bytes) {
-  const auto read = [&](size_t offset, std::span<uint8_t> out) {
-    std::ranges::copy(bytes.subspan(offset, out.size()), out.begin());
-  };
-  return read_body_file(RangedFile{bytes.size(), read});
 }
 
 std::vector<float> read_vertices(const Members& members, std::string_view name) {

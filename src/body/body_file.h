@@ -2,8 +2,8 @@
 
 #include "body/directions.h"
 #include "body/ranged_archive.h"
-#include "skeleton/body_skeletons.h"
-#include "skin/skinned_mesh.h"
+#include "model/body_skeletons.h"
+#include "model/skinned_mesh.h"
 
 namespace marrow {
 
@@ -32,7 +32,6 @@ struct BodyFile {
 
 /// Reads an npz of SMPL-X, SMPL-H, SMPL or SOMA's skin. What is unsound fails with `bad-body`.
 BodyFile read_body_file(RangedFile file);
-BodyFile read_body_file(ByteView bytes);
 
 /// The parts of read_body_file.
 BodyFile read_smpl(const RangedArchive& archive);

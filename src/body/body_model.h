@@ -1,7 +1,7 @@
 #pragma once
 
 #include "body/body_file.h"
-#include "skin/skin.h"
+#include "mesh/skin.h"
 
 namespace marrow {
 

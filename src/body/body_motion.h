@@ -1,7 +1,7 @@
 #pragma once
 
 #include "body/body_file.h"
-#include "motion/clip.h"
+#include "model/clip.h"
 
 namespace marrow {
 

@@ -4,30 +4,13 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "body/entry_stream.h"
+#include "formats/zip_entry.h"
 
 namespace marrow {
 namespace {
 
-constexpr size_t kZipEndBytes = 22;
 // Holds any npy header, and stays in the cache.
 constexpr size_t kPieceBytes = 2 * limits::kNpyHeaderBytes;
-
-/// Where a plain end record closes the file, the directory and that record are read alone, as an
-/// archive with no content. Anything else is left to the reader of whole files.
-std::vector<ZipEntry> list_entries(const RangedFile& file) {
-  check_limit(file.size, limits::kFileBytes, "the file's size in bytes");
-  Bytes end = read_range(file, file.size - std::min(file.size, kZipEndBytes), kZipEndBytes);
-  if (end.size() < kZipEndBytes || load_unaligned<uint32_t>(end.data()) != zip::kEndSignature ||
-      load_unaligned<uint32_t>(&end[16]) == zip::kSeeZip64) {
-    return list_zip(read_range(file, 0, file.size));
-  }
-  Bytes directory =
-      read_range(file, load_unaligned<uint32_t>(&end[16]), load_unaligned<uint32_t>(&end[12]));
-  std::fill_n(&end[16], sizeof(uint32_t), 0);
-  append(directory, end);
-  return list_zip(directory);
-}
 
 void in_member(std::string_view name, FunctionRef<void()> work) {
   try {
@@ -59,7 +42,7 @@ size_t float_bytes(const NpyHeader& header, Dtype dtype, uint64_t entry_size) {
 
 RangedArchive::RangedArchive(RangedFile file) : file_(file) {
   constexpr std::string_view kNpy = ".npy";
-  for (const ZipEntry& entry : list_entries(file)) {
+  for (const ZipEntry& entry : list_zip(file)) {
     if (!entry.name.ends_with(kNpy)) continue;
     entries_[entry.name.substr(0, entry.name.size() - kNpy.size())] = entry;
   }
@@ -70,9 +53,7 @@ Members RangedArchive::read(std::span<const std::string_view> names) const {
   for (const std::string_view name : names) {
     if (!has(name)) continue;
     in_member(name, [&] {
-      EntryStream content(file_, entries_.find(name)->second);
-      Bytes bytes(content.remaining());
-      content.read(bytes);
+      Bytes bytes = extract(file_, entries_.find(name)->second);
       plain_header(bytes);
       members[std::string(name)] = read_npy(std::move(bytes));
     });

@@ -7,12 +7,6 @@
 
 namespace marrow {
 
-/// A file that is read a range at a time, so that it need never be in this memory whole.
-struct RangedFile {
-  size_t size;
-  FunctionRef<void(size_t offset, std::span<uint8_t> out)> read;
-};
-
 /// An npz in a RangedFile. Each failure names its member.
 class RangedArchive {
  public:

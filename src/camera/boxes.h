@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "base/geometry.h"
-#include "skin/skin.h"
+#include "mesh/skin.h"
 
 namespace marrow {
 

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "base/geometry.h"
-#include "skin/skin.h"
+#include "mesh/skin.h"
 
 /// The nearest camera of a given direction that keeps a set of points inside a margin. Five
 /// numbers of the set decide it, so the points need never be stored.

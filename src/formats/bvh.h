@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "skeleton/skeleton.h"
+#include "model/skeleton.h"
 
 namespace marrow {
 

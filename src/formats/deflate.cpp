@@ -39,15 +39,4 @@ Bytes deflate_raw(ByteView bytes) {
   return out;
 }
 
-std::optional<Bytes> inflate_raw(ByteView stream_bytes, size_t size) {
-  z_stream stream{};
-  if (inflateInit2(&stream, kRawWindowBits) != Z_OK) throw std::bad_alloc();
-  const StreamGuard guard(&stream, inflateEnd);
-  Bytes out(size + 1);  // zlib refuses a null buffer, which an empty one may be
-  attach(stream, stream_bytes, out);
-  if (inflate(&stream, Z_FINISH) != Z_STREAM_END || stream.total_out != size) return std::nullopt;
-  out.pop_back();
-  return out;
-}
-
 }  // namespace marrow

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/ndarray.h"
+#include "base/ndarray.h"
 
 namespace marrow {
 

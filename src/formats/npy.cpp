@@ -100,18 +100,23 @@ NdArray read_npy(Bytes file) {
   return {dtype, header.shape, std::move(file)};
 }
 
+Bytes npy_prefix(const NdArray& array, NpyLayout layout) {
+  const std::string header = header_text(array, layout);
+  Bytes out;
+  append(out, as_byte_view(std::string_view("\x93NUMPY\x01\x00", 8)));
+  append_value(out, static_cast<uint16_t>(header.size()));
+  append(out, as_byte_view(header));
+  return out;
+}
+
 Bytes write_npy(const NdArray& array, NpyLayout layout) {
   check_limit(array.shape.size(), limits::kArrayDimensions, "the number of dimensions");
   const size_t size = checked_data_size(array.shape, array.dtype);
   if (size != array.data.size()) {
     fail("bad-argument", {"shape ", shape_text(array.shape), " does not fit the data's length."});
   }
-  const std::string header = header_text(array, layout);
-  Bytes out;
-  out.reserve(header.size() + size + 10);
-  append(out, as_byte_view(std::string_view("\x93NUMPY\x01\x00", 8)));
-  append_value(out, static_cast<uint16_t>(header.size()));
-  append(out, as_byte_view(header));
+  Bytes out = npy_prefix(array, layout);
+  out.reserve(out.size() + size);
   if (layout.fortran_order) {
     append(out,
            transpose(array.data, {array.shape.rbegin(), array.shape.rend()}, array.dtype.size));

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "formats/ndarray.h"
+#include "base/ndarray.h"
 
 namespace marrow {
 
@@ -25,6 +25,9 @@ NpyHeader read_npy_header(ByteView file);
 
 /// Takes over the file's buffer. Fails on a type that has no Dtype: nothing is ever unpickled.
 NdArray read_npy(Bytes file);
+
+/// What comes before an array's data in its file. The data need not be there.
+Bytes npy_prefix(const NdArray& array, NpyLayout layout = {});
 
 /// The same bytes as numpy.save.
 Bytes write_npy(const NdArray& array, NpyLayout layout = {});

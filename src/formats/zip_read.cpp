@@ -1,6 +1,7 @@
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/limits.h"
-#include "formats/deflate.h"
 #include "formats/zip.h"
 
 namespace marrow {
@@ -11,18 +12,19 @@ constexpr uint32_t kZip64EndSignature = 0x06064b50;
 constexpr size_t kEndRecordBytes = 22;
 constexpr size_t kZip64LocatorBytes = 20;
 constexpr size_t kMaxCommentBytes = 0xffff;
-constexpr uint16_t kEncryptedOrPatched = 0x61;
-constexpr uint64_t kMaxDeflateRatio = 1032;
+constexpr size_t kZip64EndBytes = 56;
 
 /// Reads fields in order, and fails rather than pass the end.
 class FieldReader {
  public:
-  FieldReader(ByteView bytes, uint64_t offset, const char* what)
-      : bytes_(bytes), offset_(offset), what_(what) {}
+  /// `start` is where the bytes lie in the file, for messages.
+  FieldReader(ByteView bytes, uint64_t start, const char* what)
+      : bytes_(bytes), start_(start), what_(what) {}
 
   ByteView take(uint64_t count) {
-    if (offset_ > bytes_.size() || count > bytes_.size() - offset_) {
-      fail("bad-npz", {what_, " runs past its end at byte ", offset_, "; the file is damaged."});
+    if (count > bytes_.size() - offset_) {
+      fail("bad-npz",
+           {what_, " runs past its end at byte ", start_ + offset_, "; the file is damaged."});
     }
     offset_ += count;
     return bytes_.subspan(static_cast<size_t>(offset_ - count), static_cast<size_t>(count));
@@ -35,7 +37,8 @@ class FieldReader {
 
   void expect_signature(uint32_t signature) {
     if (next<uint32_t>() != signature) {
-      fail("bad-npz", {what_, " is missing at byte ", offset_ - 4, "; the file is damaged."});
+      fail("bad-npz",
+           {what_, " is missing at byte ", start_ + offset_ - 4, "; the file is damaged."});
     }
   }
 
@@ -43,17 +46,18 @@ class FieldReader {
 
  private:
   ByteView bytes_;
-  uint64_t offset_;
+  uint64_t start_;
+  uint64_t offset_ = 0;
   const char* what_;
 };
 
-size_t find_end_record(ByteView archive) {
-  for (size_t back = kEndRecordBytes;
-       back <= std::min(archive.size(), kEndRecordBytes + kMaxCommentBytes); ++back) {
-    const size_t at = archive.size() - back;
-    if (load_unaligned<uint32_t>(&archive[at]) == zip::kEndSignature) return at;
+/// Its place in `tail`, which is the end of the archive.
+size_t find_end_record(const RangedFile& archive, ByteView tail) {
+  for (size_t back = kEndRecordBytes; back <= tail.size(); ++back) {
+    const size_t at = tail.size() - back;
+    if (load_unaligned<uint32_t>(&tail[at]) == zip::kEndSignature) return at;
   }
-  if (as_text(archive).starts_with("PK")) {
+  if (as_text(archive.range(0, 2)) == "PK") {
     fail("bad-npz", {"the archive ends at byte ", archive.size(),
                      " with no zip directory. The file looks cut off."});
   }
@@ -65,19 +69,23 @@ struct Directory {
   uint64_t offset;
 };
 
-Directory locate_directory(ByteView archive) {
-  const size_t end = find_end_record(archive);
+Directory locate_directory(const RangedFile& archive) {
+  const size_t length =
+      std::min(archive.size(), kZip64LocatorBytes + kEndRecordBytes + kMaxCommentBytes);
+  const Bytes tail = archive.range(archive.size() - length, length);
+  const size_t end = find_end_record(archive, tail);
   if (end >= kZip64LocatorBytes &&
-      load_unaligned<uint32_t>(&archive[end - kZip64LocatorBytes]) == kZip64LocatorSignature) {
-    FieldReader record(archive, load_unaligned<uint64_t>(&archive[end - 12]), "the zip64 record");
+      load_unaligned<uint32_t>(&tail[end - kZip64LocatorBytes]) == kZip64LocatorSignature) {
+    const auto start = load_unaligned<uint64_t>(&tail[end - 12]);
+    const Bytes bytes = archive.range(start, kZip64EndBytes);
+    FieldReader record(bytes, start, "the zip64 record");
     record.expect_signature(kZip64EndSignature);
     record.take(28);  // its size, versions and disk numbers
     const auto count = record.next<uint64_t>();
     record.take(8);  // the directory's size
     return {count, record.next<uint64_t>()};
   }
-  return {load_unaligned<uint16_t>(&archive[end + 10]),
-          load_unaligned<uint32_t>(&archive[end + 16])};
+  return {load_unaligned<uint16_t>(&tail[end + 10]), load_unaligned<uint32_t>(&tail[end + 16])};
 }
 
 void read_zip64_fields(ByteView extra, ZipEntry& entry) {
@@ -112,30 +120,29 @@ ZipEntry read_entry(FieldReader& directory) {
   return entry;
 }
 
-Bytes decode(ByteView stored, const ZipEntry& entry) {
-  if (entry.method == zip::kStored) {
-    if (entry.size != stored.size()) fail("bad-npz", {"its two sizes differ; it is damaged."});
-    return {stored.begin(), stored.end()};
-  }
-  if (entry.method != zip::kDeflated) {
-    fail("bad-npz", {"zip method ", entry.method, " is not supported. Store or deflate it."});
-  }
-  std::optional<Bytes> content;
-  if (entry.size <= entry.stored_size * kMaxDeflateRatio) {
-    content = inflate_raw(stored, static_cast<size_t>(entry.size));
-  }
-  if (!content)
-    fail("bad-npz", {"it does not inflate to its ", entry.size, " bytes; it is damaged."});
-  return std::move(*content);
-}
-
 }  // namespace
 
-std::vector<ZipEntry> list_zip(ByteView archive) {
+void RangedFile::read(size_t offset, std::span<uint8_t> out) const {
+  if (read_) {
+    (*read_)(offset, out);
+  } else {
+    std::ranges::copy(whole_.subspan(offset, out.size()), out.begin());
+  }
+}
+
+Bytes RangedFile::range(uint64_t offset, uint64_t length) const {
+  if (offset >= size_) return {};
+  Bytes bytes(static_cast<size_t>(std::min(length, size_ - offset)));
+  read(static_cast<size_t>(offset), bytes);
+  return bytes;
+}
+
+std::vector<ZipEntry> list_zip(const RangedFile& archive) {
   check_limit(archive.size(), limits::kFileBytes, "the file's size in bytes");
   const Directory location = locate_directory(archive);
   check_limit(static_cast<double>(location.count), limits::kArchiveMembers, "the member count");
-  FieldReader directory(archive, location.offset, "the zip directory");
+  const Bytes listing = archive.range(location.offset, archive.size());
+  FieldReader directory(listing, location.offset, "the zip directory");
   std::vector<ZipEntry> entries;
   double total = 0;
   while (entries.size() < location.count) {
@@ -147,19 +154,6 @@ std::vector<ZipEntry> list_zip(ByteView archive) {
         join({"the inflated size in bytes, up to member ", quote(entries.back().name), ","}));
   }
   return entries;
-}
-
-Bytes extract(ByteView archive, const ZipEntry& entry) {
-  if ((entry.flags & kEncryptedOrPatched) != 0) fail("bad-npz", {"it is encrypted."});
-  FieldReader local(archive, entry.header_offset, "its zip record");
-  local.expect_signature(zip::kLocalSignature);
-  local.take(22);  // what the directory repeats, with authority
-  const uint64_t name_length = local.next<uint16_t>();
-  local.take(name_length + local.next<uint16_t>());
-  Bytes content = decode(local.take(entry.stored_size), entry);
-  if (crc32_of(content) != entry.crc)
-    fail("bad-npz", {"it fails its CRC-32 check; it is damaged."});
-  return content;
 }
 
 }  // namespace marrow

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "cozyclay/posing.h"
 #include "grad/adjoint.h"
-#include "rig/studio_posing.h"
 
 namespace marrow::grad {
 

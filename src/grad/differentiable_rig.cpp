@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/rotation.h"
-#include "rig/posing_members.h"
+#include "cozyclay/posing_members.h"
 
 namespace marrow::grad {
 

@@ -5,7 +5,7 @@
 
 #include "grad/bone_tree.h"
 #include "grad/lens.h"
-#include "skin/skin.h"
+#include "mesh/skin.h"
 
 namespace marrow::grad {
 

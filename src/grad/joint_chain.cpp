@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/statistics.h"
-#include "skeleton/kinematics.h"
+#include "model/kinematics.h"
 
 namespace marrow::grad {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "rig/studio_posing.h"
+#include "cozyclay/posing.h"
 
 namespace marrow::grad {
 

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "skin/weld.h"
+#include "mesh/weld.h"
 
 namespace marrow::grad {
 namespace {

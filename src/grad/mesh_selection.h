@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "skin/skinned_mesh.h"
+#include "model/skinned_mesh.h"
 
 /// Smaller meshes made of some of a mesh's vertices. The mesh has passed check_mesh.
 namespace marrow::grad {

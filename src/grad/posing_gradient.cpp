@@ -1,6 +1,6 @@
 #include "grad/posing_gradient.h"
 
-#include "rig/studio_posing_offsets.h"
+#include "cozyclay/posing_offsets.h"
 
 namespace marrow::grad {
 namespace {

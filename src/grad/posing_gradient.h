@@ -3,9 +3,9 @@
 #include <array>
 #include <span>
 
+#include "cozyclay/posing.h"
 #include "grad/adjoint.h"
 #include "grad/joint_chain.h"
-#include "rig/studio_posing.h"
 
 namespace marrow::grad {
 

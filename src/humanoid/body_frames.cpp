@@ -55,6 +55,7 @@ class BodyMeasurer {
   BodyMeasurer(const Figure& figure, const Humanoid& body, Subject subject)
       : figure_(figure), body_(body), subject_(subject) {
     frames_.rest_pose = classify_rest(body, figure.rest());
+    frames_.limbs_are_rolled = subject == Subject::kRetargeted && has_rest();
     frames_.anatomical.resize(figure.joint_count(), Quat::Identity());
     // A rest pose that is no body's says nothing, and the motion's mean stands in for it.
     neutral_ = has_rest() ? Poses(&figure.rest(), 1) : figure.samples();
@@ -137,8 +138,9 @@ class BodyMeasurer {
       Vec3 hinge = mean_in_frame(neutral_, joint, bend_axis);
       if (hinge.isZero()) hinge = cross(bone, torso_axis(joint, 2)) * (is_arm ? 1 : -1);
       // Motion shows the true hinge. A forearm keeps its rest, for its roll is part of the motion.
+      const bool keeps_rest = (is_arm && joint == lower) || frames_.limbs_are_rolled;
       const Vec3 moving = mean_in_frame(figure_.samples(), joint, bend_axis);
-      if (!(is_arm && joint == lower) && unit(moving).dot(unit(hinge)) > 0.05) hinge = moving;
+      if (!keeps_rest && unit(moving).dot(unit(hinge)) > 0.05) hinge = moving;
       frames_.anatomical[joint] = frame_from(-bone, hinge);
     }
   }
@@ -153,11 +155,19 @@ class BodyMeasurer {
     return unit(bone).dot(unit(fallback)) > 0.3 ? bone : fallback;
   }
 
+  /// A retargeted clip that lacks its character's knuckles has them as end sites.
+  [[nodiscard]] Knuckles knuckles(const BodySide& side) const {
+    std::vector<int32_t> sites = figure_.children(side.hand);
+    std::erase_if(sites, [&](int32_t node) { return figure_.is_joint(node); });
+    std::ranges::sort(sites);
+    if (subject_ != Subject::kRetargeted || sites.size() != Knuckles().size())
+      return knuckles_of(side);
+    return {sites[0], sites[1], sites[2]};
+  }
+
   void add_hand(const BodySide& side) {
     const int32_t hand = side.hand;
-    const int32_t index = side.fingers[kFingerJoints];
-    const int32_t middle = side.fingers[2 * kFingerJoints];
-    const int32_t little = side.fingers[4 * kFingerJoints];
+    const auto [middle, index, little] = knuckles(side);
     const Vec3 bone = middle != kNoJoint ? offset(hand, hand, middle)
                                          : own_bone(hand, -part_axis(hand, side.lower_arm, 1));
     const bool has_palm = index != kNoJoint && little != kNoJoint;
@@ -225,7 +235,7 @@ class BodyMeasurer {
     }
     const Vec3 usual_left = has_rest() ? left : unit(part_axis(foot, side.lower_leg, 0));
     Vec3 toe_left = cross(up, unit(toward_ball));
-    if (subject_ == Subject::kCharacter) {
+    if (subject_ != Subject::kMotion) {
       // Modellers put a toe joint off the foot's line more often than they turn the foot out.
       const int32_t tip = side.toes == kNoJoint ? kNoJoint : figure_.furthest_child(side.toes);
       if (tip != kNoJoint) toe_left = cross(up, unit(offset(foot, foot, tip)));

@@ -22,9 +22,22 @@ struct BodyFrames {
   std::array<Vec3, 2> balls;  // from each ankle to the ball of its foot, in the foot's frame
   double leg_length = 0;
   bool on_all_fours = false;
+  bool limbs_are_rolled = false;  // onto their hinges, so that they need no more
 };
 
-enum class Subject : uint8_t { kMotion, kCharacter };
+/// The first joints of the middle, index and little fingers, which give a hand its frame.
+using Knuckles = std::array<int32_t, 3>;
+
+inline Knuckles knuckles_of(const BodySide& side) {
+  return {side.fingers[2 * kFingerJoints], side.fingers[kFingerJoints],
+          side.fingers[4 * kFingerJoints]};
+}
+
+enum class Subject : uint8_t {
+  kMotion,      // a performer's capture
+  kCharacter,   // a modelled character, or its animation
+  kRetargeted,  // a result of retargeting, whose limbs already turn in their character's frames
+};
 
 BodyFrames measure_body(const Figure& figure, const Humanoid& body, Subject subject);
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/function_ref.h"
-#include "skeleton/skeleton.h"
+#include "model/skeleton.h"
 
 namespace marrow {
 

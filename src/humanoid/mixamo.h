@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "skeleton/skeleton.h"
+#include "model/skeleton.h"
 
 namespace marrow {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/bytes.h"
-#include "skeleton/skeleton.h"
+#include "base/bytes.h"
+#include "model/skeleton.h"
 
 namespace marrow::ik {
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "formats/bytes.h"
+#include "base/bytes.h"
 
 namespace marrow::ik {
 

@@ -5,7 +5,7 @@
 #include "import/motion_members.h"
 #include "import/posed_clip.h"
 #include "import/smpl_up_axis.h"
-#include "skeleton/body_skeletons.h"
+#include "model/body_skeletons.h"
 
 namespace marrow {
 namespace {

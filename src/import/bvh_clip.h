@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "formats/bvh.h"
-#include "motion/clip.h"
+#include "model/clip.h"
 
 namespace marrow {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/bvh.h"
-#include "motion/clip.h"
+#include "model/clip.h"
 
 namespace marrow {
 

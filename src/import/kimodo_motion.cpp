@@ -1,6 +1,6 @@
 #include "import/motion_members.h"
 #include "import/posed_clip.h"
-#include "skeleton/body_skeletons.h"
+#include "model/body_skeletons.h"
 
 namespace marrow {
 namespace {

@@ -7,13 +7,10 @@
 #include "formats/npz.h"
 #include "import/motion_members.h"
 #include "import/posed_clip.h"
-#include "import/take_archive.h"
+#include "model/cskel27.h"
 
 namespace marrow {
 namespace {
-
-// As far as the Studio lets a take's joints be from its kinematics before it prefers the joints.
-constexpr double kTakeToleranceMetres = 1e-4;
 
 constexpr std::array<std::string_view, 3> kRateMembers{"mocap_frame_rate", "mocap_framerate",
                                                        "fps"};
@@ -45,31 +42,6 @@ Members read_motion_members(ByteView archive, bool& is_archive) {
   return members;
 }
 
-/// A take's positions may be any float, and those of other files add up along a bone.
-void check_bone_sizes(const Clip& clip) {
-  for (const std::vector<Vec3>* vectors : {&clip.skeleton.offsets, &clip.translations}) {
-    for (const Vec3& vector : *vectors) {
-      if ((vector.array().abs() <= limits::kMagnitude).all()) continue;
-      fail("bad-motion", {"a joint is ", vector.norm(), " m from its parent, which is too far."});
-    }
-  }
-}
-
-ArchivedMotion read_take_motion(ByteView archive) {
-  using cskel27::kJointCount;
-  ArchivedMotion motion{.format = "take", .skeleton = "cskel27"};
-  const Take& take = motion.take.emplace(read_take(archive, motion.warnings));
-  motion.clip = rooted_clip(
-      cskel27::skeleton(),
-      rotations_from_matrices(take.rot_mats, kJointCount, "local_rot_mats", "bad-motion"),
-      std::vector<Vec3>(take.frames, Vec3::Zero()), take.fps);
-  std::vector<Vec3> positions(take.frames * kJointCount);
-  for (size_t i = 0; i < positions.size(); ++i) positions[i] = load_vec3(&take.posed_joints[i * 3]);
-  follow_positions(motion.clip, positions, kTakeToleranceMetres);
-  check_bone_sizes(motion.clip);
-  return motion;
-}
-
 /// Some exporters repeat the shape for every frame.
 std::vector<double> read_betas(const Members& members) {
   const auto found = members.find("betas");
@@ -99,6 +71,15 @@ std::string read_gender(const Members& members) {
 
 }  // namespace
 
+void check_bone_sizes(const Clip& clip) {
+  for (const std::vector<Vec3>* vectors : {&clip.skeleton.offsets, &clip.translations}) {
+    for (const Vec3& vector : *vectors) {
+      if ((vector.array().abs() <= limits::kMagnitude).all()) continue;
+      fail("bad-motion", {"a joint is ", vector.norm(), " m from its parent, which is too far."});
+    }
+  }
+}
+
 std::optional<double> stated_fps(const Members& members) {
   const MemberReader reader(members, "bad-motion");
   for (const std::string_view name : kRateMembers) {
@@ -127,14 +108,13 @@ std::vector<Vec3> read_vectors(const Members& members, std::string_view name, co
   return vectors;
 }
 
-ArchivedMotion read_motion_archive(ByteView archive, const std::optional<Vec3>& up) {
+std::optional<ArchivedMotion> read_body_motion(ByteView archive, const std::optional<Vec3>& up) {
   bool is_archive = false;
   Members members = read_motion_members(archive, is_archive);
   const auto local = members.find("local_rot_mats");
   if (local != members.end() && local->second.shape.size() > 1 &&
       local->second.shape[1] == cskel27::kJointCount && local->second.shape.size() < 5) {
-    members.clear();
-    return read_take_motion(archive);
+    return std::nullopt;
   }
   const bool is_kimodo = local != members.end() || members.contains("global_rot_mats");
   if (!is_kimodo && !members.contains("poses") && !members.contains("pose_body")) {

@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "base/bytes.h"
 #include "base/error.h"
-#include "formats/bytes.h"
-#include "motion/take.h"
+#include "model/clip.h"
 
 namespace marrow {
 
@@ -15,7 +15,6 @@ struct ArchivedMotion {
   std::string_view skeleton;  // "cskel27", or the name of a BodySkeleton
   Clip clip;                  // +Y up
   std::optional<Quat> turn;   // that took an AMASS file's own axes to the clip's
-  std::optional<Take> take;
   std::vector<double> betas;
   std::vector<Vec3> rest_vertices;  // the performer's own template
   std::vector<double> expressions;  // frames x coefficients
@@ -24,9 +23,13 @@ struct ArchivedMotion {
   Warnings warnings;
 };
 
-/// Tells a Studio take, Kimodo's motion.npz and AMASS apart by their members. Fails with
-/// `unknown-motion` on an archive that is none of them, and `bad-motion` on one that is unsound.
-/// `up` is an AMASS file's up axis, where that is not to be detected.
-ArchivedMotion read_motion_archive(ByteView archive, const std::optional<Vec3>& up = {});
+/// A take's positions may be any float, and those of other files add up along a bone.
+void check_bone_sizes(const Clip& clip);
+
+/// Nothing for a CozyClay take. Tells a take, Kimodo's motion.npz and AMASS apart by their members.
+/// Fails with `unknown-motion` on an archive that is none of them, and `bad-motion` on one that is
+/// unsound. `up` is an AMASS file's up axis, where that is not to be detected.
+std::optional<ArchivedMotion> read_body_motion(ByteView archive,
+                                               const std::optional<Vec3>& up = {});
 
 }  // namespace marrow

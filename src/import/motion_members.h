@@ -3,7 +3,7 @@
 #include "formats/member_reader.h"
 #include "import/motion_archive.h"
 
-/// The parts of read_motion_archive.
+/// The parts of read_body_motion.
 namespace marrow {
 
 constexpr double kKimodoFps = 30;

@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "motion/clip.h"
+#include "model/clip.h"
 
 /// Clips from the arrays that takes, Kimodo and AMASS hold.
 namespace marrow {

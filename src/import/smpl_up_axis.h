@@ -1,6 +1,6 @@
 #pragma once
 
-#include "motion/clip.h"
+#include "model/clip.h"
 
 namespace marrow {
 

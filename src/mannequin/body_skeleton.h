@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "skeleton/skeleton.h"
+#include "model/skeleton.h"
 
 namespace marrow {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "motion/clip.h"
-#include "rig/character.h"
+#include "model/character.h"
+#include "model/clip.h"
 
 namespace marrow {
 

@@ -1,30 +1,32 @@
 #pragma once
 
-#include "play/layer.h"
+#include "play/animator.h"
 
 namespace marrow {
 
-/// Copies of one character, each with a layer and a placement. The hierarchy must outlive it.
+/// Placed copies of the character that an animator poses, which must outlive this. A crowd's member
+/// is one of its layers; a single character is all of them.
 class Crowd {
  public:
   /// A bone is a node and a bind inverse.
-  Crowd(const Hierarchy& nodes, std::vector<uint32_t> bone_nodes,
-        std::span<const Affine> bind_inverses, size_t capacity);
+  Crowd(Animator& animator, std::vector<uint32_t> bone_nodes, std::span<const Affine> bind_inverses,
+        size_t capacity);
 
   [[nodiscard]] std::span<Eigen::Matrix4d> placements() { return placements_; }
   /// members x bones: skinning matrices, with the placement in them.
   [[nodiscard]] std::span<const simd::Matrix> matrices() const { return matrices_; }
 
-  /// Advances and poses one member for each layer. Root motion moves the placements.
-  void update(std::span<Layer> layers, double seconds);
+  /// Advances and poses the first members, each by its own layer.
+  void update(size_t members, double seconds);
+  /// Moves a member's placement by root motion, which is seen from where it stands.
+  void move(size_t member, const Stride& stride);
+  /// Gives a member the animator's present pose, and returns its nodes' world matrices.
+  std::span<const simd::Matrix> take_pose(size_t member);
 
  private:
-  const Hierarchy* nodes_;
+  Animator* animator_;
   std::vector<uint32_t> bone_nodes_;
   std::vector<simd::Matrix> bind_inverses_;
-  Workspace work_;
-  LocalPose pose_;
-  std::vector<simd::Matrix> worlds_;
   std::vector<Eigen::Matrix4d> placements_;
   std::vector<simd::Matrix> matrices_;
 };

@@ -7,13 +7,7 @@
 
 namespace marrow {
 
-Affine target_to_world(const Target& target) {
-  Trs standing = decompose(standing_plan(target).from_working);
-  standing.scale = Vec3::Ones();
-  return inverse(compose(standing));
-}
-
-FootMeasures measure_foot(const Target& target, size_t side, BoneWorlds& poser,
+FootMeasures measure_foot(const Target& target, size_t side, FramePoser& poser,
                           std::span<const uint8_t> contact, double frame_time) {
   const TargetPlan plan = standing_plan(target);
   const double size = decompose(plan.from_working).scale.y();
@@ -26,9 +20,10 @@ FootMeasures measure_foot(const Target& target, size_t side, BoneWorlds& poser,
   Vec3 last_ankle = Vec3::Zero();
   Vec3 last_ball = Vec3::Zero();
   for (size_t f = 0; f < contact.size(); ++f) {
-    const Affine& world = poser.at(f)[foot];
-    const Vec3 ankle = world.translation();
-    const Vec3 ball = world * ball_on_foot;
+    const simd::Matrix& world = poser.at(f)[foot];
+    const Vec3 ankle = to_vec3(world.origin);
+    const Vec3 ball = ankle + to_vec3(world.x) * ball_on_foot.x() +
+                      to_vec3(world.y) * ball_on_foot.y() + to_vec3(world.z) * ball_on_foot.z();
     const double sole =
         std::min(ankle.y() - plan.ankle_rise * size, ball.y() - plan.toe_rise * size);
     result.penetration[f] = static_cast<float>(std::max(0.0, -sole));

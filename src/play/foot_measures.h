@@ -1,12 +1,9 @@
 #pragma once
 
-#include "play/bone_worlds.h"
+#include "play/animator.h"
 #include "retarget/target.h"
 
 namespace marrow {
-
-/// A turn and a lift that stand a humanoid target on zero, +Y up and facing +Z, in its own units.
-Affine target_to_world(const Target& target);
 
 /// One value a frame, in the target's units.
 struct FootMeasures {
@@ -15,7 +12,7 @@ struct FootMeasures {
 };
 
 /// `poser` places the target's bones by `target_to_world`. `contact` has a flag for each frame.
-FootMeasures measure_foot(const Target& target, size_t side, BoneWorlds& poser,
+FootMeasures measure_foot(const Target& target, size_t side, FramePoser& poser,
                           std::span<const uint8_t> contact, double frame_time);
 
 }  // namespace marrow

@@ -47,7 +47,8 @@ class Layer {
   };
 
   [[nodiscard]] float weight_of(size_t node) const {
-    return mask.empty() ? weight : weight * mask[node];
+    if (mask.empty()) return weight;
+    return node < mask.size() ? weight * mask[node] : 0;  // a mask leaves morphs alone
   }
 
   std::vector<Entry> entries_;  // oldest first

@@ -9,9 +9,9 @@ namespace marrow {
 namespace {
 
 LocalPose reference_of(const PreparedClip& keys, bool holds_differences, const Hierarchy& nodes) {
-  LocalPose pose = holds_differences ? LocalPose(nodes.size()) : nodes.rest;
+  LocalPose pose = nodes.rest;
   if (holds_differences) {
-    for (size_t node = 0; node < nodes.size(); ++node) pose.at(Channel::kScale, node) *= 0;
+    for (size_t node = 0; node < pose.row_length(); ++node) pose.set(node, {.scale = Vec3::Zero()});
   } else {
     keys.sample(0, pose);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "play/pose.h"
+#include "model/pose.h"
 
 namespace marrow {
 

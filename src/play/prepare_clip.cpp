@@ -9,6 +9,7 @@ using simd::F32x4;
 
 F32x4 key_value(const KeyTrack& track, size_t key) {
   const float* value = &track.values[key * track.width()];
+  if (track.channel == Channel::kWeight) return F32x4{value[0], 0, 0, 0};
   if (track.channel != Channel::kRotation) return F32x4{value[0], value[1], value[2], 0};
   return simd::load(value) / Eigen::Vector4f::Map(value).norm();
 }
@@ -28,7 +29,7 @@ class ClipBuilder {
   void build(std::span<const KeyTrack> tracks) {
     std::vector<std::vector<const KeyTrack*>> groups;
     for (const KeyTrack& track : tracks) {
-      check_track(track, nodes_.size());
+      check_track(track, nodes_);
       clip_.driven_slots_.push_back(slot_of(track));
       if (is_constant(track)) {
         clip_.constants_.push_back({key_value(track, 0), slot_of(track)});
@@ -47,7 +48,7 @@ class ClipBuilder {
   using Tracks = std::span<const KeyTrack* const>;
 
   [[nodiscard]] uint32_t slot_of(const KeyTrack& track) const {
-    return nodes_.rest.slot(track.channel, track.node);
+    return nodes_.slot(track.channel, track.node);
   }
 
   void add_timeline(Tracks tracks) {

@@ -1,20 +1,40 @@
 #include "play/tracks.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/statistics.h"
 
 namespace marrow {
+namespace {
 
-void check_track(const KeyTrack& track, size_t node_count) {
+// A spline becomes straight stretches this long.
+constexpr double kSplineStepSeconds = 1.0 / 120;
+constexpr double kMaxStepsPerKey = 256;
+
+KeyTrack frame_track(const Clip& clip, size_t joint, int32_t node, Channel channel) {
+  KeyTrack track{clip.skeleton.names[joint], static_cast<uint32_t>(node), channel, false};
+  track.times.resize(clip.frame_count);
+  for (size_t f = 0; f < clip.frame_count; ++f)
+    track.times[f] = static_cast<double>(f) * clip.frame_time;
+  track.values.resize(clip.frame_count * track.width());
+  return track;
+}
+
+}  // namespace
+
+void check_track(const KeyTrack& track, const Hierarchy& nodes) {
   const auto refuse = [&](const char* fault) {
     fail("bad-argument", {"the track ", quote(track.name), " ", fault, "."});
   };
   const std::span<const float> times = track.times;
   const std::span<const float> values = track.values;
-  if (track.node >= node_count) refuse("has no node");
+  const size_t nodes_or_morphs =
+      track.channel == Channel::kWeight ? nodes.morph_count : nodes.size();
+  if (track.node >= nodes_or_morphs) refuse("has no node");
   if (times.empty() || values.size() != times.size() * track.width()) {
     refuse("needs at least one key, and one value for each");
   }
@@ -29,29 +49,83 @@ void check_track(const KeyTrack& track, size_t node_count) {
   }
 }
 
-std::vector<KeyTrack> tracks_of(const Clip& clip, std::span<const int32_t> node_of_joint) {
-  std::vector<float> times(clip.frame_count);
-  for (size_t f = 0; f < times.size(); ++f) times[f] = static_cast<double>(f) * clip.frame_time;
-
-  std::vector<KeyTrack> tracks;
-  const auto add = [&](size_t joint, Channel channel, const double* first, size_t per_frame) {
-    if (node_of_joint[joint] == kNoJoint) return;
-    KeyTrack track{clip.skeleton.names[joint], static_cast<uint32_t>(node_of_joint[joint]), channel,
-                   false, times};
-    const size_t width = track.width();
-    track.values.resize(times.size() * width);
-    for (size_t f = 0; f < times.size(); ++f) {
-      std::copy_n(first + f * per_frame * width, width, &track.values[f * width]);
+void straighten_spline(KeyTrack& track) {
+  const size_t keys = track.times.size();
+  if (keys == 0 || track.values.size() % (keys * 3) != 0) {
+    fail("bad-argument",
+         {"the track ", quote(track.name), " needs a value and two tangents for each key."});
+  }
+  const size_t width = track.values.size() / (keys * 3);
+  const std::vector<float> times = std::exchange(track.times, {});
+  const std::vector<float> points = std::exchange(track.values, {});
+  for (size_t key = 0; key < keys; ++key) {
+    const size_t next = std::min(key + 1, keys - 1);
+    const double gap = times[next] - times[key];
+    const auto steps = static_cast<size_t>(
+        gap > 0 ? std::min(std::ceil(gap / kSplineStepSeconds), kMaxStepsPerKey) : 1);
+    check_limit(static_cast<double>(track.times.size() + steps) * static_cast<double>(width),
+                limits::kJointSamples, "the samples of a spline");
+    for (size_t step = 0; step < steps; ++step) {
+      const double t = static_cast<double>(step) / static_cast<double>(steps);
+      const double rise = t * t * (3 - 2 * t);
+      track.times.push_back(times[key] + gap * t);
+      for (size_t i = 0; i < width; ++i) {
+        const float* from = &points[key * 3 * width + i];
+        const float* to = &points[next * 3 * width + i];
+        track.values.push_back(from[width] * (1 - rise) + to[width] * rise +
+                               gap * t * (1 - t) * (from[2 * width] * (1 - t) - to[0] * t));
+      }
     }
-    tracks.push_back(std::move(track));
+  }
+}
+
+KeyTrack weight_column(const KeyTrack& track, size_t column, size_t count) {
+  KeyTrack out{track.name, track.node, Channel::kWeight, track.stepped, track.times};
+  for (size_t i = column; i < track.values.size(); i += count)
+    out.values.push_back(track.values[i]);
+  return out;
+}
+
+std::vector<KeyTrack> tracks_of(const Clip& clip, std::span<const int32_t> node_of_joint,
+                                std::span<const Vec3> node_scales) {
+  const size_t joints = clip.skeleton.size();
+  std::vector<Trs> mirrors(joints);  // what turns the clip's rotation and scale into the node's
+  std::vector<KeyTrack> tracks;
+  for (size_t joint = 0; joint < joints; ++joint) {
+    const int32_t node = node_of_joint[joint];
+    if (node == kNoJoint) continue;
+    if (std::cmp_less(node, node_scales.size()) && node >= 0) {
+      // A clip that states no scales has its mirrors where decompose puts them.
+      const Vec3 usual(node_scales[node].prod() < 0 ? -1 : 1, 1, 1);
+      const Vec3 own =
+          clip.skeleton.rest_scales.empty() ? usual : clip.skeleton.rest_scales[joint].cwiseSign();
+      mirrors[joint] = with_signs_of({.scale = own}, node_scales[node]);
+      mirrors[joint].scale = mirrors[joint].scale.cwiseProduct(own);
+    }
+    KeyTrack& track = tracks.emplace_back(frame_track(clip, joint, node, Channel::kRotation));
+    Quat before = clip.skeleton.rest(joint).rotation;
+    for (size_t f = 0; f < clip.frame_count; ++f) {
+      Quat key = clip.rotations[f * joints + joint] * mirrors[joint].rotation;
+      if (key.dot(before) < 0) key.coeffs() *= -1;
+      Eigen::Vector4f::Map(&track.values[f * 4]) = key.coeffs().cast<float>();
+      before = key;
+    }
+  }
+  const auto add = [&](Channel channel, std::span<const int32_t> tracked,
+                       std::span<const Vec3> values) {
+    for (size_t t = 0; t < tracked.size(); ++t) {
+      const int32_t joint = tracked[t];
+      if (node_of_joint[joint] == kNoJoint) continue;
+      const Vec3 signs = channel == Channel::kScale ? mirrors[joint].scale : Vec3(1, 1, 1);
+      KeyTrack& track =
+          tracks.emplace_back(frame_track(clip, joint, node_of_joint[joint], channel));
+      for (size_t f = 0; f < clip.frame_count; ++f) {
+        store_vec3(values[f * tracked.size() + t].cwiseProduct(signs), &track.values[f * 3]);
+      }
+    }
   };
-  for (size_t joint = 0; joint < clip.skeleton.size(); ++joint) {
-    add(joint, Channel::kRotation, clip.rotations[joint].coeffs().data(), clip.skeleton.size());
-  }
-  const size_t translated = clip.translated_joints.size();
-  for (size_t t = 0; t < translated; ++t) {
-    add(clip.translated_joints[t], Channel::kTranslation, clip.translations[t].data(), translated);
-  }
+  add(Channel::kTranslation, clip.translated_joints, clip.translations);
+  add(Channel::kScale, clip.scaled_joints, clip.scales);
   return tracks;
 }
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "model/skinned_mesh.h"
 #include "render/light.h"
-#include "skin/skinned_mesh.h"
 
 namespace marrow::render {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/bytes.h"
+#include "base/bytes.h"
 #include "render/image.h"
 
 namespace marrow::render {

@@ -6,9 +6,9 @@
 
 #include "camera/boxes.h"
 #include "camera/framing.h"
+#include "mesh/skin.h"
+#include "model/character.h"
 #include "render/lanes.h"
-#include "rig/character.h"
-#include "skin/skin.h"
 
 namespace marrow::render {
 

@@ -110,6 +110,12 @@ TargetPlan standing_plan(const Target& target) {
                      kWorkingLegMetres / target.frames.leg_length);
 }
 
+Affine target_to_world(const Target& target) {
+  Trs standing = decompose(standing_plan(target).from_working);
+  standing.scale = Vec3::Ones();
+  return inverse(compose(standing));
+}
+
 TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target) {
   const Humanoid& from = source.humanoid.require("motion");
   const Humanoid& to = target.humanoid.require("character");
@@ -120,7 +126,8 @@ TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target) {
                                {from.sides[0].upper_leg, from.sides[1].upper_leg},
                                source.frames.anatomical,
                                {source.frames.balls[0] * scale, source.frames.balls[1] * scale},
-                               ankle_rise(source.frames) * scale},
+                               ankle_rise(source.frames) * scale,
+                               source.frames.limbs_are_rolled},
                     .target = standing_plan(target),
                     .drives = drives_for(from, to, target),
                     .scale = scale};

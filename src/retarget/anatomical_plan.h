@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/analysis.h"
+#include "humanoid/clip_analysis.h"
 #include "retarget/target.h"
 #include "retarget/transfer_plan.h"
 
@@ -8,6 +8,9 @@ namespace marrow {
 
 /// How a target stands: its floor, its facing and the shape of its legs.
 TargetPlan standing_plan(const Target& target);
+
+/// A turn and a lift that stand a humanoid target on zero, +Y up and facing +Z, in its own units.
+Affine target_to_world(const Target& target);
 
 /// The general mapping: each of the target's parts takes the anatomical frame of the source's.
 /// Fails with `not-humanoid` unless both are.

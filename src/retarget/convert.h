@@ -4,7 +4,7 @@
 
 #include "cleanup/floor_guard.h"
 #include "cleanup/stance.h"
-#include "motion/clip.h"
+#include "model/clip.h"
 #include "retarget/transfer_plan.h"
 
 namespace marrow {

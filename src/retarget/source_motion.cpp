@@ -1,6 +1,7 @@
 #include "retarget/source_motion.h"
 
 #include "base/rotation.h"
+#include "limbs/aim.h"
 
 namespace marrow {
 namespace {
@@ -45,21 +46,6 @@ std::vector<int32_t> limb_ends(const TransferPlan& plan) {
   return {a, b, left.foot, right.foot, left.hand, right.hand};
 }
 
-/// Points both bones exactly at the next joint, whatever twist joints lie between, and rolls the
-/// upper one so that a clearly bent limb bends about its hinge.
-void aim_limb(Quat& upper, Quat& lower, const Vec3& upper_bone, const Vec3& lower_bone) {
-  upper = multiply(upper, rotation_between(-Vec3::UnitY(), rotate(upper.conjugate(), upper_bone)));
-  lower = multiply(lower, rotation_between(-Vec3::UnitY(), rotate(lower.conjugate(), lower_bone)));
-  const Vec3 next = unit(rotate(upper.conjugate(), lower_bone));
-  const Vec3 hinge(-next.z(), 0, next.x());
-  // Neither a limb near straight nor one bent backward says where its hinge is.
-  const double trust =
-      smooth_ramp(hinge.norm(), 0.2, 0.5) * smooth_ramp(unit(hinge).x(), -0.3, 0.2);
-  if (trust == 0) return;
-  const Quat roll = rotation_between(Vec3::UnitX(), hinge);
-  upper = multiply(upper, trust == 1 ? roll : slerp(Quat::Identity(), roll, trust));
-}
-
 }  // namespace
 
 SourceMotion source_motion(const Clip& clip, const TransferPlan& plan) {
@@ -96,7 +82,10 @@ SourceFeet pose_source(const Clip& clip, SourceMotion& motion, const TransferPla
     const Vec3 shift = motion.travel[f] - at.move_to(motion, f);
     const auto frame = [&](int32_t joint) -> Quat& { return motion.rotations[joint][f]; };
     const auto aim = [&](int32_t upper, int32_t lower, int32_t end) {
-      aim_limb(frame(upper), frame(lower), at[lower] - at[upper], at[end] - at[lower]);
+      // At the next joint, whatever twist joints lie between.
+      aim_bone(frame(upper), at[lower] - at[upper]);
+      aim_bone(frame(lower), at[end] - at[lower]);
+      if (!source.limbs_are_rolled) roll_onto_hinge(frame(upper), at[end] - at[lower]);
     };
     for (int32_t j = 0; j < std::ssize(source.anatomical); ++j) {
       if (!motion.rotations[j].empty()) frame(j) = multiply(frame(j), source.anatomical[j]);

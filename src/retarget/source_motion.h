@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cleanup/plant.h"
-#include "motion/clip.h"
+#include "model/clip.h"
 #include "retarget/transfer_plan.h"
 
 namespace marrow {

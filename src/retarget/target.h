@@ -4,13 +4,14 @@
 
 #include "humanoid/body_frames.h"
 #include "humanoid/detect.h"
+#include "model/character.h"
 
 namespace marrow {
 
 /// A skeleton to retarget onto, at rest.
 struct Target {
   Skeleton skeleton;
-  std::vector<Quat> rest_rotations;  // local
+  std::vector<Quat> rest_rotations;  // local, with the half turns of `mirrored`
   std::vector<Affine> rest_worlds;
   std::optional<double> sole_height;  // the lowest y of its mesh
   HumanoidSearch humanoid;
@@ -24,9 +25,10 @@ struct Target {
 
 inline Quat half_turn_about_x() { return {0, 1, 0, 0}; }
 
-/// `rest_locals` has a matrix for each of the skeleton's joints, whose offsets it sets.
-Target prepare_target(Skeleton skeleton, std::span<const Affine> rest_locals,
-                      std::optional<double> sole_height, RoleOverrides roles);
+Target prepare_target(const Bones& bones, std::optional<double> sole_height, RoleOverrides roles);
+
+/// Takes bones out of the spine and neck, so that the others take their share of the bend.
+void hold_still(Target& target, std::span<const int32_t> bones);
 
 const Target& cskel27_target();
 

@@ -8,6 +8,10 @@
 namespace marrow {
 namespace {
 
+// A usual hand's proportions.
+constexpr double kPalmInForearms = 0.35;
+constexpr double kHalfPalmInLengths = 0.3;
+
 /// Drops from the plan the joints that nothing moves, and returns those that are left.
 std::vector<int32_t> keep_moving_joints(TransferPlan& plan) {
   TargetPlan& target = plan.target;
@@ -28,12 +32,62 @@ std::vector<int32_t> keep_moving_joints(TransferPlan& plan) {
   keep(target.skeleton.names);
   keep(target.skeleton.parents);
   keep(target.skeleton.offsets);
+  keep(target.skeleton.rest_rotations);
+  keep(target.skeleton.rest_scales);
   keep(target.rest_rotations);
   keep(target.rest_worlds);
   for (int32_t& parent : target.skeleton.parents) renumber(parent);
   for (size_t role = 0; role < kRoles; ++role) renumber(target.roles.role(role));
   for (FootFollower& follower : target.followers) renumber(follower.joint);
   return kept;
+}
+
+/// Points in the world that give a hand the frame that it has on the whole character.
+std::vector<Vec3> knuckle_places(const Target& target, const BodySide& side) {
+  const auto place = [&](int32_t bone) -> Vec3 { return target.rest_worlds[bone].translation(); };
+  const Quat frame = target.world_rotations[side.hand] * target.frames.anatomical[side.hand];
+  const int32_t middle = knuckles_of(side)[0];
+  const double length = middle == kNoJoint
+                            ? kPalmInForearms * (place(side.hand) - place(side.lower_arm)).norm()
+                            : (place(middle) - place(side.hand)).norm();
+  const Vec3 tip = place(side.hand) - length * (frame * Vec3::UnitY());
+  const Vec3 half_width = kHalfPalmInLengths * length * (frame * Vec3::UnitZ());
+  return {tip, tip - half_width, tip + half_width};
+}
+
+/// End sites that show which way the clip's last joints point, as the bones that it lacks did.
+std::vector<EndSite> tips_of(const Target& target, const Humanoid& body, const Skeleton& kept,
+                             std::span<const int32_t> bones) {
+  const auto is_kept = [&](int32_t bone) { return std::ranges::binary_search(bones, bone); };
+  std::vector<EndSite> tips;
+  for (int32_t j = 0; j < std::ssize(bones); ++j) {
+    std::vector<Vec3> places;
+    const auto side = std::ranges::find(body.sides, bones[j], &BodySide::hand);
+    if (side != body.sides.end()) {
+      if (!std::ranges::all_of(knuckles_of(*side), is_kept)) places = knuckle_places(target, *side);
+    } else if (std::ranges::count(kept.parents, j) == 0) {
+      for (int32_t child = bones[j] + 1; child < std::ssize(target.skeleton.parents); ++child) {
+        if (target.skeleton.parents[child] == bones[j])
+          places.emplace_back(target.rest_worlds[child].translation());
+      }
+    }
+    for (const Vec3& place : places) {
+      const Vec3 tip = inverse(target.rest_worlds[bones[j]]) * place;
+      if (tip.allFinite()) tips.push_back({j, tip});
+    }
+  }
+  return tips;
+}
+
+SourceHints space_of(const TargetPlan& target) {
+  const Vec3 up = target.from_working.linear() * Vec3::UnitY();
+  SourceHints space{.up = nearest_axis(up), .subject = Subject::kRetargeted};
+  const Vec3 axis = nearest_axis(up);
+  space.facing = nearest_axis(across(target.from_working.linear() * Vec3::UnitZ(), axis));
+  space.floor_height =
+      (target.from_working * Vec3(0, std::min(target.toe_rise, target.ankle_rise), 0)).dot(axis);
+  for (size_t role = 0; role < kRoles; ++role) space.roles.push_back(target.roles.role(role));
+  return space;
 }
 
 }  // namespace
@@ -50,7 +104,9 @@ Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target
       rotations[i] = multiply(rotations[i], half_turn_about_x().conjugate());
     }
   }
-  return {std::move(conversion), std::move(bones)};
+  Skeleton& skeleton = conversion.clip.skeleton;
+  skeleton.end_sites = tips_of(target, target.humanoid.require("character"), skeleton, bones);
+  return {std::move(conversion), std::move(bones), space_of(plan.target)};
 }
 
 }  // namespace marrow

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/analysis.h"
+#include "humanoid/clip_analysis.h"
 #include "retarget/convert.h"
 #include "retarget/target.h"
 
@@ -9,6 +9,7 @@ namespace marrow {
 struct Retargeted {
   Conversion conversion;       // its clip holds the joints that move, and their ancestors
   std::vector<int32_t> bones;  // which of the target's joints each of those is
+  SourceHints space;           // what the clip's numbers mean, so that it can be a source in turn
 };
 
 Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target& target,

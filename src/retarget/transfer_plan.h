@@ -39,6 +39,7 @@ struct SourcePlan {
   std::vector<Quat> anatomical;            // see BodyFrames; empty to copy rotations as they are
   std::array<Vec3, 2> balls;               // in the feet's frames, at working size
   double ankle_rise = 0;                   // above the sole
+  bool limbs_are_rolled = false;           // see BodyFrames
 };
 
 struct TargetPlan {

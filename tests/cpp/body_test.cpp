@@ -1,7 +1,7 @@
 #include "body/body_model.h"
 #include "body/vertex_normals.h"
+#include "cozyclay/take_motion.h"
 #include "formats/deflate.h"
-#include "import/motion_archive.h"
 #include "support.h"
 
 namespace marrow {

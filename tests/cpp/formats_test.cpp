@@ -1,11 +1,11 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cozyclay/take_archive.h"
 #include "formats/deflate.h"
 #include "formats/npz.h"
 #include "import/bvh_clip.h"
 #include "import/clip_bvh.h"
-#include "import/take_archive.h"
 #include "support.h"
 
 namespace marrow {

@@ -1,10 +1,11 @@
 #include <map>
 
+#include "cozyclay/rig_archive.h"
+#include "cozyclay/take_edits.h"
+#include "cozyclay/take_survey.h"
+#include "cozyclay/to_take.h"
+#include "edit/retime.h"
 #include "mannequin/mannequin.h"
-#include "motion/retime.h"
-#include "retarget/to_take.h"
-#include "rig/rig_archive.h"
-#include "rig/take_survey.h"
 #include "support.h"
 
 namespace marrow {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "skin/animated_mesh.h"
+#include "mesh/animated_mesh.h"
 #include "support.h"
 
 namespace marrow {

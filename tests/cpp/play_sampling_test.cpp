@@ -1,5 +1,5 @@
+#include "play/animator.h"
 #include "play/bake.h"
-#include "play/player.h"
 #include "play/pose_matrices.h"
 #include "support.h"
 
@@ -64,7 +64,7 @@ TEST(PreparedClip, HoldsItsEndsAndJumpsAtRepeatedTimes) {
                                       false,
                                       {1, 2, 2, 3},
                                       {1, 0, 0, 2, 0, 0, 7, 0, 0, 9, 0, 0}}};
-  const Clip clip = bake_clip(tracks, nodes, 8, 0.5);
+  const Clip clip = bake_clip(tracks, nodes, {{"node"}, {kNoJoint}, {Vec3::Zero()}}, 3.5, 2).clip;
   const std::array expected{1.0, 1.0, 1.0, 1.5, 7.0, 8.0, 9.0, 9.0};
   for (size_t f = 0; f < expected.size(); ++f) EXPECT_EQ(clip.translations[f].x(), expected[f]);
 }
@@ -99,21 +99,18 @@ TEST(PoseMatrices, MatchPlainProducts) {
   }
 }
 
-TEST(Player, FourQuarterTurnsWalkASquare) {
-  const Hierarchy nodes{{kNoJoint, 0}, LocalPose(2)};
+TEST(Animator, FourQuarterTurnsWalkASquare) {
+  Animator player({{kNoJoint, 0}, LocalPose(2)});
   const Quat quarter(Eigen::AngleAxisd(std::numbers::pi / 2, Vec3::UnitY()));
   const std::vector<KeyTrack> tracks{
       {"move", 1, Channel::kTranslation, false, {0, 1}, {5, 1, 0, 5, 1, 2}},
       rotation_track(1, {0, 1}, {Quat::Identity(), quarter})};
-  std::vector<Layer> layers(1);
-  layers[0].play({std::make_shared<BoundClip>(tracks, 1, false, nodes), Loop::kRepeat,
-                  RootMotion::kTravelAndTurn},
-                 0);
-  Player player(nodes);
+  player.layers().emplace_back().play(
+      {player.clip(player.add_clip(tracks, 1, false)), Loop::kRepeat, RootMotion::kTravelAndTurn},
+      0);
   Affine place = Affine::Identity();
   for (const Vec3& corner : {Vec3(0, 0, 2), Vec3(2, 0, 2), Vec3(2, 0, 0), Vec3(0, 0, 0)}) {
-    for (const double seconds : {0.25, 0.75})
-      place = place * player.update(layers, seconds).matrix();
+    for (const double seconds : {0.25, 0.75}) place = place * player.update(seconds).matrix();
     EXPECT_LT((place.translation() - corner).norm(), 1e-5);
     EXPECT_LT((player.pose().trs(1).translation - Vec3::UnitY()).norm(), 1e-6);
   }

@@ -1,7 +1,7 @@
 #include "body/body_model.h"
+#include "cozyclay/rig_archive.h"
+#include "cozyclay/take_survey.h"
 #include "fuzz.h"
-#include "rig/rig_archive.h"
-#include "rig/take_survey.h"
 #include "seed_parts.h"
 
 namespace marrow::fuzz {

@@ -5,8 +5,8 @@
 #include <random>
 #include <vector>
 
+#include "base/bytes.h"
 #include "base/error.h"
-#include "formats/bytes.h"
 
 /// A target reads bytes and uses what it read. It may fail with an Error; any other exception, a
 /// sanitizer's report or a broken `require` is a finding.

@@ -1,9 +1,10 @@
+#include "cozyclay/take_archive.h"
+#include "cozyclay/take_edits.h"
+#include "cozyclay/take_motion.h"
+#include "edit/retime.h"
 #include "fuzz.h"
 #include "import/bvh_clip.h"
 #include "import/clip_bvh.h"
-#include "import/motion_archive.h"
-#include "import/take_archive.h"
-#include "motion/retime.h"
 #include "retarget/to_target.h"
 #include "seed_parts.h"
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "cozyclay/to_take.h"
 #include "formats/deflate.h"
 #include "formats/npz.h"
 #include "mannequin/mannequin.h"
-#include "retarget/to_take.h"
 
 namespace marrow::fuzz {
 

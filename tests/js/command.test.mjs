@@ -169,7 +169,7 @@ test("a character that does not suit is bad input, and is named", (t) => {
   for (const [args, pattern] of [
     ["out.vrm --character body.glb", /body\.glb: it is not a VRM/],
     ["out.glb --character cut.glb", /cut\.glb: it is cut off/],
-    ["out.glb --character walk.bvh", /walk\.bvh: this is not glTF/],
+    ["out.glb --character walk.bvh", /walk\.bvh: this is a BVH motion\. A character is/],
     ["out.glb --character prop.gltf", /prop\.gltf: .*leftFoot.*\[not-humanoid\]/],
   ]) {
     assertRuns(folder, `convert walk.bvh ${args}`, 1, pattern);
@@ -294,13 +294,13 @@ test("a folder's takes are converted, but not its other archives or earlier resu
   assertRuns(folder, "convert in/shape.npz x.bvh", 1, /shape\.npz: this npz holds no motion/);
 });
 
-test("convert writes Y Bot as a rig archive, and a character as nothing else", (t) => {
+test("convert writes Y Bot as a rig archive, and takes no character for a motion", (t) => {
   const fbx = fs.readFileSync(join(COZYCLAY, "dist/models/y-bot-tpose.fbx"));
   const folder = folderWith(t, { "y-bot.fbx": fbx });
   assertRuns(folder, "convert y-bot.fbx rig.npz", 0, /rig archive of \d+ bones and 165,960 vert/);
   const { vertices } = marrow.readNpz(bytesAt(folder, "rig.npz"));
   assertBelow(maxDistance(vertices.data, threeVertices(loadBot("y"))), 1e-5);
-  assertRuns(folder, "convert y-bot.fbx out.glb", 2, /is a character.*--character/);
+  assertRuns(folder, "convert y-bot.fbx out.bvh", 2, /is a character.*--character/);
 });
 
 test("skin poses a body, and says what is wrong with its folder", (t) => {

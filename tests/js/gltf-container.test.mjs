@@ -42,12 +42,18 @@ test("the soles are the body's lowest point, however its mesh is stored", async 
   }
 });
 
-test("a Draco mesh that is posed away from its binding is not guessed at", async () => {
-  const file = generatedCharacter({ draco: true });
-  file.json.nodes[0].rotation = [0, 1, 0, 0];
-  const { soleHeight, warnings } = await readCharacter(packGlb(file));
-  assert.equal(soleHeight, undefined);
-  assert.equal(warnings[0].code, "gltf-unmeasured-mesh");
+test("a mesh is the same plain, packed by meshopt, or compressed by Draco", async () => {
+  const read = (options) => readCharacter(packGlb(generatedCharacter(options)));
+  const { mesh, morphs } = await read({});
+  assert.ok(mesh.positions.length > 100 && morphs.length === 1);
+  for (const options of [{ meshopt: true }, { draco: true }]) {
+    const packed = await read(options);
+    assert.deepEqual([packed.mesh, packed.morphs], [mesh, morphs]);
+  }
+  const damaged = generatedCharacter({ draco: true });
+  const { bufferView } = damaged.json.meshes[0].primitives[0].extensions.KHR_draco_mesh_compression;
+  viewOf(damaged, bufferView).fill(7, 0, 4);
+  await assertRejected(readCharacter(packGlb(damaged)), "gltf-malformed", /is no Draco mesh/);
 });
 
 test("real characters' soles are where three.js draws them", needsShared(), async () => {

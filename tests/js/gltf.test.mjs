@@ -204,7 +204,11 @@ test("what does not belong to the character is refused", async () => {
     "bad-argument",
     /this character/,
   );
-  assertRefused(() => writeCharacter(character, [{ ...result, clip: broken }]), "bad-motion");
+  assertRefused(
+    () => writeCharacter(character, [{ ...result, clip: broken }]),
+    "bad-argument",
+    /frame 0/,
+  );
   assertRefused(() => clipToVrma(walk, { character }), "not-vrm");
 });
 

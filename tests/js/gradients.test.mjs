@@ -119,6 +119,7 @@ function oddBody() {
   twist.rotation.set(0.4, 0.1, 0.2);
   bone("LeftArm").add(twist.add(bone("LeftForeArm")));
   body.updateMatrixWorld(true);
+  body.getObjectByProperty("isSkinnedMesh", true).skeleton.calculateInverses();
   return body;
 }
 

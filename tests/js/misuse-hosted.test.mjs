@@ -1,4 +1,4 @@
-// As misuse.test.mjs, for the entries with other manners: the drop-in, whose error types are
+// As misuse.test.mjs, for the entries with other conventions: the drop-in, whose error types are
 // CozyClay's, and the calls that read from disk.
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import * as node from "marrow-motion/node";
 import { characterToThree } from "marrow-motion/three";
 import * as tools from "marrow-motion/tools";
 
-import { scratchFolder } from "../support/environment.mjs";
+import { ROOT, scratchFolder } from "../support/environment.mjs";
 import { generatedSmplx } from "../support/generated-body.mjs";
 import { packFiles } from "../support/made-up-pack.mjs";
 import { tinyCharacter } from "../support/sound-calls.mjs";
@@ -94,6 +94,9 @@ test("each call that reads from disk answers misuse with a MarrowError", async (
   const folder = layOut(scratchFolder(t), {
     ...Object.fromEntries(pack),
     "walk.bvh": bvh,
+    "points.npz": marrow.writeNpz({
+      pts3d: { data: marrow.jointPositions(clip), shape: [3, clip.parents.length, 3] },
+    }),
     "rig.npz": tools.writeRigArchive(tinyCharacter()),
     "body/SMPLX_NEUTRAL.npz": marrow.writeNpz(generatedSmplx(60, { directions: 12 })),
   });
@@ -123,7 +126,16 @@ test("each call that reads from disk answers misuse with a MarrowError", async (
     signal: undefined,
     onProgress: undefined,
   };
+  const missing = at("missing.bvh");
+  const batch = { outDir: at("out"), to: "glb", onStart: undefined, onResult: undefined };
   const calls = {
+    convertFiles: [[missing], { ...batch, character: at("rig.npz"), clip: 0, start: 0, end: 1 }],
+    didYouMean: ["a", ["b"]],
+    inspectFile: [at("walk.bvh"), { clip: 0, boneMap: { hips: 0 }, fps: 30 }],
+    motionFiles: [[folder], { except: at("rig.npz") }],
+    openFile: [at("walk.bvh"), { repair: true, units: "cm" }],
+    packageVersion: [],
+    planRender: [[missing], { out: at("out"), shard: [1, 2] }],
     readBodyFolder: [at("body"), { gender: "male" }],
     readFlyPackFolder: [at("pack"), { model: undefined }],
     readMotionFile: [at("walk.bvh"), { repair: true }],
@@ -131,7 +143,32 @@ test("each call that reads from disk answers misuse with a MarrowError", async (
     // The motion is missing, so that a wrong `out` is never written to.
     renderMotions: [[at("missing.bvh")], { ...rendering, ...numbers, ...absent }],
   };
-  assert.deepEqual(Object.keys(calls), Object.keys(node));
+  // A wrong output path is relative, if it is a path at all.
+  process.chdir(folder);
+  t.after(() => process.chdir(ROOT));
+  Object.assign(calls, {
+    convertFile: [
+      at("walk.bvh"),
+      at("walk.glb"),
+      { cleanup: "none", force: true, character: undefined },
+    ],
+    fitFile: [
+      at("points.npz"),
+      {
+        plan: at("walk.bvh"),
+        out: at("fit.csv"),
+        fps: 30,
+        absent: [],
+        solving: {},
+        overlay: undefined,
+      },
+    ],
+    skinFile: [
+      at("walk.bvh"),
+      { body: at("body"), out: at("skin.npz"), end: 1, restJoints: "model" },
+    ],
+  });
+  assert.deepEqual([...Object.keys(calls), "RENDER_EXTRAS"].sort(), Object.keys(node));
   const isClear = (error) => error instanceof marrow.MarrowError && error.code !== "internal";
   assert.deepEqual(await faultsOf(node, calls, isClear), []);
 });

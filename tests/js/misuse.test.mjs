@@ -8,7 +8,15 @@ import { CALLS, ENTRIES } from "../support/sound-calls.mjs";
 import { fillHeaps } from "../support/wasm-heaps.mjs";
 import { aliased, spoilt } from "../support/wrong-arguments.mjs";
 
-const NOT_CALLS = ["init", "MarrowError", "BODY_PARTS"];
+const NOT_CALLS = [
+  "init",
+  "MarrowError",
+  "BODY_PARTS",
+  "AXES",
+  "UNITS",
+  "CLEANUPS",
+  "SAVE_FORMATS",
+];
 const ANY_HANDLE_HAS = ["constructor", "dispose", "clone"];
 
 /** What can be compared of a result. Handles and three.js's objects have identities. */

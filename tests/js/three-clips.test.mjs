@@ -100,9 +100,14 @@ test("the rate can be chosen, and what a clip cannot hold is reported", () => {
   const root = fork(["a", "b", "c", "d", "e"]);
   const original = swayClip(root, 1);
   original.tracks.push(new THREE.VectorKeyframeTrack("b.scale", [0, 1], [1, 1, 1, 2, 2, 2]));
+  original.tracks.push(new THREE.BooleanKeyframeTrack("c.visible", [0, 1], [true, false]));
   const clip = clipFromThree(original, root, { fps: 12 });
+  assert.deepEqual(
+    [[...clip.scaledJoints], [...clip.scales.slice(18, 21)]],
+    [[1], [1.5, 1.5, 1.5]],
+  );
   assert.deepEqual([clip.frameCount, clip.frameTime], [13, 1 / 12]);
-  assert.match(clip.warnings[0].message, /b\.scale/);
+  assert.match(clip.warnings[0].message, /c\.visible/);
   assert.equal(clipToThree(clip, { name: "sway" }).name, "sway");
   assert.deepEqual(clip.jointNames, ["a", "b", "c", "d", "e"]);
 

@@ -8,7 +8,7 @@ import { init as initTools, mannequin, sampleWalkBvh } from "marrow-motion/tools
 import * as THREE from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 
-import { stepNumbers } from "../../dist/three/native.js";
+import { stepNumbers } from "../../dist/play/native.js";
 import { assertBelow } from "../support/assertions.mjs";
 import { meshesOf } from "../support/oracle.mjs";
 import { swayClip, worldMatrices } from "../support/three-scenes.mjs";

@@ -292,7 +292,10 @@ test("what does not match is reported, and bad input is refused", () => {
     jointNames: walk.jointNames.map((n, i) => (i < count ? `x${i}` : n)),
   });
   assert.match(player.play(renamed(2))[0].message, /"x0", "x1"/);
-  assertRefused(() => player.play(renamed(999)), "no-matching-joints", /retarget/);
+  const pendulum =
+    readBvh(`HIERARCHY ROOT rod { OFFSET 0 0 0 CHANNELS 1 Xrotation End Site { OFFSET 0 1 0 } }
+    MOTION\nFrames: 1\nFrame Time: 1\n0\n`);
+  assertRefused(() => player.play(pendulum), "no-matching-joints", /retarget/);
   const clip = swayClip(body, 1);
   clip.tracks.push(new THREE.NumberKeyframeTrack("Body.morphTargetInfluences[0]", [0], [1]));
   assert.equal(player.play(clip)[0].code, "ignored-tracks");

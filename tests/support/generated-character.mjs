@@ -1,11 +1,13 @@
 // Small glTF characters on the mannequin's bones, with what real ones carry besides a skin.
 import { crc32, deflateSync } from "node:zlib";
 
+import draco3d from "draco3dgltf";
 import { mannequin } from "marrow-motion/tools";
 import { MeshoptEncoder } from "meshoptimizer/encoder";
 import { Matrix4, Quaternion, Vector3 } from "three";
 
 await MeshoptEncoder.ready;
+const draco = await draco3d.createEncoderModule();
 
 /** The lowest vertex of every generated character. */
 export const SOLE_HEIGHT = -0.03;
@@ -50,6 +52,34 @@ export function unpackGlb(glb) {
   const end = 20 + bytes.readUInt32LE(12);
   const binary = bytes.subarray(end + 8, end + 8 + bytes.readUInt32LE(end));
   return { json: JSON.parse(bytes.subarray(20, end)), binary };
+}
+
+/** Lossless, and in the given order, which morph targets need. Attributes get ids from zero. */
+function dracoMesh(arrays, count) {
+  const [builder, mesh, encoded] = [
+    new draco.MeshBuilder(),
+    new draco.Mesh(),
+    new draco.DracoInt8Array(),
+  ];
+  builder.AddFacesToMesh(
+    mesh,
+    count / 3,
+    new Uint32Array(count).map((_, at) => at),
+  );
+  for (const [at, array] of arrays.entries()) {
+    const add = array instanceof Float32Array ? "AddFloatAttribute" : "AddUInt8Attribute";
+    builder[add](
+      mesh,
+      at === 0 ? draco.POSITION : draco.GENERIC,
+      count,
+      array.length / count,
+      array,
+    );
+  }
+  const encoder = new draco.ExpertEncoder(mesh);
+  encoder.SetEncodingMethod(draco.MESH_SEQUENTIAL_ENCODING);
+  const length = encoder.EncodeToDracoBuffer(false, encoded);
+  return Int8Array.from({ length }, (_, at) => encoded.GetValue(at));
 }
 
 /** Children come before their parents, under an armature that is turned and in centimetres. */
@@ -106,18 +136,40 @@ function skeleton({ matrices, vrm, mirror }) {
   };
 }
 
-function vrmExtension(version, nodes) {
+function vrmExtension({ vrm: version, eyes }, nodes) {
   const bones = VRM_BONES.map(([bone, name]) => ({
     bone,
     node: nodes.findIndex((node) => node.name.replace(/^mixamorig:?/, "") === name),
   }));
-  if (version === 0)
-    return { VRM: { specVersion: "0.0", meta: {}, humanoid: { humanBones: bones } } };
+  const body = nodes.length - 2;
+  for (const bone of eyes ? ["leftEye", "rightEye"] : []) {
+    const rotation = version === 0 ? [0, 0, 0, 1] : [0.6, 0, 0, 0.8];
+    const node = nodes.push({ name: bone, translation: [0, 0.05, 0], rotation }) - 1;
+    (nodes[bones.find((entry) => entry.bone === "head").node].children ??= []).push(node);
+    bones.push({ bone, node });
+  }
+  // Up and down are alike, because three-vrm's eye bones take each one's range for the other.
+  const ranges = (prefix, input, output) =>
+    Object.fromEntries(
+      ["HorizontalInner", "HorizontalOuter", "VerticalDown", "VerticalUp"].map((way, at) => [
+        prefix + way,
+        { [input]: 60, [output]: [10, 15, 20, 20][at] },
+      ]),
+    );
+  if (version === 0) {
+    const joy = { name: "Joy", presetName: "joy", binds: [{ mesh: 0, index: 0, weight: 80 }] };
+    const face = eyes && {
+      blendShapeMaster: { blendShapeGroups: [joy] },
+      firstPerson: { lookAtTypeName: "Bone", ...ranges("lookAt", "xRange", "yRange") },
+    };
+    return { VRM: { specVersion: "0.0", meta: {}, humanoid: { humanBones: bones }, ...face } };
+  }
   const humanBones = Object.fromEntries(bones.map(({ bone, node }) => [bone, { node }]));
   const meta = { name: "test", authors: ["test"], licenseUrl: "https://vrm.dev/licenses/1.0/" };
-  const happy = { morphTargetBinds: [{ node: nodes.length - 2, index: 0, weight: 1 }] };
+  const happy = { morphTargetBinds: [{ node: body, index: 0, weight: 1 }] };
   const expressions = { preset: { happy } };
-  return { VRMC_vrm: { specVersion: "1.0", meta, humanoid: { humanBones }, expressions } };
+  const lookAt = eyes && { type: "bone", ...ranges("rangeMap", "inputMaxValue", "outputScale") };
+  return { VRMC_vrm: { specVersion: "1.0", meta, humanoid: { humanBones }, expressions, lookAt } };
 }
 
 /**
@@ -148,7 +200,9 @@ export function generatedCharacter(options = {}) {
     };
     return json.bufferViews.push({ buffer: 1, byteOffset, byteLength, extensions }) - 1;
   };
+  const arrays = [];
   const accessor = (array, type, fields) => {
+    arrays[json.accessors.length] = array;
     const count = array.length / { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 }[type];
     const componentType = array instanceof Float32Array ? 5126 : 5121;
     const bufferView = options.meshopt ? meshoptView(array, count) : view(array);
@@ -194,12 +248,16 @@ export function generatedCharacter(options = {}) {
     targets: [{ POSITION: json.accessors.push(smile) - 1 }],
   };
   if (options.draco) {
-    // Opaque bytes in Draco's place: nothing here decodes them.
     const ids = Object.entries(attributes).map(([name, index], id) => {
       delete json.accessors[index].bufferView;
       return [name, id];
     });
-    const bufferView = view(Buffer.from("DRACO"));
+    const bufferView = view(
+      dracoMesh(
+        Object.values(attributes).map((index) => arrays[index]),
+        vertices.length,
+      ),
+    );
     primitive.extensions = {
       KHR_draco_mesh_compression: { bufferView, attributes: Object.fromEntries(ids) },
     };
@@ -217,7 +275,7 @@ export function generatedCharacter(options = {}) {
     input: accessor(Float32Array.of(0, 1), "SCALAR", { min: [0], max: [1] }),
     output: accessor(Float32Array.of(0, 1), "SCALAR"),
   };
-  const vrm = options.vrm === undefined ? {} : vrmExtension(options.vrm, nodes);
+  const vrm = options.vrm === undefined ? {} : vrmExtension(options, nodes);
   Object.assign(json, {
     scene: 0,
     scenes: [{ nodes: [armature, body, floor] }],

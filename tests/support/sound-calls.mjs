@@ -5,6 +5,8 @@ import * as bodies from "marrow-motion/body";
 import * as gltf from "marrow-motion/gltf";
 import * as grad from "marrow-motion/grad";
 import * as ik from "marrow-motion/ik";
+import * as io from "marrow-motion/io";
+import * as play from "marrow-motion/play";
 import * as render from "marrow-motion/render";
 import * as three from "marrow-motion/three";
 import * as tools from "marrow-motion/tools";
@@ -14,7 +16,7 @@ import { generatedSmplx } from "./generated-body.mjs";
 import { generatedCharacter, packGlb } from "./generated-character.mjs";
 import * as newt from "./made-up-pack.mjs";
 
-export const ENTRIES = { marrow, tools, three, gltf, render, bodies, grad, ik };
+export const ENTRIES = { marrow, io, play, tools, three, gltf, render, bodies, grad, ik };
 await Promise.all(Object.values(ENTRIES).map((entry) => entry.init?.()));
 
 const out = (length) => new Float32Array(length);
@@ -89,6 +91,7 @@ const CORE = {
   cameraToRecord: () => [camera],
   clipToTake: () => [clip, conversion],
   convertRotations: () => [rotations, "matrix", "quaternion", out(108)],
+  correctClip: () => [clip, source],
   cskel27: () => [],
   fitCamera: () => [rig, take, { ...framing, sceneBox, placement }],
   fitCameraToPoints: () => [mesh.positions, framing],
@@ -122,6 +125,7 @@ const CORE = {
   toGlobalRotations: () => [parents, rotations, out(243)],
   toLocalRotations: () => [parents, rotations, out(243)],
   translateCamera: () => [camera, { x: 1, y: 2, z: 3 }],
+  trimClip: () => [clip, { start: 0.03, end: 1 }],
   writeNpy: () => [array],
   writeNpz: () => [{ array }],
   writeTake: () => [{ ...take, boneScale: out(27).fill(1) }],
@@ -329,6 +333,7 @@ const THREE = {
   clipFromThree: () => [threeClip, root, { fps: 30, worldAxes: true }],
   clipToThree: () => [retargeted.clip, { root, name: "walk" }],
   fitCameraToClip: () => [root, threeClip, framing],
+  retargetClips: () => [{ clips: [clip] }, root, { ...conversion, characterBoneMap: { hips: 0 } }],
   retargetToThree: () => [
     clip,
     root,
@@ -355,8 +360,48 @@ const THREE = {
   "Crowd.update": () => [0.04],
 };
 
+const opening = { fileName: "a", readFile: undefined, boneMap: { head: null } };
+const IO = {
+  identify: () => [takeFile, { fileName: "a" }],
+  inspect: () => [glb, { ...opening, clip: 0 }],
+  open: () => [bvh, { ...opening, ...source, repair: true, positionRule: "add" }],
+  "open of a glTF": () => [glb, { ...opening, fps: 30 }],
+  openCharacter: () => [rigFile, opening],
+  pickClip: () => [{ clips: [clip] }, 0],
+  save: () => [{ character, clips: [clip] }, "glb", { cleanup: "none", keepOwnClips: true }],
+  "save of a BVH file": () => [{ character: target, clips: [retargeted.clip] }, "bvh"],
+  saveWithReport: () => [{ character }, "npz", { fileName: "a" }],
+};
+
+const smile = {
+  part: 0,
+  name: "smile",
+  restWeight: 0.5,
+  vertices: Uint32Array.of(1),
+  offsets: Float32Array.of(0, 1, 0),
+};
+const smiling = {
+  ...retargeted.clip,
+  morphTracks: [{ name: "smile", weights: Float64Array.of(0, 0.5, 1) }],
+};
+const PLAY = {
+  Animator: () => [{ ...character, morphs: [smile] }],
+  "Animator.play": () => [smiling, playing],
+  "Animator.addLayer": () => [{ mask: [boneNames[1]], additive: true, weight: 0.5 }],
+  "Animator.forget": () => [smiling],
+  "Animator.update": () => [0.04],
+  "Animator.getPlacement": () => [new Float64Array(16)],
+  "Animator.setPlacement": () => [new Matrix4().elements],
+  "Animator.pose": () => [{ rotations: out(boneNames.length * 4) }],
+  "Animator.worldMatrices": () => [out(bones.length)],
+  "Animator.skinningMatrices": () => [out(bones.length)],
+  "Animator.vertices": () => [out(36), out(36)],
+};
+
 export const CALLS = {
   marrow: CORE,
+  io: IO,
+  play: PLAY,
   tools: TOOLS,
   three: THREE,
   gltf: GLTF,

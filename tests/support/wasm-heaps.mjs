@@ -3,7 +3,7 @@ import { core } from "../../dist/core/native.js";
 import { grad } from "../../dist/grad/native.js";
 import { ik } from "../../dist/ik/native.js";
 import { render } from "../../dist/render/native.js";
-import { play } from "../../dist/three/native.js";
+import { play } from "../../dist/play/native.js";
 import { tools } from "../../dist/tools/native.js";
 
 // Emscripten grows by a fifth, which over a hundred growths would pass what wasm can address.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ik/kinematic_tree.h"
-#include "motion/clip.h"
+#include "model/clip.h"
 
 namespace marrow::fly {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/geometry.h"
-#include "formats/ndarray.h"
+#include "base/ndarray.h"
 
 namespace marrow::fly {
 

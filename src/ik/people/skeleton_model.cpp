@@ -1,7 +1,7 @@
 #include "ik/people/skeleton_model.h"
 
 #include "base/rotation.h"
-#include "import/analysis.h"
+#include "humanoid/clip_analysis.h"
 
 namespace marrow::ik {
 namespace {

@@ -1,16 +1,12 @@
-import { analyseClip } from "../core/analysis.js";
+import { analyseClip, statedOf } from "../core/analysis.js";
+import { checkedClip } from "../core/checked.js";
 import * as check from "../core/checks.js";
-import { checkedClip } from "../core/clip.js";
 import { MarrowError } from "../core/error.js";
+import { inClipAxes } from "../core/file-axes.js";
+import type { BodyParameters, Clip, RetargetTarget } from "../core/model.js";
 import { known, type OptionNames } from "../core/options.js";
-import {
-  CONVERSION_OPTIONS,
-  retarget,
-  type Retargeted,
-  type RetargetTarget,
-} from "../core/retarget.js";
-import type { Clip } from "../core/types.js";
-import { type Motion, withHints } from "../tools/motion.js";
+import { CONVERSION_OPTIONS, retarget, type Retargeted } from "../core/retarget.js";
+import type { Motion } from "../tools/motion.js";
 import type { BodyPort } from "./body-port.js";
 import { bodies, type ClipBinding } from "./native.js";
 import { familyOf, ownExpressions, ownTraits, type Traits } from "./traits.js";
@@ -31,7 +27,7 @@ const OWNERS: Record<keyof HandsAndFace, BodyFamily[]> = {
 };
 
 /** Any other motion is retargeted. */
-export function playsAsItIs({ skeleton }: Motion, body: BodyFamily): boolean {
+export function playsAsItIs({ skeleton }: BodyParameters, body: BodyFamily): boolean {
   const family = familyOf(skeleton);
   return family !== undefined && (family === "soma") === (body === "soma");
 }
@@ -42,6 +38,7 @@ export function standingTarget(port: BodyPort, address: number): RetargetTarget 
     boneNames: [...port.body.jointNames],
     boneParents: port.body.parents.slice(),
     restMatrices: bodies.api.standingMatrices(address),
+    rootScale: 1,
     soleHeight: 0,
   };
 }
@@ -86,24 +83,29 @@ export function bindMotion(
   if ("bones" in given) {
     return bindClip(port, address, given.clip, { restJoints: "model", warnings: [] }, own);
   }
-  const motion: Motion =
-    "clip" in given ? given : { format: "bvh", clip: given, hints: {}, warnings: [] };
-  if (!playsAsItIs(motion, port.body.family)) {
-    const target = standingTarget(port, address);
-    const { clip, warnings } = retarget(motion.clip, target, withHints(motion, conversion));
-    return bindClip(port, address, clip, { restJoints: "model", warnings }, own);
+  const clip = "clip" in given ? given.clip : given;
+  const body: BodyParameters = "clip" in given ? given : (given.body ?? {});
+  const stated = inClipAxes(conversion, body);
+  if (!playsAsItIs(body, port.body.family)) {
+    const moved = retarget(clip, standingTarget(port, address), stated);
+    return bindClip(
+      port,
+      address,
+      moved.clip,
+      { restJoints: "model", warnings: moved.warnings },
+      own,
+    );
   }
-  const { fps, upAxis, facing } = conversion;
-  const clip =
-    fps === undefined ? motion.clip : { ...motion.clip, frameTime: 1 / check.positive(fps, "fps") };
-  const traits = ownTraits(port, motion);
-  const axes = { ...withHints(motion, { upAxis, facing }), units: 1 };
-  const isPlacedByPelvis = motion.turn && !motion.fromKimodo;
-  return bindClip(port, address, clip, traits, {
+  const { fps, upAxis = "+Y", facing } = statedOf(clip, stated);
+  const timed = fps === undefined ? clip : { ...clip, frameTime: 1 / check.positive(fps, "fps") };
+  const traits = ownTraits(port, body);
+  const isTurned = upAxis !== "+Y" || facing !== undefined;
+  const isPlacedByPelvis = body.turn && !body.fromKimodo;
+  return bindClip(port, address, timed, traits, {
     ...own,
-    expressions: expressions ?? ownExpressions(port, motion, traits.warnings),
-    ownBones: motion.skeleton === "somaskel77",
-    pelvisTurn: isPlacedByPelvis ? check.numbers(motion.turn, "motion.turn", 9) : undefined,
-    toWorld: (upAxis ?? facing) && analyseClip(clip, axes).toWorld,
+    expressions: expressions ?? ownExpressions(port, body, clip.frameCount, traits.warnings),
+    ownBones: body.skeleton === "somaskel77",
+    pelvisTurn: isPlacedByPelvis ? check.numbers(body.turn, "motion.turn", 9) : undefined,
+    toWorld: isTurned ? analyseClip(clip, { upAxis, facing, units: 1 }).toWorld : undefined,
   });
 }

@@ -1,6 +1,6 @@
 import * as check from "../core/checks.js";
 import type { Warning } from "../core/error.js";
-import type { Motion } from "../tools/motion.js";
+import type { BodyParameters } from "../core/model.js";
 import type { BodyPort } from "./body-port.js";
 import type { BodyMotion } from "./types.js";
 
@@ -16,7 +16,7 @@ const otherModel = (message: string): Warning => ({ code: "other-model", message
 
 function ownVertices(
   port: BodyPort,
-  motion: Motion,
+  motion: BodyParameters,
   warnings: Warning[],
 ): Float64Array | undefined {
   if (motion.restVertices === undefined) return;
@@ -27,7 +27,7 @@ function ownVertices(
   warnings.push(otherModel(message));
 }
 
-export function ownTraits(port: BodyPort, motion: Motion): Traits {
+export function ownTraits(port: BodyPort, motion: BodyParameters): Traits {
   const { family, betaCount } = port.body;
   const warnings: Warning[] = [];
   if (motion.gender && port.gender && motion.gender !== port.gender) {
@@ -56,12 +56,13 @@ export function ownTraits(port: BodyPort, motion: Motion): Traits {
 /** As many of the motion's coefficients a frame as the body has. */
 export function ownExpressions(
   port: BodyPort,
-  motion: Motion,
+  motion: BodyParameters,
+  frames: number,
   warnings: Warning[],
 ): Float64Array | undefined {
-  const { expressions, clip } = motion;
+  const { expressions } = motion;
   if (expressions === undefined) return;
-  const width = check.rows(expressions, "motion.expressions", clip.frameCount);
+  const width = check.rows(expressions, "motion.expressions", frames);
   const kept = port.body.family === "smplx" ? Math.min(width, port.body.expressionCount) : 0;
   if (expressions.some((value, i) => value !== 0 && i % width >= kept)) {
     const message = `the motion has ${width} expression coefficients and this body ${kept}, so the rest are left out.`;

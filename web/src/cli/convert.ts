@@ -1,41 +1,37 @@
-import { parse } from "node:path";
+import { CLEANUPS, MarrowError } from "marrow-motion";
+import { SAVE_FORMATS } from "marrow-motion/io";
+import { type Converted, convertFile, convertFiles, type ConvertOptions } from "marrow-motion/node";
 
-import * as marrow from "../core/index.js";
-import { CLEANUPS } from "../core/retarget.js";
-import { readCharacterFile } from "../node/character-file.js";
-import { namingFile, readInput } from "../node/files.js";
-import { motionOf } from "../node/motion-file.js";
-import * as tools from "../tools/index.js";
-import { inFileAxes, withHints } from "../tools/motion.js";
-import { isCharacterFile } from "../node/rig-file.js";
-import { runBatch } from "./batch.js";
-import { encode, isItself, type Performer } from "./encode.js";
-import { type Format, type Job, planJobs } from "./jobs.js";
-import type { OutputKind } from "./marks.js";
-import { checkOutputs, FORCE_FLAG, FORCE_HELP, writeOutput } from "./outputs.js";
+import { progressBar } from "./progress-bar.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { describeBones, describeCleanup, describeSource, rounded } from "./report.js";
-import { convertCharacter } from "./rig-archive.js";
-import { readBoneMap, SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
-import { complain, counted, oneOf, parseFlags, say, UsageError, warn } from "./terminal.js";
-import { type Span, spanOf, trimmed } from "./trim.js";
+import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions, spanOf } from "./source-flags.js";
+import {
+  complain,
+  complainOf,
+  counted,
+  FORCE_FLAG,
+  FORCE_HELP,
+  oneOf,
+  parseFlags,
+  say,
+  UsageError,
+  warn,
+} from "./terminal.js";
 
 export const help = `marrow convert IN OUT [options]
 marrow convert IN... --out-dir DIR --to FORMAT [options]
-marrow convert CHARACTER OUT.npz
 
-Converts motions, or the folders that hold them: BVH files, Studio takes, Kimodo's motion.npz
-and AMASS files. The format follows OUT's extension:
+Converts motions and characters, or the folders that hold motions: BVH, glTF, GLB, VRM, VRMA, FBX,
+CozyClay's takes and rig archives, and Kimodo's and AMASS's npz. The format follows OUT's extension:
 
-  .npz    a Studio take
-  .glb    the character with the animation added, or else the clip's own skeleton
-  .vrm    a VRM character with the animation added
+  .glb    the character with the clips added, or else the clips' own skeleton
+  .vrm    a VRM character with the clips added
   .vrma   a VRM animation, fitted to the character if one is given
   .bvh    the clip on the character's bones, or else as itself
+  .npz    a CozyClay take; or, from a file with a mesh and no --clip, its rig archive
 
-Given a Mixamo character (FBX, glTF, GLB or VRM) alone, it writes the Studio's rig archive.
-
-  --character FILE             a glTF, GLB or VRM to retarget onto
+  --character FILE             a glTF, GLB, VRM, FBX or rig archive to retarget onto
   --character-bone-map FILE    as --bone-map, for the character
   --cleanup none|feet|video    feet (the default) keeps planted feet planted;
                                video also filters, for motion estimated from video
@@ -61,123 +57,89 @@ const FLAGS = {
   to: { type: "string" },
 } as const;
 
-type Flags = Partial<Record<Exclude<keyof typeof FLAGS, "repair" | "force">, string>>;
+type Flags = ReturnType<typeof parseFlags<typeof FLAGS>>["values"];
 
-interface Settings {
-  format: Format;
-  reading: marrow.BvhOptions;
-  span: Span;
-  options: marrow.ConversionOptions;
-  performer: Performer | undefined;
+/** The flags that have nothing to act on, where a clip is written as itself. */
+function idleFlags({ kind, clips, format }: Converted, flags: Flags): string[] {
+  if (clips.some(({ report }) => report) || clips.length === 0) return [];
+  // An AMASS file is turned as it is read.
+  const axis = format === "amass" ? [] : (["up-axis"] as const);
+  const placing = kind === "skeleton" ? [] : (["units", "facing", "floor", ...axis] as const);
+  return (["cleanup", ...placing] as const).filter((flag) => (flags[flag] ?? "none") !== "none");
 }
 
-function warnOfIdle(flag: string): void {
-  complain(`warning: --${flag} changes nothing: without --character, the clip is kept as it is.`);
-}
-
-function checkFlagsSuit(format: Format, flags: Flags): void {
-  const hasCharacter = flags.character !== undefined;
-  if (format === "npz" && hasCharacter) {
-    throw new UsageError("a take is always on the Studio's skeleton, so it takes no --character.");
-  }
-  if (format === "vrm" && !hasCharacter) {
-    throw new UsageError("a .vrm needs --character; an animation alone is a .vrma.");
-  }
-  if (flags["character-bone-map"] !== undefined && (!hasCharacter || format === "vrma")) {
-    throw new UsageError("--character-bone-map needs --character, and a .vrma uses a VRM's own.");
-  }
-  if (!isItself(format, hasCharacter)) return;
-  // --up-axis does count for an AMASS file, which is turned as it is read.
-  const placing = format === "bvh" ? (["units", "facing", "floor"] as const) : [];
-  for (const flag of ["cleanup", ...placing] as const) {
-    if (flags[flag] === undefined || flags[flag] === "none") continue;
-    warnOfIdle(flag);
-  }
-}
-
-async function readPerformer(path: string, format: Format, flags: Flags): Promise<Performer> {
-  const boneMap = readBoneMap(flags["character-bone-map"]);
-  const character = await readCharacterFile(path, readInput(path), boneMap);
-  warn(path, character.warnings);
-  return namingFile(path, () => {
-    if (format.startsWith("vrm") && !character.vrmVersion) {
-      throw new marrow.MarrowError(
-        "not-vrm",
-        `it is not a VRM, so write a .glb, not a .${format}.`,
+function print(result: Converted, flags: Flags): void {
+  const { input, output, clips, size, positionRule } = result;
+  const reason =
+    flags.character === undefined ? "without --character" : "as it was made for this character";
+  for (const flag of idleFlags(result, flags))
+    complain(`warning: --${flag} changes nothing: ${reason}, the clip is kept as it is.`);
+  warn(input, result.warnings);
+  if (size)
+    say(
+      `${output}: a rig archive of ${counted(size.bones, "bone")} and ${size.vertices.toLocaleString("en")} vertices`,
+    );
+  else if (clips.length !== 1) say(`${output}: ${counted(clips.length, "clip")}`);
+  for (const { name, frameCount, fps, source, target, report } of clips) {
+    say(
+      `${clips.length === 1 ? output : `  ${name}`}: ${counted(frameCount, "frame")} at ${rounded(fps)} fps`,
+    );
+    if (clips.length > 1) continue;
+    if (source)
+      say(
+        `  source: ${describeSource(source, positionRule)}\n  source bones: ${describeBones(source)}`,
       );
-    }
-    const { humanoid, missingRoles } = marrow.analyseTarget(character);
-    if (humanoid) return { character, humanoid };
-    const message = `it is not a humanoid: no bone was found for ${missingRoles.join(", ")}. Name them with --character-bone-map.`;
-    throw new marrow.MarrowError("not-humanoid", message);
-  });
+    else say("  kept as it is, since it was made for this character");
+    if (target) say(`  character bones: ${describeBones({ humanoid: target })}`);
+    for (const phrase of report ? describeCleanup(report) : []) say(`  ${phrase}`);
+  }
 }
 
-function kindOfOutput(format: Format, hasCharacter: boolean): OutputKind {
-  const glb = hasCharacter ? "animated character" : "skeleton";
-  return ({ npz: "take", bvh: "BVH file", vrma: "VRM animation", glb, vrm: glb } as const)[format];
-}
-
-async function convert(
-  { input, output }: Job,
-  bytes: Uint8Array,
-  settings: Settings,
-): Promise<() => void> {
-  const read = motionOf(input, bytes, { ...settings.reading, upAxis: settings.options.upAxis });
-  const { clip, result } = namingFile(input, () => {
-    const { fps, ...options } = withHints(read, settings.options);
-    const whole = fps ? { ...read.clip, frameTime: 1 / fps } : read.clip;
-    const clip = trimmed(whole, settings.span);
-    if (clip !== whole) {
-      // The part may be a jump or a fall, which says little of the floor or of which way is up.
-      const { upAxis, floorHeight } = marrow.analyseClip(whole, options);
-      Object.assign(options, { upAxis, floorHeight });
-    }
-    return { clip, result: encode(clip, { ...settings, name: parse(input).name }, options) };
+async function runBatch(inputs: string[], flags: Flags, options: ConvertOptions): Promise<void> {
+  const to = oneOf("to", flags.to?.toLowerCase().replace(/^\./, ""), SAVE_FORMATS);
+  const outDir = flags["out-dir"];
+  if (!outDir || !to || inputs.length === 0)
+    throw new UsageError("a batch needs inputs, --out-dir and --to.");
+  let bar: ReturnType<typeof progressBar> | undefined;
+  let hasWarned = false;
+  const results = await convertFiles(inputs, {
+    ...options,
+    outDir,
+    to,
+    // A bar goes back to the line that it began on, so each stretch without text has its own.
+    onStart: (done, total) =>
+      (bar = progressBar({ format: "[{bar}] {value}/{total} files" })).start(total, done),
+    onResult(result) {
+      bar?.stop();
+      if (result.status === "failed") return complainOf(result.error);
+      if (!hasWarned) warn(flags.character ?? "", result.characterWarnings);
+      hasWarned = true;
+      print(result, flags);
+    },
   });
-  await writeOutput(output, result.content);
-  return () => {
-    if (settings.options.upAxis && !read.turn && settings.format === "bvh" && !settings.performer) {
-      warnOfIdle("up-axis");
-    }
-    warn(input, [...read.warnings, ...result.warnings]);
-    const { frames, fps } = result.timing ?? { frames: clip.frameCount, fps: 1 / clip.frameTime };
-    say(`${output}: ${counted(frames, "frame")} at ${rounded(fps)} fps`);
-    say(`  source: ${describeSource(inFileAxes(read, result.source), read.positionRule)}`);
-    say(`  source bones: ${describeBones(result.source)}`);
-    if (settings.performer) say(`  character bones: ${describeBones(settings.performer)}`);
-    for (const phrase of result.report ? describeCleanup(result.report) : []) say(`  ${phrase}`);
-  };
+  const failed = results.filter(({ status }) => status === "failed").map(({ input }) => input);
+  say(`Converted ${results.length - failed.length} of ${counted(results.length, "file")}.`);
+  if (failed.length > 0)
+    throw new MarrowError("batch-failed", `not converted: ${failed.join(", ")}`);
 }
 
 export async function run(args: string[]): Promise<void> {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
-  await tools.init();
-  const otherInputs = [flags.character, flags["bone-map"], flags["character-bone-map"]];
-  const { format, jobs, isBatch } = planJobs(positionals, flags, otherInputs);
-  const cleanup = oneOf("cleanup", flags.cleanup, CLEANUPS);
-  const [reading, span] = [readingOptions(flags), spanOf(flags)];
-  checkFlagsSuit(format, flags);
-
-  const [{ input }] = jobs;
-  const bytes = isBatch ? undefined : readInput(input);
-  const isCharacter = bytes && namingFile(input, () => isCharacterFile(bytes));
-  if (isCharacter && (format !== "npz" || Object.keys(flags).some((flag) => flag !== "force"))) {
-    throw new UsageError(
-      `${input} is a character. It converts only to a rig archive (.npz), with no options; to animate it, give it as --character.`,
-    );
-  }
-  const kind = isCharacter ? "rig archive" : kindOfOutput(format, flags.character !== undefined);
-  checkOutputs(
-    jobs.map(({ output }) => ({ path: output, kind })),
-    flags.force,
-  );
-  if (isCharacter) return convertCharacter(jobs[0], bytes);
-
-  const options = { ...sourceOptions(flags), cleanup };
-  const performer =
-    flags.character === undefined ? undefined : await readPerformer(flags.character, format, flags);
-  const settings = { format, reading, span, options, performer };
-  if (bytes) (await convert(jobs[0], bytes, settings))();
-  else await runBatch(jobs, (job) => convert(job, readInput(job.input), settings));
+  const options = {
+    ...readingOptions(flags),
+    ...sourceOptions(flags),
+    ...spanOf(flags),
+    character: flags.character,
+    characterBoneMap: flags["character-bone-map"],
+    clip: flags.clip,
+    cleanup: oneOf("cleanup", flags.cleanup, CLEANUPS),
+    force: flags.force,
+  };
+  if (flags["out-dir"] !== undefined || flags.to !== undefined)
+    return runBatch(positionals, flags, options);
+  if (positionals.length !== 2)
+    throw new UsageError("convert needs one input and one output, or inputs, --out-dir and --to.");
+  const result = await convertFile(positionals[0], positionals[1], options);
+  warn(flags.character ?? "", result.characterWarnings);
+  print(result, flags);
 }

@@ -1,11 +1,7 @@
-import { extname } from "node:path";
+import type { FitFileOptions } from "marrow-motion/node";
 
-import { MAX_SOLVER_ITERATIONS } from "../core/limits.js";
-import type { FlyPlanOptions, KeypointFitOptions } from "../ik/fly/fit.js";
-import type { SkeletonFitOptions } from "../ik/index.js";
-import { FORCE_FLAG, FORCE_HELP } from "./outputs.js";
 import { encodingFlag } from "./reading.js";
-import { numberFlag, oneOf, parseFlags, UsageError } from "./terminal.js";
+import { FORCE_FLAG, FORCE_HELP, numberFlag, oneOf, parseFlags, UsageError } from "./terminal.js";
 
 export const help = `marrow fit KEYPOINTS.npz --model DIR --out FILE [options]
 marrow fit KEYPOINTS.npz --plan FILE --out FILE [options]
@@ -92,28 +88,6 @@ type Flags = {
   [F in keyof typeof FLAGS]?: (typeof FLAGS)[F] extends typeof TEXT ? string : boolean;
 };
 
-export interface PictureSettings {
-  frame: number;
-  hide: string[];
-  azimuthDeg: number;
-  elevationDeg: number;
-}
-
-export interface FitSettings {
-  input: string;
-  out: string;
-  format: "npz" | "csv" | "bvh";
-  flags: Flags;
-  fps: number | undefined;
-  absent: string[] | undefined;
-  pointNames: string[] | undefined;
-  boneLengths: SkeletonFitOptions["boneLengths"];
-  encoding: string | undefined;
-  solving: KeypointFitOptions;
-  planning: FlyPlanOptions;
-  picture: PictureSettings;
-}
-
 function namesOf(value: string | undefined): string[] | undefined {
   return value?.split(",").flatMap((name) => name.trim() || []);
 }
@@ -129,22 +103,13 @@ function bounded(
   throw new UsageError(`--${flag} must be from ${min} to ${max}, not ${text}.`);
 }
 
-function whole(flag: string, text: string | undefined, max: number): number | undefined {
-  const value = bounded(flag, text, 0, max);
+function whole(flag: string, text: string | undefined): number | undefined {
+  const value = bounded(flag, text, 0, 2 ** 31);
   if (value === undefined || Number.isInteger(value)) return value;
   throw new UsageError(`--${flag} must be a whole number, not ${text}.`);
 }
 
-function formatOf<T extends string>(flag: string, path: string, formats: T[]): T {
-  const format = extname(path).slice(1).toLowerCase() as T;
-  if (formats.includes(format)) return format;
-  throw new UsageError(`--${flag} must end in .${formats.join(" or .")}.`);
-}
-
 function checkTogether(flags: Flags): void {
-  if ((flags.model === undefined) === (flags.plan === undefined)) {
-    throw new UsageError("fit needs either --model or --plan.");
-  }
   for (const [needed, group] of [
     ["model", MODEL_FLAGS],
     ["overlay", PICTURE_FLAGS],
@@ -155,19 +120,9 @@ function checkTogether(flags: Flags): void {
   if (flags["legs-only"] && flags.chains !== undefined) {
     throw new UsageError("--legs-only fits no chain, so it takes no --chains.");
   }
-  if (flags.plot !== undefined) formatOf("plot", flags.plot, ["svg"]);
-  if (flags.overlay !== undefined) formatOf("overlay", flags.overlay, ["png"]);
 }
 
-/** For once it is known what --plan holds. */
-export function checkSuitsBody({ flags }: FitSettings, isSkeleton: boolean): void {
-  const others = isSkeleton ? Object.keys(SOLVER_FLAGS) : ["bone-lengths", "encoding"];
-  const given = others.find((flag) => flag in flags);
-  if (given)
-    throw new UsageError(`--${given} is ${isSkeleton ? "not" : "only"} for a BVH file's skeleton.`);
-}
-
-export function fitSettings(args: string[]): FitSettings {
+export function readFitFlags(args: string[]): { input: string; options: FitFileOptions } {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
   const { out } = flags;
   if (positionals.length !== 1 || !out) {
@@ -175,11 +130,18 @@ export function fitSettings(args: string[]): FitSettings {
   }
   checkTogether(flags);
   const tolerance = bounded("tolerance", flags.tolerance, 0, 1e6);
-  return {
-    input: positionals[0],
-    out,
-    format: formatOf("out", out, ["npz", "csv", "bvh"]),
-    flags,
+  const { model, plan, plot, force, overrides, skeleton, overlay: file } = flags;
+  const view = {
+    frame: whole("frame", flags.frame),
+    hide: namesOf(flags.hide),
+    azimuthDeg: numberFlag("azimuth", flags.azimuth),
+    elevationDeg: bounded("elevation", flags.elevation, -90, 90),
+  };
+  const options: FitFileOptions = {
+    ...{ out, model, plan, plot, force, overrides, skeleton },
+    planOut: flags["plan-out"],
+    modelName: flags["model-name"],
+    overlay: file === undefined ? undefined : { file, ...view },
     fps: bounded("fps", flags.fps, 0.001, 10_000),
     absent: namesOf(flags.absent),
     pointNames: flags["point-names"]?.split(",").map((name) => name.trim()),
@@ -187,7 +149,7 @@ export function fitSettings(args: string[]): FitSettings {
     encoding: encodingFlag(flags.encoding),
     solving: {
       mode: oneOf("mode", flags.mode, ["quickik", "adaptive"]),
-      maxIterations: whole("iterations", flags.iterations, MAX_SOLVER_ITERATIONS),
+      maxIterations: whole("iterations", flags.iterations),
       damping: bounded("damping", flags.damping, 0, 1e6),
       neutralWeight: bounded("neutral-weight", flags["neutral-weight"], 0, 1e6),
       positionTolerance: tolerance,
@@ -200,11 +162,6 @@ export function fitSettings(args: string[]): FitSettings {
       freeBody: flags.free,
       mirrorLengths: !flags["no-mirror"],
     },
-    picture: {
-      frame: whole("frame", flags.frame, 2 ** 31) ?? 0,
-      hide: namesOf(flags.hide) ?? [],
-      azimuthDeg: numberFlag("azimuth", flags.azimuth) ?? 60,
-      elevationDeg: bounded("elevation", flags.elevation, -90, 90) ?? 20,
-    },
   };
+  return { input: positionals[0], options };
 }

@@ -1,6 +1,6 @@
-import { MarrowError } from "../core/error.js";
-import { suggestion } from "../core/options.js";
-import { packageVersion } from "../node/version.js";
+import { MarrowError } from "marrow-motion";
+import { didYouMean, packageVersion } from "marrow-motion/node";
+
 import { complain, complainOf, outliveReaders, say, UsageError } from "./terminal.js";
 
 interface Command {
@@ -41,16 +41,16 @@ async function main([name, ...args]: (string | undefined)[]): Promise<number> {
     } else {
       if (!name) throw new UsageError("a command is needed.");
       throw new UsageError(
-        `there is no command "${name}".${suggestion(name, [...COMMANDS.keys()])}`,
+        `there is no command "${name}".${didYouMean(name, [...COMMANDS.keys()])}`,
       );
     }
     return 0;
   } catch (error) {
-    if (error instanceof MarrowError) {
+    if (!(error instanceof MarrowError)) throw error;
+    if (error.code !== "bad-usage") {
       complainOf(error);
       return 1;
     }
-    if (!(error instanceof UsageError)) throw error;
     complain(`marrow: ${error.message}\nSee "marrow ${command ? `${name} ` : ""}--help".`);
     return 2;
   }

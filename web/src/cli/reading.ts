@@ -1,14 +1,17 @@
-import type { BvhOptions } from "../core/clip.js";
+import type { BvhOptions } from "marrow-motion";
+
 import { oneOf, UsageError } from "./terminal.js";
 
-/** The flags of every command that reads a BVH file. */
+/** The flags of every command that reads a motion. */
 export const READING_FLAGS = {
+  clip: { type: "string" },
   repair: { type: "boolean" },
   "position-rule": { type: "string" },
   encoding: { type: "string" },
 } as const;
 
-export const READING_HELP = `  --repair                     fill NaN gaps, and keep the whole frames of a cut-off file
+export const READING_HELP = `  --clip NAME                  one of a file's clips, by name or number
+  --repair                     fill NaN gaps, and keep the whole frames of a cut-off file
   --position-rule replace|add  what position channels do to OFFSET (default: detected)
   --encoding NAME              a BVH file's, such as latin1 or shift_jis (default: utf-8)`;
 

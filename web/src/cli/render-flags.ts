@@ -1,14 +1,10 @@
 import { existsSync } from "node:fs";
 
-import { parseBox, parseSceneBox } from "../core/boxes.js";
-import { MarrowError } from "../core/error.js";
-import { CLEANUPS } from "../core/retarget.js";
-import { parsePlacement } from "../core/take.js";
-import { motionFilesAt } from "../node/motion-file.js";
-import { checkNamesDiffer } from "../node/render/batch.js";
-import { EXTRAS, type RenderExtra, type Settings, settingsOf } from "../node/render/settings.js";
+import { CLEANUPS, MarrowError, parseBox, parsePlacement, parseSceneBox } from "marrow-motion";
+import { RENDER_EXTRAS, type RenderExtra, type RenderOptions } from "marrow-motion/node";
+
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
-import { readBoneMap, SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
+import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
 import { complain, numberFlag, oneOf, parseFlags, UsageError } from "./terminal.js";
 
 export const help = `marrow render --out DIR [--rig FILE] [options] MOTION...
@@ -20,7 +16,7 @@ video.mp4, camera.json, joints.json and meta.json. A MOTION may be a folder of t
   --rig-bone-map FILE.json     as --bone-map, for the rig
   --body DIR                   a body model in place of a rig
   --variants LIST              of shaded (default), skin, hue+N and hue-N
-  --extras LIST                of ${EXTRAS.join(", ")}; or all
+  --extras LIST                of ${RENDER_EXTRAS.join(", ")}; or all
   --no-video                   masks and numbers only, which needs no ffmpeg
   --keep-frames                also write VARIANT/frames/ as PNG
   --crf N                      H.264's quality, from 0 (lossless) to 51 (default 12)
@@ -79,7 +75,7 @@ function asUsage<T>(prefix: string, work: () => T): T {
   }
 }
 
-function settingsFrom(flags: Flags, out: string): Settings {
+function optionsFrom(flags: Flags, out: string): RenderOptions {
   const number = (
     flag: "crf" | "width" | "height" | "fps" | "f-mm" | "margin" | "workers",
   ): number | undefined => numberFlag(flag, flags[flag]);
@@ -92,13 +88,15 @@ function settingsFrom(flags: Flags, out: string): Settings {
     const text = flags[flag];
     return text ? asUsage(`--${flag}: `, () => read(text)) : undefined;
   };
-  const options = {
+  return {
     out,
+    clip: flags.clip,
+    shard: shardOf(flags.shard),
     rig: flags.rig,
-    rigBoneMap: readBoneMap(flags["rig-bone-map"]),
+    rigBoneMap: flags["rig-bone-map"],
     body: flags.body,
     variants: items(flags.variants),
-    extras: flags.extras === "all" ? [...EXTRAS] : (items(flags.extras) as RenderExtra[]),
+    extras: flags.extras === "all" ? [...RENDER_EXTRAS] : (items(flags.extras) as RenderExtra[]),
     video: !flags["no-video"],
     keepFrames: flags["keep-frames"],
     crf: number("crf"),
@@ -122,35 +120,29 @@ function settingsFrom(flags: Flags, out: string): Settings {
     workers: number("workers"),
     force: flags.force,
   };
-  return asUsage("", () => settingsOf(options));
 }
 
-function shardOf(motions: string[], shard = "1/1"): string[] {
+function shardOf(shard = "1/1"): [number, number] {
   const [index, count] = /^(\d+)\/(\d+)$/.exec(shard)?.slice(1).map(Number) ?? [0, 0];
   if (index < 1 || index > count) {
     throw new UsageError(`--shard must be I/N with I from 1 to N, such as 1/4, not "${shard}".`);
   }
-  // Sorted, so that machines agree however their shells ordered the names.
-  const own = new Set(motions.toSorted().filter((_, at) => at % count === index - 1));
-  return motions.filter((motion) => own.has(motion));
+  return [index, count];
 }
 
-export function readRenderFlags(args: string[]): { motions: string[]; settings: Settings } {
+export function readRenderFlags(args: string[]): { paths: string[]; options: RenderOptions } {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
   if (!flags.out) throw new UsageError("--out is required.");
   if (positionals.length === 0) throw new UsageError("at least one motion is required.");
-  const settings = settingsFrom(flags, flags.out);
+  const options = optionsFrom(flags, flags.out);
   for (const flag of ["port", "cdp-port"] as const) {
     if (Number.isInteger(numberFlag(flag, flags[flag]) ?? 0)) continue;
     throw new UsageError(`--${flag} must be a whole number, not "${flags[flag]}".`);
   }
   const missing = positionals.filter((path) => !existsSync(path));
   if (missing.length > 0) throw new UsageError(`no such motion: ${missing.join(", ")}`);
-  const all = positionals.flatMap(motionFilesAt);
-  asUsage("", () => checkNamesDiffer(all));
-  const motions = shardOf(all, flags.shard);
   for (const flag of UNNEEDED.filter((name) => flags[name] !== undefined)) {
     complain(`note: --${flag} is not needed, since no browser or server is started.`);
   }
-  return { motions, settings };
+  return { paths: positionals, options };
 }

@@ -2,26 +2,17 @@ import { constants } from "node:os";
 import { basename } from "node:path";
 
 import type { SingleBar } from "cli-progress";
-
-import { MarrowError } from "../core/error.js";
+import { init, MarrowError } from "marrow-motion";
 import {
-  initRendering,
-  prepareBatch,
-  renderEach,
+  motionFiles,
+  planRender,
+  type RenderProgress,
   type RenderResult,
-} from "../node/render/batch.js";
-import type { RenderProgress } from "../node/render/settings.js";
+} from "marrow-motion/node";
+
 import { progressBar } from "./progress-bar.js";
 import { readRenderFlags } from "./render-flags.js";
-import {
-  complain,
-  complainOf,
-  counted,
-  harmless,
-  say,
-  STOPPING_SIGNALS,
-  warn,
-} from "./terminal.js";
+import { complain, complainOf, counted, harmless, say, UsageError, warn } from "./terminal.js";
 
 export { help } from "./render-flags.js";
 
@@ -61,29 +52,40 @@ function report(result: RenderResult, seconds: number): void {
 }
 
 export async function run(args: string[]): Promise<void> {
-  await initRendering();
-  const { motions, settings } = readRenderFlags(args);
-  // Before the handlers, which could not run while it waits for a pipe.
-  const batch = await prepareBatch(motions, settings);
+  await init();
+  const { paths, options } = readRenderFlags(args);
   const stop = new AbortController();
-  for (const signal of STOPPING_SIGNALS) process.once(signal, () => stop.abort(signal));
   const progress = new Progress();
-  const watched = { ...settings, signal: stop.signal, onProgress: progress.show.bind(progress) };
-  const failed: string[] = [];
-  let start = performance.now();
-  try {
-    for await (const result of renderEach(batch, watched)) {
+  let start = 0;
+  const plan = await planRender(await motionFiles(paths, { except: options.rig }), {
+    ...options,
+    signal: stop.signal,
+    // No sooner, since a handler could not run while the character is awaited from a pipe.
+    onStart() {
+      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
+        process.once(signal, () => stop.abort(signal));
+      start = performance.now();
+    },
+    onProgress: (state) => progress.show(state),
+    onResult(result) {
       progress.clear();
       report(result, (performance.now() - start) / 1000);
       start = performance.now();
-      if (result.status === "failed") failed.push(result.motion);
-    }
-  } catch (error) {
+    },
+  }).catch((error: unknown) => {
+    // Whatever is refused before any motion is read came from the command line.
+    throw error instanceof MarrowError && !["bad-bone-map", "init-failed"].includes(error.code)
+      ? new UsageError(error.message)
+      : error;
+  });
+  const results = await plan.run().catch((error: unknown) => {
     progress.clear();
     if (!stop.signal.aborted) throw error;
     complain("marrow: stopped. Finished motions are kept, and the same command does the rest.");
-    process.exit(128 + constants.signals[stop.signal.reason as "SIGINT"]);
-  }
+    return process.exit(128 + constants.signals[stop.signal.reason as "SIGINT"]);
+  });
+  const { motions } = plan;
+  const failed = results.filter(({ status }) => status === "failed").map(({ motion }) => motion);
   if (motions.length !== 1) {
     say(`${motions.length - failed.length} of ${counted(motions.length, "motion")} finished.`);
   }

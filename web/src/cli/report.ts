@@ -4,7 +4,8 @@ import type {
   Corrections,
   Humanoid,
   PositionRule,
-} from "../core/index.js";
+} from "marrow-motion";
+
 import { counted } from "./terminal.js";
 
 const centimetres = (metres: number): string => `${(metres * 100).toFixed(1)} cm`;

@@ -1,9 +1,6 @@
-import { AXES, type SourceOptions, UNITS } from "../core/analysis.js";
-import type { BoneMap } from "../core/bone-map.js";
-import { fromJson } from "../core/checks.js";
-import { checkLimit, MAX_RECORD_BYTES } from "../core/limits.js";
-import { decodeText } from "../core/text.js";
-import { namingFile, readInput } from "../node/files.js";
+import { AXES, type SourceOptions, type Span, UNITS } from "marrow-motion";
+import type { FileOptions } from "marrow-motion/node";
+
 import { numberFlag, oneOf, UsageError } from "./terminal.js";
 
 /** The flags that override what is detected in a motion. */
@@ -36,20 +33,14 @@ function units(value: string | undefined): SourceOptions["units"] {
   throw new UsageError(`--units must be one of ${UNITS.join(", ")} or a number, not "${value}".`);
 }
 
-export function readBoneMap(path: string | undefined): BoneMap | undefined {
-  if (path === undefined) return undefined;
-  const bytes = readInput(path);
-  checkLimit(bytes.length, MAX_RECORD_BYTES, `${path}: its size in bytes`);
-  const text = namingFile(path, () => decodeText(bytes));
-  return fromJson(
-    text,
-    `${path}: this is not a bone map (JSON in UTF-8)`,
-    "bad-bone-map",
-    (map) => map,
-  );
+export function spanOf(flags: { start?: string; end?: string }): Span {
+  const [start, end] = [numberFlag("start", flags.start), numberFlag("end", flags.end)];
+  if ((start ?? 0) < 0) throw new UsageError("--start must not be negative.");
+  if ((end ?? Infinity) <= (start ?? 0)) throw new UsageError("--end must be after --start.");
+  return { start, end };
 }
 
-export function sourceOptions(flags: Flags): SourceOptions {
+export function sourceOptions(flags: Flags): FileOptions {
   const fps = numberFlag("fps", flags.fps);
   if (fps !== undefined && fps <= 0) throw new UsageError("--fps must be above zero.");
   return {
@@ -58,6 +49,6 @@ export function sourceOptions(flags: Flags): SourceOptions {
     facing: axis("facing", flags.facing),
     floorHeight: numberFlag("floor", flags.floor),
     fps,
-    boneMap: readBoneMap(flags["bone-map"]),
+    boneMap: flags["bone-map"],
   };
 }

@@ -1,12 +1,17 @@
 import { parseArgs, type ParseArgsConfig } from "node:util";
 
-import { type MarrowError, messageOf, type Warning } from "../core/error.js";
-import { suggestion } from "../core/options.js";
+import { MarrowError, type Warning } from "marrow-motion";
+import { didYouMean } from "marrow-motion/node";
 
-export const STOPPING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+export const FORCE_FLAG = { force: { type: "boolean" } } as const;
+export const FORCE_HELP = "replace a file that is not this command's own earlier output";
 
 /** Wrong arguments, as against a bad file. */
-export class UsageError extends Error {}
+export class UsageError extends MarrowError {
+  constructor(message: string) {
+    super("bad-usage", message);
+  }
+}
 
 /** Text from a file must not steer the terminal. */
 export function harmless(text: string): string {
@@ -66,12 +71,12 @@ export function parseFlags<T extends NonNullable<ParseArgsConfig["options"]>>(
   for (const token of parseArgs({ ...config, strict: false, tokens: true }).tokens) {
     if (token.kind !== "option" || Object.hasOwn(options, token.name)) continue;
     const flags = Object.keys(options).map((name) => `--${name}`);
-    throw new UsageError(`there is no option ${token.rawName}.${suggestion(token.rawName, flags)}`);
+    throw new UsageError(`there is no option ${token.rawName}.${didYouMean(token.rawName, flags)}`);
   }
   try {
     return parseArgs(config);
   } catch (error) {
-    throw new UsageError(messageOf(error).replaceAll("\n", " "));
+    throw new UsageError((error as Error).message.replaceAll("\n", " "));
   }
 }
 

@@ -1,43 +1,8 @@
 import * as check from "./checks.js";
-import { MarrowError, type Warning } from "./error.js";
+import { MarrowError } from "./error.js";
 import { core } from "./native.js";
-
-type Part =
-  | "Shoulder"
-  | "UpperArm"
-  | "LowerArm"
-  | "Hand"
-  | "UpperLeg"
-  | "LowerLeg"
-  | "Foot"
-  | "Toes"
-  | `Thumb${"Metacarpal" | "Proximal" | "Distal"}`
-  | `${"Index" | "Middle" | "Ring" | "Little"}${"Proximal" | "Intermediate" | "Distal"}`;
-
-/** VRM 1.0's bone names, but for the spine and neck, which follow from the tree. */
-export type Role = "hips" | "head" | `${"left" | "right"}${Part}`;
-
-/** A joint's index or name for each role that is not to be detected; null for one that is absent. */
-export type BoneMap = Partial<Record<Role, number | string | null>>;
-
-/** Which joint plays which role. */
-export interface Humanoid {
-  boneMap: Partial<Record<Role, number>>;
-  /** From above the hips up to the joint that carries the arms. */
-  spine: number[];
-  neck: number[];
-}
-
-export interface HumanoidSearch {
-  humanoid: Humanoid | null;
-  /** Why there is no humanoid. */
-  missingRoles: string[];
-  warnings: Warning[];
-}
-
-export interface RawSearch extends Omit<HumanoidSearch, "humanoid"> {
-  body?: { roles: Int32Array; spine: Int32Array; neck: Int32Array };
-}
+import type { RawSearch } from "./raw-types.js";
+import type { BoneMap, Humanoid, HumanoidSearch } from "./roles.js";
 
 // So that a VRM's own table can be passed whole.
 const IGNORED_ROLES = ["spine", "chest", "upperChest", "neck", "leftEye", "rightEye", "jaw"];
@@ -71,6 +36,13 @@ export function toRoles(
     roles[index] = joint ?? ABSENT;
   }
   return roles;
+}
+
+/** Every role, with null for those that are absent. */
+export function fromRoles(roles: Int32Array): BoneMap {
+  return Object.fromEntries(
+    roleNames().map((role, i) => [role, roles[i] === ABSENT ? null : roles[i]]),
+  );
 }
 
 function toHumanoid({ roles, spine, neck }: NonNullable<RawSearch["body"]>): Humanoid {

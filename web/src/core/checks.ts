@@ -1,4 +1,5 @@
 import { MarrowError, messageOf } from "./error.js";
+import type { ErrorCode } from "./error-codes.js";
 import type { FloatArray } from "./types.js";
 
 /** The kind of a typed array, also from another realm, where `instanceof` fails. */
@@ -39,6 +40,13 @@ export function within(value: unknown, name: string, min: number, max: number): 
 export function integer(value: unknown, name: string, min: number, max = 2 ** 31 - 1): number {
   if (!Number.isInteger(value)) refuse(name, "a whole number", value);
   return within(value, name, min, max);
+}
+
+/** Each must be a function, or absent. */
+export function callbacks(named: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(named)) {
+    if (value !== undefined && typeof value !== "function") refuse(name, "a function", value);
+  }
 }
 
 /** The index of `value` among `choices`. */
@@ -116,7 +124,7 @@ export function bytes(value: unknown, name: string): Uint8Array {
 export function fromJson<T>(
   value: unknown,
   name: string,
-  code: string,
+  code: ErrorCode,
   read: (fields: Record<string, unknown>) => T,
 ): T {
   try {

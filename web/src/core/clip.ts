@@ -1,9 +1,10 @@
+import { checkedClip, checkedMorphTracks } from "./checked.js";
 import * as check from "./checks.js";
 import type { Warning } from "./error.js";
 import { core } from "./native.js";
 import { known, type OptionNames } from "./options.js";
 import { decodeText } from "./text.js";
-import type { Clip } from "./types.js";
+import type { Clip, Skeleton } from "./model.js";
 
 const POSITION_RULES = ["replace", "add"] as const;
 
@@ -51,50 +52,79 @@ export function readBvh(file: check.Bytes | string, options: BvhOptions = {}): B
   }
 }
 
-export function checkedClip(clip: Clip): Clip {
-  const { parents, translatedJoints, endSiteParents } = check.object(clip, "clip");
-  const joints = check.indices(parents, "clip.parents");
-  const tracks = check.indices(translatedJoints, "clip.translatedJoints");
-  const sites = check.indices(endSiteParents, "clip.endSiteParents");
-  const frameCount = check.integer(clip.frameCount, "clip.frameCount", 1);
-  return {
-    jointNames: check.strings(clip.jointNames, "clip.jointNames", joints),
-    parents,
-    offsets: check.numbers(clip.offsets, "clip.offsets", joints * 3),
-    endSiteParents,
-    endSiteOffsets: check.numbers(clip.endSiteOffsets, "clip.endSiteOffsets", sites * 3),
-    frameCount,
-    frameTime: check.positive(clip.frameTime, "clip.frameTime"),
-    rotations: check.numbers(clip.rotations, "clip.rotations", frameCount * joints * 4),
-    translatedJoints,
-    translations: check.numbers(clip.translations, "clip.translations", frameCount * tracks * 3),
-  };
-}
-
 /** World positions, frames × joints × 3, in the clip's own units and axes. */
 export function jointPositions(clip: Clip): Float64Array {
   return core.api.jointPositions(checkedClip(clip));
 }
 
+/** The tracks that are not of joints, each passed through `change`. */
+function otherTracks(clip: Clip, change: (rows: Float64Array) => Float64Array): Partial<Clip> {
+  const { morphTracks, gaze, body, frameCount } = clip;
+  if (body?.expressions) check.rows(body.expressions, "clip.body.expressions", frameCount);
+  return {
+    ...(morphTracks && {
+      morphTracks: checkedMorphTracks(clip).map((track) => ({
+        ...track,
+        weights: change(track.weights),
+      })),
+    }),
+    ...(gaze && { gaze: change(check.numbers(gaze, "clip.gaze", frameCount * 2)) }),
+    ...(body?.expressions && { body: { ...body, expressions: change(body.expressions) } }),
+  };
+}
+
 /** The same motion and duration at another rate. */
 export function retimeClip<C extends Clip>(clip: C, fps: number): C {
-  return { ...clip, ...core.api.retimeClip(checkedClip(clip), check.positive(fps, "fps")) };
+  const checked = checkedClip(clip);
+  const retimed = core.api.retimeClip(checked, check.positive(fps, "fps"));
+  const resampled = (rows: Float64Array): Float64Array =>
+    rows.length
+      ? core.api.retimeRows(rows, rows.length / checked.frameCount, fps * checked.frameTime)
+      : rows;
+  return { ...clip, ...retimed, ...otherTracks(clip, resampled) };
 }
 
 /** A copy of the frames from `startFrame` up to, but not including, `endFrame`. */
 export function sliceClip<C extends Clip>(clip: C, startFrame: number, endFrame: number): C {
-  const { frameCount, rotations, translations } = checkedClip(clip);
+  const { frameCount, frameTime, rotations, translations, scales } = checkedClip(clip);
   check.integer(startFrame, "startFrame", 0, frameCount - 1);
   check.integer(endFrame, "endFrame", startFrame + 1, frameCount);
-  const part = (values: Float64Array): Float64Array =>
-    values.slice(
-      (values.length / frameCount) * startFrame,
-      (values.length / frameCount) * endFrame,
-    );
+  const part = (rows: Float64Array): Float64Array =>
+    rows.slice((rows.length / frameCount) * startFrame, (rows.length / frameCount) * endFrame);
+  const [start, end] = [startFrame * frameTime, endFrame * frameTime];
+  const markers =
+    Array.isArray(clip.markers) && clip.markers.filter(({ time }) => time >= start && time < end);
   return {
     ...clip,
     frameCount: endFrame - startFrame,
     rotations: part(rotations),
     translations: part(translations),
+    ...(scales && { scales: part(scales) }),
+    ...otherTracks(clip, part),
+    ...(markers && {
+      markers: markers.map((marker) => ({ ...marker, time: marker.time - start })),
+    }),
+  };
+}
+
+/** `clip`, with the skeleton and the joints' tracks of `joints`, which has the world's axes. */
+export function inWorldAxes<C extends Clip>(clip: C, joints: Clip): C {
+  const result = { ...clip, ...joints };
+  for (const key of ["restRotations", "restScales", "scaledJoints", "scales"] as const)
+    delete result[key];
+  return result;
+}
+
+/** A skeleton at rest, as a clip of one frame. */
+export function restClip(skeleton: Skeleton): Clip {
+  const unturned = (): Float64Array =>
+    Float64Array.from({ length: skeleton.parents.length * 4 }, (_, i) => Number(i % 4 === 3));
+  return {
+    ...skeleton,
+    frameCount: 1,
+    frameTime: 1,
+    rotations: skeleton.restRotations ?? unturned(),
+    translatedJoints: new Int32Array(),
+    translations: new Float64Array(),
   };
 }

@@ -1,9 +1,11 @@
+import type { ErrorCode } from "./error-codes.js";
+
 /** Every failure of Marrow. `code` is stable; the message names the place and the mend. */
 export class MarrowError extends Error {
   override readonly name = "MarrowError";
 
   constructor(
-    readonly code: string,
+    readonly code: ErrorCode,
     message: string,
     options?: ErrorOptions,
   ) {

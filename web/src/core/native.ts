@@ -1,10 +1,18 @@
 import start from "../wasm/core.js";
-import type { RawAnalysis } from "./analysis.js";
-import type { RawSearch } from "./bone-map.js";
-import type { RawCharacter } from "./character.js";
 import type { Warning } from "./error.js";
+import type { Clip, RetargetTarget, Skeleton } from "./model.js";
 import type { RawArray } from "./raw-array.js";
+import type {
+  JointMatch,
+  MatchTarget,
+  RawAnalysis,
+  RawCharacter,
+  RawHints,
+  RawSearch,
+  TrackSource,
+} from "./raw-types.js";
 import { type BaseApi, Runtime, type WasmSource } from "./runtime.js";
+import type { SkinApi } from "./skin-port.js";
 import type * as T from "./types.js";
 
 type In = ArrayLike<number>;
@@ -35,18 +43,39 @@ export interface BvhTable {
   values: In;
 }
 
+export interface RawPoints {
+  values: Float32Array;
+  min: Float64Array;
+  max: Float64Array;
+}
+
+export interface RawPrimitive {
+  part: number;
+  material: number;
+  mesh: T.SkinnedMesh;
+  positions: RawPoints;
+  influences: { joints: Uint16Array; weights: Float32Array }[];
+  morphs: RawPoints[];
+}
+
 /** The functions of bindings/core. Their callers have checked every type and length. */
-export interface CoreApi extends BaseApi {
+export interface CoreApi extends BaseApi, SkinApi {
   readNpy(bytes: Uint8Array): RawArray;
   writeNpy(array: RawArray): Uint8Array;
   readNpz(bytes: Uint8Array, withData: boolean): RawMember[];
   writeNpz(members: { name: string; array: RawArray }[], zip64: boolean): Uint8Array;
+  zipNames(bytes: Uint8Array): string[];
+  npyPrefix(array: RawArray): Uint8Array;
+  frameNpz(
+    first: { name: string; size: number; crc: number },
+    members: object[],
+  ): { head: Uint8Array; tail: Uint8Array };
 
   readBvh(
     file: string | Uint8Array,
     repair: boolean,
     rule: number,
-  ): { clip: T.Clip; positionRule: number; warnings: Warning[] };
+  ): { clip: Clip; positionRule: number; warnings: Warning[] };
   readTake(bytes: Uint8Array): { take: T.Take; warnings: Warning[] };
   writeTake(take: T.Take): Uint8Array;
 
@@ -60,30 +89,41 @@ export interface CoreApi extends BaseApi {
   ): void;
   wrapDegrees(degrees: number): number;
 
-  jointPositions(clip: T.Clip): Float64Array;
-  retimeClip(clip: T.Clip, fps: number): T.Clip;
+  jointPositions(clip: Clip): Float64Array;
+  retimeClip(clip: Clip, fps: number): Clip;
+  retimeRows(rows: In, width: number, ratio: number): Float64Array;
+  withWorldAxes(clip: Clip): Clip;
+  selectJoints(clip: Clip, joints: In, placement: In): Clip;
   retimeTake(take: T.Take, fps: number): T.Take;
   placeTake(take: T.Take, placement: Required<T.Placement>): T.Take;
-  cskel27(): Pick<T.Skeleton, "jointNames" | "parents" | "offsets">;
+  cskel27(): Pick<Skeleton, "jointNames" | "parents" | "offsets">;
 
   roleNames(): string[];
-  analyseClip(clip: T.Clip, hints: object): RawAnalysis;
+  analyseClip(clip: Clip, hints: object): RawAnalysis;
+  sceneSpace(clip: Clip, hints: RawHints): RawHints;
+  measureTarget(target: object): { toWorld: Float64Array; legLength: number; restPose: number };
   analyseTarget(target: object): RawSearch;
   clipToTake(
-    clip: T.Clip,
+    clip: Clip,
     hints: object,
     cleanup: number,
   ): T.CleanupResult & { take: T.Take; source: RawAnalysis; warnings: Warning[] };
   retarget(
-    clip: T.Clip,
+    clip: Clip,
     hints: object,
     target: object,
     cleanup: number,
-  ): T.CleanupResult & { clip: T.Clip; bones: Int32Array; source: RawAnalysis; target: RawSearch };
+  ): T.CleanupResult & {
+    clip: Clip;
+    bones: Int32Array;
+    space: RawHints;
+    source: RawAnalysis;
+    target: RawSearch;
+  };
 
   parseBvhTable(
     text: string,
-  ): T.Clip & { channels: Int32Array; values: Float64Array; warnings: Warning[] };
+  ): Clip & { channels: Int32Array; values: Float64Array; warnings: Warning[] };
   convertBvhTable(table: BvhTable): {
     take: T.Take;
     sourceStart: Float64Array;
@@ -93,10 +133,33 @@ export interface CoreApi extends BaseApi {
   bridgeOcclusions(contact: In, ankles: In, plantedHeight: number, fps: number): Uint8Array;
 
   createSkin(mesh: T.SkinnedMesh, boneCount: number): Address;
-  skinMatrices(skin: Address): Float32Array;
-  skinChunk(skin: Address): Float32Array;
-  poseSkin(skin: Address, withNormals: boolean): void;
-  fillSkinChunk(skin: Address, firstVertex: number, normals: boolean): void;
+
+  bindPose(skeleton: Skeleton, skins: object[], otherSpaces: In): Skeleton;
+  restMatrices(skeleton: Skeleton): { locals: Float64Array; worlds: Float64Array };
+  skeletonOfBones(bones: RetargetTarget): Skeleton;
+  assembleCharacter(skeleton: Skeleton, meshes: object[], options: object): RawCharacter;
+  splitPrimitives(character: RawCharacter, faceMaterials: In | undefined): RawPrimitive[];
+
+  matchJoints(clip: Clip, target: MatchTarget): JointMatch;
+  splitClip(
+    source: TrackSource,
+  ): { node: number; channel: number; times: Float32Array; values: Float32Array }[];
+  bakeClip(
+    source: TrackSource,
+    standing: object,
+    rest: object,
+    timing: object,
+  ): { clip: Clip; weights: Float64Array[] };
+  gazeFromRotations(rotations: In): Float64Array;
+  rotationsFromGaze(gaze: In): Float64Array;
+  gazeWeights(gaze: In, ranges: object[]): Float64Array[];
+  eyeRotations(
+    bones: RetargetTarget,
+    eye: number,
+    gaze: In,
+    ranges: object[],
+    facesMinusZ: boolean,
+  ): Float64Array;
 
   focalPxFromMm(fMm: number, width: number, height: number): number;
   focalMmFromPx(focalPx: number, width: number, height: number): number;

@@ -1,6 +1,12 @@
 import * as check from "./checks.js";
 import { core } from "./native.js";
-import { fromRawArray, type NdArray, type NdArrayInput, toRawArray } from "./raw-array.js";
+import {
+  fromRawArray,
+  type NdArray,
+  type NdArrayInput,
+  rawMembers,
+  toRawArray,
+} from "./raw-array.js";
 
 export interface NpzMemberInfo {
   name: string;
@@ -32,15 +38,6 @@ export function readNpz(bytes: check.Bytes): Record<string, NdArray> {
 export function listNpz(bytes: check.Bytes): NpzMemberInfo[] {
   const members = core.api.readNpz(check.bytes(bytes, "bytes"), false);
   return members.map((member) => ({ ...member, shape: Array.from(member.shape) }));
-}
-
-export function rawMembers(
-  members: Record<string, NdArrayInput>,
-): { name: string; array: ReturnType<typeof toRawArray> }[] {
-  return Object.entries(check.object(members, "members")).map(([name, array]) => ({
-    name,
-    array: toRawArray(array, name),
-  }));
 }
 
 /** As `numpy.savez`. `compressNpz`, in the tools entry, deflates the result. */

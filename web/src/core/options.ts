@@ -38,6 +38,12 @@ export function suggestion(typed: string, names: string[]): string {
   return ` It takes ${names.join(", ")}.`;
 }
 
+/** `suggestion`, for a caller's own names, such as a command's flags. */
+export function didYouMean(typed: string, names: string[]): string {
+  check.strings([typed], "typed", 1);
+  return suggestion(typed, check.strings(names, "names", names?.length));
+}
+
 /** `options`, unless it has a key that is not among `names`. It allocates nothing. */
 export function known<T>(options: T, names: OptionNames<NoInfer<T>>, what = "options"): T & object {
   const given = check.object(options, what);
@@ -79,4 +85,8 @@ export function withoutSlips<T>(data: T, names: (keyof T & string)[], what: stri
     throw new MarrowError("bad-argument", message);
   }
   return given;
+}
+
+export function withoutUndefined<T extends object>(fields: T): T {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
 }

@@ -130,3 +130,12 @@ export function toRawArray(array: NdArrayInput, name: string): RawArray {
   }
   return { ...raw, shape, bigEndian: Boolean(bigEndian), fortranOrder: Boolean(fortranOrder) };
 }
+
+export function rawMembers(
+  members: Record<string, NdArrayInput>,
+): { name: string; array: ReturnType<typeof toRawArray> }[] {
+  return Object.entries(check.object(members, "members")).map(([name, array]) => ({
+    name,
+    array: toRawArray(array, name),
+  }));
+}

@@ -2,21 +2,20 @@ import {
   checkedSource,
   type ClipAnalysis,
   fromRawAnalysis,
+  fromRawHints,
+  REST_POSES,
   SOURCE_OPTIONS,
   type SourceOptions,
 } from "./analysis.js";
-import {
-  type BoneMap,
-  fromRawSearch,
-  type Humanoid,
-  type HumanoidSearch,
-  toRoles,
-} from "./bone-map.js";
+import { fromRawSearch, toRoles } from "./bone-map.js";
+import { checkedBones, clipOf } from "./checked.js";
 import * as check from "./checks.js";
 import type { Warning } from "./error.js";
+import type { Clip, ClipSource, RetargetTarget } from "./model.js";
 import { core } from "./native.js";
-import { known, type OptionNames } from "./options.js";
-import type { CleanupResult, Clip, Take } from "./types.js";
+import { known, type OptionNames, picked, withoutUndefined } from "./options.js";
+import type { Humanoid, HumanoidSearch } from "./roles.js";
+import type { CleanupResult, Take } from "./types.js";
 
 export const CLEANUPS = ["none", "feet", "video"] as const;
 
@@ -30,18 +29,6 @@ export interface ConversionOptions extends SourceOptions {
 
 export const CONVERSION_OPTIONS: OptionNames<ConversionOptions> = { ...SOURCE_OPTIONS, cleanup: 1 };
 
-/** A skeleton to retarget onto. A `Character` is one. */
-export interface RetargetTarget {
-  boneNames: string[];
-  /** Each bone's parent, which comes before it, or -1. */
-  boneParents: Int32Array;
-  /** Each bone at rest in its parent's frame: column-major 4×4. */
-  restMatrices: Float64Array;
-  /** The lowest y of the mesh at rest, in the space that the roots are in. */
-  soleHeight?: number | undefined;
-  boneMap?: BoneMap | undefined;
-}
-
 export interface TakeConversion extends CleanupResult {
   take: Take;
   source: ClipAnalysis;
@@ -49,7 +36,7 @@ export interface TakeConversion extends CleanupResult {
 }
 
 export interface Retargeted extends CleanupResult {
-  /** The bones that move and their ancestors, in their own local values. Scales stay the bones'. */
+  /** The bones that move and their ancestors, in their own local values. It can be a source in turn. */
   clip: Clip;
   /** The target's bone for each of the clip's joints. */
   bones: Int32Array;
@@ -58,18 +45,26 @@ export interface Retargeted extends CleanupResult {
   warnings: Warning[];
 }
 
+/** How a humanoid target stands, in its own units. */
+export interface TargetMeasures {
+  /** Column-major 4×4: the turn and lift that stand it on zero, with +Y up, facing +Z. */
+  toWorld: Float64Array;
+  /** From hip to knee to ankle. */
+  legLength: number;
+  restPose: (typeof REST_POSES)[number];
+}
+
 export function checkedTarget(target: RetargetTarget): object {
-  const { boneParents, soleHeight } = check.object(target, "target");
-  const bones = check.indices(boneParents, "target.boneParents");
-  const boneNames = check.strings(target.boneNames, "target.boneNames", bones);
-  return {
-    boneNames,
-    boneParents,
-    restMatrices: check.numbers(target.restMatrices, "target.restMatrices", bones * 16),
-    soleHeight:
-      soleHeight === undefined ? undefined : check.finite(soleHeight, "target.soleHeight"),
-    roles: toRoles(target.boneMap, boneNames),
-  };
+  const bones = checkedBones(target, "target");
+  const { stillBones = [] } = target;
+  check.indices(stillBones, "target.stillBones");
+  return { ...bones, stillBones, roles: toRoles(target.boneMap, bones.boneNames) };
+}
+
+/** Where `retarget` takes a target's floor and front to be, and how long its legs are. */
+export function measureTarget(target: RetargetTarget): TargetMeasures {
+  const measures = core.api.measureTarget(checkedTarget(target));
+  return { ...measures, restPose: REST_POSES[measures.restPose] };
 }
 
 function cleanupIndex({ cleanup = "feet" }: ConversionOptions): number {
@@ -82,7 +77,7 @@ export function analyseTarget(target: RetargetTarget): HumanoidSearch {
 }
 
 /** Converts any humanoid clip to a Studio take. */
-export function clipToTake(clip: Clip, options: ConversionOptions = {}): TakeConversion {
+export function clipToTake(clip: ClipSource, options: ConversionOptions = {}): TakeConversion {
   const source = checkedSource(clip, known(options, CONVERSION_OPTIONS));
   const result = core.api.clipToTake(...source, cleanupIndex(options));
   return { ...result, source: fromRawAnalysis(result.source, source[0]) };
@@ -90,16 +85,33 @@ export function clipToTake(clip: Clip, options: ConversionOptions = {}): TakeCon
 
 /** Puts any humanoid clip on any humanoid skeleton, which keeps its own units and facing. */
 export function retarget(
-  clip: Clip,
+  clip: ClipSource,
   target: RetargetTarget,
   options: ConversionOptions = {},
 ): Retargeted {
   const source = checkedSource(clip, known(options, CONVERSION_OPTIONS));
-  const result = core.api.retarget(...source, checkedTarget(target), cleanupIndex(options));
+  const { space: raw, ...result } = core.api.retarget(
+    ...source,
+    checkedTarget(target),
+    cleanupIndex(options),
+  );
   const analysis = fromRawAnalysis(result.source, source[0]);
   const { humanoid, warnings } = fromRawSearch(result.target);
+  const { space, boneMap } = fromRawHints(raw);
+  const units =
+    target.rootScale === undefined
+      ? undefined
+      : check.positive(target.rootScale, "target.rootScale");
+  const carried = picked(clipOf(clip), { name: 1, morphTracks: 1, gaze: 1, markers: 1 });
   return {
     ...result,
+    clip: {
+      ...result.clip,
+      ...carried,
+      space: withoutUndefined({ units, ...space }),
+      boneMap,
+      origin: "retargeted",
+    },
     source: analysis,
     target: humanoid as Humanoid,
     warnings: [...analysis.warnings, ...warnings],

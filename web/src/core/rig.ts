@@ -1,10 +1,11 @@
-import { type Character, toRawCharacter } from "./character.js";
+import { toRawCharacter } from "./checked.js";
 import * as check from "./checks.js";
 import type { Warning } from "./error.js";
 import { type PlaybackOptions, writePlayback } from "./frame-input.js";
 import { addressOf, Handle } from "./handle.js";
+import type { Character } from "./model.js";
 import { core } from "./native.js";
-import { SkinPort } from "./skin.js";
+import { SkinPort } from "./skin-port.js";
 import type { Take } from "./types.js";
 
 const DEFAULT_PLAYBACK: PlaybackOptions = {};
@@ -22,7 +23,7 @@ export class Rig extends Handle {
     this.boneNames = [...raw.boneNames];
     this.vertexCount = raw.mesh.positions.length / 3;
     this.warnings = core.api.rigWarnings(addressOf(this));
-    this.#port = new SkinPort(raw.mesh);
+    this.#port = new SkinPort(core.api, raw.mesh);
   }
 
   /** Each bone's world matrix in one frame of a take: column-major 4×4, in metres. */

@@ -1,4 +1,5 @@
-import { MarrowError, messageOf, type Warning } from "./error.js";
+import { MarrowError, messageOf } from "./error.js";
+import type { ErrorCode } from "./error-codes.js";
 
 /** Where a wasm file comes from: its URL, its bytes, a response, or the compiled module. */
 export type WasmSource =
@@ -9,6 +10,7 @@ export interface BaseApi {
   release(address: number): void;
 }
 
+type Failure = Pick<MarrowError, "code" | "message">;
 type Binding = (...args: unknown[]) => unknown;
 interface Glue extends Record<string, unknown> {
   stackSave(): number;
@@ -78,12 +80,12 @@ export class Runtime<Api extends BaseApi> {
 
   start(compiled: WebAssembly.Module): void {
     if (this.started) return;
-    let failure: Warning | undefined;
+    let failure: Failure | undefined;
     const glue = this.glue({
       compiled,
       textEncoder: new TextEncoder(),
       textDecoder: new TextDecoder(),
-      onError: (error: Warning) => (failure = error),
+      onError: (error: Failure) => (failure = error),
     }) as Glue;
     const stack = glue.stackSave();
     // Fixed parameters, because a rest array would be allocated on every call.
@@ -110,7 +112,7 @@ export class Runtime<Api extends BaseApi> {
 }
 
 /** For what JavaScript throws while wasm is copying: a detached array, or no room for a result. */
-function codeOf(cause: unknown): string {
+function codeOf(cause: unknown): ErrorCode {
   if (cause instanceof TypeError) return "bad-argument";
   return cause instanceof RangeError ? "out-of-memory" : "internal";
 }

@@ -1,9 +1,10 @@
 import * as check from "./checks.js";
 import type { Warning } from "./error.js";
+import type { Skeleton } from "./model.js";
 import { core } from "./native.js";
 import { known, type OptionNames } from "./options.js";
 import { markedArchive } from "./signature.js";
-import type { Placement, Skeleton, Take } from "./types.js";
+import type { Placement, Take } from "./types.js";
 
 export const TAKE_JOINTS = 27;
 export const PLACEMENT_KEYS: OptionNames<Placement> = {

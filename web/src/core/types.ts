@@ -1,31 +1,6 @@
 export type FloatArray = Float32Array | Float64Array;
 export type Vec3 = [x: number, y: number, z: number];
 
-/** A forest of joints. */
-export interface Skeleton {
-  jointNames: string[];
-  /** Each joint's parent, which comes before it, or -1. */
-  parents: Int32Array;
-  /** joints × 3: each joint's place in its parent's frame, at rest. */
-  offsets: Float64Array;
-  /** End sites are the tips of chains. They are not joints. */
-  endSiteParents: Int32Array;
-  endSiteOffsets: Float64Array;
-}
-
-/** A skeleton in motion, in its source's own units and axes. */
-export interface Clip extends Skeleton {
-  frameCount: number;
-  /** Seconds. */
-  frameTime: number;
-  /** frames × joints × xyzw, each in its parent's frame. */
-  rotations: Float64Array;
-  /** The joints that leave their offset, ascending. */
-  translatedJoints: Int32Array;
-  /** frames × translatedJoints × 3, in place of those joints' offsets. */
-  translations: Float64Array;
-}
-
 /** The Studio's form of a motion, on its 27-joint skeleton, in metres. */
 export interface Take {
   frames: number;
@@ -106,6 +81,10 @@ export interface SkinnedMesh {
   /** vertices × influences. */
   skinIndices: Uint8Array | Uint16Array | Uint32Array | Int32Array;
   skinWeights: Float32Array;
+  /** vertices × 2, with v = 0 at the top of the image. */
+  uvs?: Float32Array | undefined;
+  /** vertices × 3, linear. */
+  colours?: Float32Array | undefined;
 }
 
 /** An axis-aligned box. */

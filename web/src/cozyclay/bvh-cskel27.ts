@@ -2,7 +2,7 @@ import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import type { BvhTable } from "../core/native.js";
 import type { Take } from "../core/types.js";
-import { warnOnce, wasm } from "./manners.js";
+import { warnOnce, wasm } from "./conventions.js";
 
 // In the order of their codes in bindings/studio/bvh.cpp.
 const CHANNELS = [

@@ -1,7 +1,7 @@
 import * as camera from "../core/camera.js";
 import * as record from "../core/camera-record.js";
 import * as framing from "../core/framing.js";
-import { selfStarting, wasm } from "./manners.js";
+import { selfStarting, wasm } from "./conventions.js";
 
 export const FULL_FRAME_DIAGONAL_MM = Math.sqrt(24 * 24 + 36 * 36);
 

@@ -1,5 +1,5 @@
 import { boxContact } from "../core/boxes.js";
-import { selfStarting } from "./manners.js";
+import { selfStarting } from "./conventions.js";
 
 export { parseBox } from "../core/boxes.js";
 

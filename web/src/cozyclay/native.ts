@@ -1,7 +1,7 @@
 import type { Warning } from "../core/error.js";
 import type { CoreApi } from "../core/native.js";
 import type { Placement, Take } from "../core/types.js";
-import { wasm } from "./manners.js";
+import { wasm } from "./conventions.js";
 
 type In = ArrayLike<number>;
 

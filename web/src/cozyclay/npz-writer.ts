@@ -1,8 +1,8 @@
 import * as check from "../core/checks.js";
-import { rawMembers } from "../core/numpy.js";
+import { rawMembers } from "../core/raw-array.js";
 import { checkedTake } from "../core/take.js";
 import type { Take } from "../core/types.js";
-import { wasm } from "./manners.js";
+import { wasm } from "./conventions.js";
 import { withPlainErrors } from "./plain-errors.js";
 import { type NpzMember, takeMembers } from "./take-members.js";
 

@@ -3,7 +3,7 @@ import { MarrowError, messageOf } from "../core/error.js";
 import { MAX_TAKE_BYTES } from "../core/limits.js";
 import { readTake } from "../core/take.js";
 import type { Take } from "../core/types.js";
-import { wasm } from "./manners.js";
+import { wasm } from "./conventions.js";
 
 export const CHARACTER_SCALE_MIN = 0.6;
 export const CHARACTER_SCALE_MAX = 1.5;
@@ -19,7 +19,7 @@ function decode(bytes: Bytes): DecodedMotion {
   const { warnings, personScale = 1, frames, fps, ...arrays } = readTake(bytes);
   // The core converts float64 and Fortran order; the Studio's own reader refuses both.
   const unfit = warnings.find(({ code }) => code === "not-studio-layout");
-  if (unfit) throw new MarrowError(unfit.code, unfit.message);
+  if (unfit) throw new MarrowError("bad-motion", unfit.message);
   return { frames, fps, personScale, ...arrays };
 }
 

@@ -3,7 +3,7 @@ import type { Object3D } from "three";
 import * as check from "../core/checks.js";
 import { writeFrame } from "../core/frame-input.js";
 import { TAKE_JOINTS } from "../core/take.js";
-import { wasm } from "./manners.js";
+import { wasm } from "./conventions.js";
 import type { Take } from "../core/types.js";
 import { type Posing, studioWasm } from "./native.js";
 import { plainError } from "./plain-errors.js";

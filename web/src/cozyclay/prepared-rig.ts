@@ -7,7 +7,7 @@ import {
   notedBindPose,
   restMatrices,
 } from "../three/rest-pose.js";
-import { warnOnce } from "./manners.js";
+import { warnOnce } from "./conventions.js";
 import { type Posing, studioWasm } from "./native.js";
 
 type BindPose = Map<Object3D, BindEntry>;

@@ -3,7 +3,7 @@ import type { Camera } from "../core/camera.js";
 import type { CameraRecord } from "../core/camera-record.js";
 import type { Vec3 } from "../core/types.js";
 import { projectPoint } from "./camera-math.js";
-import { selfStarting } from "./manners.js";
+import { selfStarting } from "./conventions.js";
 
 /** The twelve edges, as pairs of indices into `boxCorners`. */
 // prettier-ignore

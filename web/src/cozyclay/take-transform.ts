@@ -1,7 +1,7 @@
 import * as check from "../core/checks.js";
 import { parsePlacement, placeTake } from "../core/take.js";
 import type { Take } from "../core/types.js";
-import { wasm } from "./manners.js";
+import { wasm } from "./conventions.js";
 import { type Calibration, normalizeMotionCalibration } from "./motion-calibration.js";
 import { withPlainErrors } from "./plain-errors.js";
 import { type NpzMember, takeMembers } from "./take-members.js";

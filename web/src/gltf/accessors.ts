@@ -1,6 +1,6 @@
 import { Accessor, type GLTF, MathUtils, WebIO } from "@gltf-transform/core";
 
-import { checkLimit, MAX_VERTICES } from "../core/limits.js";
+import { checkLimit, MAX_INFLATED_BYTES } from "../core/limits.js";
 import type { Container } from "./container.js";
 import { itemAt, malformed } from "./malformed.js";
 
@@ -13,7 +13,7 @@ interface MeshoptRange {
   filter?: string;
 }
 
-async function viewBytes(binary: Uint8Array, view: GLTF.IBufferView): Promise<Uint8Array> {
+export async function viewBytes(binary: Uint8Array, view: GLTF.IBufferView): Promise<Uint8Array> {
   const { EXT_meshopt_compression, KHR_meshopt_compression } = view.extensions ?? {};
   const packed = (KHR_meshopt_compression ?? EXT_meshopt_compression) as MeshoptRange | undefined;
   const { byteOffset = 0, byteLength } = packed ?? view;
@@ -24,36 +24,71 @@ async function viewBytes(binary: Uint8Array, view: GLTF.IBufferView): Promise<Ui
   return MeshoptDecoder.decodeGltfBufferAsync(count, byteStride, bytes, mode, filter);
 }
 
-/** An accessor's values as floats, whether interleaved, sparse, quantised or packed by meshopt. */
-export async function readAccessor(container: Container, index: number): Promise<Float32Array> {
-  const { json, binary } = container;
-  const accessor = structuredClone(itemAt(json.accessors, index, "accessors"));
-  for (const count of [accessor.count, accessor.sparse?.count ?? 1]) {
-    if (!Number.isInteger(count) || count < 0)
-      malformed(`accessors[${index}] has ${count} elements.`);
-    checkLimit(count, MAX_VERTICES, `the count of accessors[${index}]`);
-  }
+/** Values by the index of their accessor. */
+export type Values = (accessor: number) => ArrayLike<number>;
 
-  // glTF-Transform gets a file of this accessor alone, so no extension can make it refuse.
+/** Accessors' values, whether interleaved, sparse, quantised or packed by meshopt. */
+export async function readAccessors(
+  { json, binary }: Container,
+  wanted: number[],
+): Promise<Values> {
+  const indices = [...new Set(wanted)];
+  const accessors = indices.map((index) =>
+    structuredClone(itemAt(json.accessors, index, "accessors")),
+  );
+  let unpacked = 0;
+  accessors.forEach(({ count, sparse, type }, at) => {
+    for (const claim of [count, sparse?.count ?? 0]) {
+      if (!Number.isInteger(claim) || claim < 0)
+        malformed(`accessors[${indices[at]}] has ${claim} elements.`);
+      unpacked += claim * Accessor.getElementSize(type) * Float32Array.BYTES_PER_ELEMENT;
+    }
+  });
+  checkLimit(unpacked, MAX_INFLATED_BYTES, "the unpacked size of its accessors");
+
+  // glTF-Transform gets a file of these accessors alone, so no extension can make it refuse.
   const buffers: GLTF.IBuffer[] = [];
   const bufferViews: GLTF.IBufferView[] = [];
   const resources: Record<string, Uint8Array<ArrayBuffer>> = {};
-  for (const user of [accessor, accessor.sparse?.indices, accessor.sparse?.values]) {
+  const places = new Map<number, number>();
+  for (const user of accessors.flatMap((own) => [own, own.sparse?.indices, own.sparse?.values])) {
     if (user?.bufferView === undefined) continue;
-    const view = itemAt(json.bufferViews, user.bufferView, "bufferViews");
-    const uri = `view${buffers.length}`;
-    const { byteLength } = (resources[uri] = new Uint8Array(await viewBytes(binary, view)));
-    const buffer = buffers.push({ uri, byteLength }) - 1;
-    user.bufferView = bufferViews.push({ ...view, buffer, byteOffset: 0, byteLength }) - 1;
+    if (!places.has(user.bufferView)) {
+      const view = itemAt(json.bufferViews, user.bufferView, "bufferViews");
+      const uri = `view${buffers.length}`;
+      checkLimit(
+        (unpacked += view.byteLength),
+        MAX_INFLATED_BYTES,
+        "the unpacked size of its accessors",
+      );
+      const { byteLength } = (resources[uri] = new Uint8Array(await viewBytes(binary, view)));
+      const buffer = buffers.push({ uri, byteLength }) - 1;
+      places.set(
+        user.bufferView,
+        bufferViews.push({ ...view, buffer, byteOffset: 0, byteLength }) - 1,
+      );
+    }
+    user.bufferView = places.get(user.bufferView)!;
   }
-  const alone = { asset: { version: "2.0" }, buffers, bufferViews, accessors: [accessor] };
-  const document = await new WebIO().readJSON({ json: alone, resources });
+  const alone = { asset: { version: "2.0" }, buffers, bufferViews, accessors };
+  const read = (await new WebIO().readJSON({ json: alone, resources })).getRoot().listAccessors();
 
-  const values = document.getRoot().listAccessors()[0].getArray() as ArrayLike<number> | null;
-  if (values?.length !== accessor.count * Accessor.getElementSize(accessor.type)) {
-    return malformed(`accessors[${index}] reaches outside its buffer view.`);
-  }
-  const floats = new Float32Array(values);
-  if (!accessor.normalized) return floats;
-  return floats.map((value) => MathUtils.decodeNormalizedInt(value, accessor.componentType));
+  const values = new Map<number, ArrayLike<number>>();
+  accessors.forEach((accessor, at) => {
+    const array = read[at].getArray() as ArrayLike<number> | null;
+    if (array?.length !== accessor.count * Accessor.getElementSize(accessor.type)) {
+      return malformed(`accessors[${indices[at]}] reaches outside its buffer view.`);
+    }
+    values.set(indices[at], denormalised(array, accessor));
+  });
+  return (index) => values.get(index)!;
+}
+
+export function denormalised(
+  array: ArrayLike<number>,
+  { normalized, componentType }: GLTF.IAccessor,
+): ArrayLike<number> {
+  return normalized
+    ? new Float32Array(array).map((value) => MathUtils.decodeNormalizedInt(value, componentType))
+    : array;
 }

@@ -2,6 +2,7 @@
 import { Accessor, type GLTF } from "@gltf-transform/core";
 
 import * as limits from "../core/limits.js";
+import { TRIANGLES } from "../core/scene.js";
 
 /** A count of the wrong type is left to the code that reads it, which names its place. */
 const counted = (value: unknown): number => (Number(value) > 0 ? Number(value) : 0);
@@ -29,23 +30,35 @@ export function checkUnpackedSize(json: GLTF.IGLTF): void {
 }
 
 /** A mesh counts for each of the `nodes` that uses it, and for each of its sets of weights. */
-export function checkVertexCount(
-  { meshes = [], accessors }: GLTF.IGLTF,
-  nodes: GLTF.INode[],
-): void {
-  const sizeOf = (attributes: Record<string, number>): number => {
-    const totals = [/^POSITION$/, /^JOINTS_/, /^WEIGHTS_/].map((pattern) => {
-      const names = Object.keys(attributes).filter((name) => pattern.test(name));
-      return sum(names.map((name) => counted(accessors?.[attributes[name]]?.count)));
-    });
+export function checkMeshSizes({ meshes = [], accessors }: GLTF.IGLTF, nodes: GLTF.INode[]): void {
+  const countOf = (accessor = -1): number => counted(accessors?.[accessor]?.count);
+  const verticesOf = ([{ attributes }]: GLTF.IMeshPrimitive[]): number => {
+    const totals = [/^POSITION$/, /^JOINTS_/, /^WEIGHTS_/].map((pattern) =>
+      sum(
+        Object.keys(attributes).map((name) => (pattern.test(name) ? countOf(attributes[name]) : 0)),
+      ),
+    );
     return Math.max(...totals);
   };
-  const sizes = meshes.map((mesh) => sum([...vertexSets(mesh).values()].map(sizeOf)));
-  const total = sum(nodes.map(({ mesh = -1 }) => sizes[mesh] ?? 0));
-  limits.checkLimit(total, limits.MAX_VERTICES, "its vertex count");
+  const bytesOf = (group: GLTF.IMeshPrimitive[]): number =>
+    12 * countOf(group[0].attributes.POSITION) * (group[0].targets?.length ?? 0) +
+    12 * sum(group.map(({ indices, attributes }) => countOf(indices ?? attributes.POSITION)));
+  const total = (sizeOf: (group: GLTF.IMeshPrimitive[]) => number): number => {
+    const sizes = meshes.map((mesh) => sum(vertexGroups(mesh).map(sizeOf)));
+    return sum(nodes.map(({ mesh = -1 }) => sizes[mesh] ?? 0));
+  };
+  limits.checkLimit(total(verticesOf), limits.MAX_VERTICES, "its vertex count");
+  limits.checkLimit(total(bytesOf), limits.MAX_INFLATED_BYTES, "the size of its faces and morphs");
 }
 
-/** By their positions' accessor. The primitives of one mesh often share their vertices. */
-export function vertexSets({ primitives }: GLTF.IMesh): Map<number, Record<string, number>> {
-  return new Map(primitives.map(({ attributes }) => [attributes.POSITION, attributes]));
+/** The primitives that have faces, by the vertices that they share, as those of a VRM often do. */
+export function vertexGroups({ primitives }: GLTF.IMesh): GLTF.IMeshPrimitive[][] {
+  const groups = new Map<string, GLTF.IMeshPrimitive[]>();
+  for (const primitive of primitives) {
+    const { attributes, targets, extensions, mode = TRIANGLES } = primitive;
+    if (mode < TRIANGLES || attributes.POSITION === undefined) continue;
+    const key = JSON.stringify([attributes, targets, extensions?.KHR_draco_mesh_compression]);
+    if (!groups.get(key)?.push(primitive)) groups.set(key, [primitive]);
+  }
+  return [...groups.values()];
 }

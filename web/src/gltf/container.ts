@@ -1,4 +1,4 @@
-import { BufferUtils, type GLTF } from "@gltf-transform/core";
+import { Accessor, BufferUtils, type GLTF } from "@gltf-transform/core";
 
 import { GENERATOR } from "../core/signature.js";
 
@@ -8,6 +8,8 @@ export interface Container {
   binary: Uint8Array;
   /** GLB chunks that only some extension understands, with their headers. */
   otherChunks: Uint8Array;
+  /** Why each image that is not in it could not be read. */
+  missingImages?: string[] | undefined;
 }
 
 export const GLB_MAGIC = 0x46546c67;
@@ -47,9 +49,25 @@ export class ContainerBuilder {
     return (this.json.bufferViews ??= []).push(view) - 1;
   }
 
-  addAccessor(values: Float32Array, fields: Omit<GLTF.IAccessor, "componentType">): number {
-    const bufferView = this.addView(BufferUtils.toView(values));
-    return (this.json.accessors ??= []).push({ bufferView, componentType: 5126, ...fields }) - 1;
+  addAccessor(
+    values: Float32Array | Uint16Array | Uint32Array,
+    type: GLTF.AccessorType,
+    bounds?: { min: ArrayLike<number>; max: ArrayLike<number> },
+  ): number {
+    const { FLOAT, UNSIGNED_INT, UNSIGNED_SHORT } = Accessor.ComponentType;
+    const accessor = {
+      bufferView: this.addView(BufferUtils.toView(values)),
+      componentType:
+        values instanceof Float32Array
+          ? FLOAT
+          : values instanceof Uint32Array
+            ? UNSIGNED_INT
+            : UNSIGNED_SHORT,
+      type,
+      count: values.length / Accessor.getElementSize(type),
+      ...(bounds && { min: Array.from(bounds.min), max: Array.from(bounds.max) }),
+    };
+    return (this.json.accessors ??= []).push(accessor) - 1;
   }
 
   finish(): Container {

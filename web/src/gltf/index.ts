@@ -1,4 +1,4 @@
-export { retargetForBvh } from "./character-bvh.js";
+export { retargetForBvh } from "../core/bvh-body.js";
 export { type CharacterAnimation, writeCharacter } from "./write-character.js";
 export { type CharacterOptions, type GltfCharacter, readCharacter } from "./read-character.js";
 export { clipToGlb, type GlbOptions } from "./skeleton-glb.js";

@@ -29,6 +29,8 @@ const ITSELF = "";
 
 /** Reaches nothing but what the caller hands over. */
 class SuppliedFiles extends PlatformIO {
+  /** A file that could not be supplied reads as empty, since an image may be done without. */
+  readonly failures = new Map<Uint8Array, MarrowError>();
   #suppliedBytes = 0;
 
   constructor(
@@ -55,7 +57,9 @@ class SuppliedFiles extends PlatformIO {
       return check.bytes(await this.readFile(uri), "what readFile returns");
     } catch (cause) {
       const message = `it needs the file "${uri}": ${messageOf(cause)}`;
-      throw new MarrowError("gltf-missing-file", message, { cause });
+      const none = new Uint8Array();
+      this.failures.set(none, new MarrowError("gltf-missing-file", message, { cause }));
+      return none;
     }
   }
 
@@ -101,8 +105,8 @@ function checkLists(json: GLTF.IGLTF): void {
   if (!Array.isArray(extensionsUsed)) malformed("extensionsUsed must be a list.");
 }
 
-async function parse(file: Uint8Array, readFile: FileReader | undefined): Promise<JSONDocument> {
-  const document = await new SuppliedFiles(file, readFile).readAsJSON(ITSELF).catch((cause) => {
+async function parse(file: Uint8Array, files: SuppliedFiles): Promise<JSONDocument> {
+  const document = await files.readAsJSON(ITSELF).catch((cause) => {
     if (!(cause instanceof SyntaxError)) throw cause;
     return malformed(`this is not glTF (JSON in UTF-8), GLB or VRM: ${cause.message}`, cause);
   });
@@ -158,9 +162,13 @@ function mergeBuffers(builder: ContainerBuilder, resources: JSONDocument["resour
   });
 }
 
-function embedImages(builder: ContainerBuilder, resources: JSONDocument["resources"]): void {
+function embedImages(
+  builder: ContainerBuilder,
+  resources: JSONDocument["resources"],
+  { failures }: SuppliedFiles,
+): void {
   for (const image of builder.json.images ?? []) {
-    if (!image.uri) continue;
+    if (!image.uri || failures.has(resources[image.uri])) continue;
     const data = resources[image.uri];
     const ending = image.uri.split(/[./]/).at(-1) ?? "";
     image.mimeType =
@@ -176,9 +184,19 @@ function embedImages(builder: ContainerBuilder, resources: JSONDocument["resourc
 export async function readContainer(file: Uint8Array, readFile?: FileReader): Promise<Container> {
   checkLimit(file.length, MAX_FILE_BYTES, "the file's size in bytes");
   const otherChunks = otherChunksOf(file);
-  const { json, resources } = await parse(file, readFile);
+  const files = new SuppliedFiles(file, readFile);
+  const { json, resources } = await parse(file, files);
+  for (const { uri = "" } of json.buffers ?? []) {
+    if (files.failures.has(resources[uri])) throw files.failures.get(resources[uri])!;
+  }
   const builder = new ContainerBuilder({ json, binary: new Uint8Array(), otherChunks });
   mergeBuffers(builder, resources);
-  embedImages(builder, resources);
-  return builder.finish();
+  embedImages(builder, resources, files);
+  const missingImages = [...new Set(Array.from(files.failures.values(), ({ message }) => message))];
+  return { ...builder.finish(), missingImages };
+}
+
+/** A character that is to be written again must have its images. */
+export function checkHasImages({ missingImages: [reason] = [] }: Container): void {
+  if (reason !== undefined) throw new MarrowError("gltf-missing-file", reason);
 }

@@ -4,41 +4,76 @@ import {
   SOURCE_OPTIONS,
   type SourceOptions,
 } from "../core/analysis.js";
+import { checkedClip, clipOf } from "../core/checked.js";
+import { MarrowError } from "../core/error.js";
+import type { Clip, ClipSource } from "../core/model.js";
 import { known } from "../core/options.js";
-import type { Clip } from "../core/types.js";
-import { addAnimation, checkedName } from "./animation.js";
+import { addAnimation, checkedName, jointChannels } from "./animation.js";
 import { ContainerBuilder, emptyContainer, packGlb } from "./container.js";
-import { adopt, jointNodes } from "./joint-nodes.js";
-import { transformOf } from "./matrices.js";
+import { adopt, jointNodes, rootsOf } from "./joint-nodes.js";
+import { transformOf } from "./node-tree.js";
 
 export interface GlbOptions extends SourceOptions {
-  /** The animation's name. */
+  /** The animation's name. The clip's own by default. */
   name?: string | undefined;
 }
 
-/** Any clip as a GLB of its own skeleton, under one node that stands it on the floor in metres. */
-export function clipToGlb(
-  clip: Clip,
-  options: GlbOptions = {},
-): { bytes: Uint8Array; source: ClipAnalysis } {
-  const { name, ...sourceOptions } = known(options, { ...SOURCE_OPTIONS, name: 1 });
-  const source = analyseClip(clip, sourceOptions);
-
-  const nodes = jointNodes(clip);
-  const joints = [...nodes.keys()];
-  clip.endSiteParents.forEach((parent, site) => {
-    const translation = Array.from(clip.endSiteOffsets.slice(site * 3, site * 3 + 3));
-    adopt(nodes, parent, nodes.push({ name: `${clip.jointNames[parent]}_end`, translation }) - 1);
+/** Clips of one skeleton as a GLB of it, under one node that stands it on the floor in metres. */
+export function skeletonGlb(clips: Clip[], toWorld: Float64Array): Uint8Array {
+  const checked = clips.map(checkedClip);
+  const skeleton = checked.reduce((largest, clip) =>
+    clip.parents.length > largest.parents.length ? clip : largest,
+  );
+  const isOnSkeleton = ({ jointNames, offsets }: Clip): boolean =>
+    jointNames.every((name, joint) => name === skeleton.jointNames[joint]) &&
+    offsets.every((value, at) => value === skeleton.offsets[at]);
+  if (!checked.every(isOnSkeleton)) {
+    throw new MarrowError(
+      "other-skeleton",
+      "these clips have different skeletons. Save one at a time, or give a character.",
+    );
+  }
+  const nodes = jointNodes(skeleton);
+  skeleton.endSiteParents.forEach((parent, site) => {
+    const translation = Array.from(skeleton.endSiteOffsets.slice(site * 3, site * 3 + 3));
+    adopt(
+      nodes,
+      parent,
+      nodes.push({ name: `${skeleton.jointNames[parent]}_end`, translation }) - 1,
+    );
   });
   // A skin is what makes importers take nodes for bones.
   const skins = [{ joints: [...nodes.keys()] }];
-  const children = joints.filter((joint) => clip.parents[joint] < 0);
-  const placement = transformOf({ matrix: [...source.toWorld] });
-  const root = nodes.push({ name: "Skeleton", ...placement, children }) - 1;
+  const root =
+    nodes.push({
+      name: "Skeleton",
+      ...transformOf({ matrix: [...toWorld] }),
+      children: rootsOf(skeleton),
+    }) - 1;
 
   const builder = new ContainerBuilder(emptyContainer());
   Object.assign(builder.json, { scene: 0, scenes: [{ nodes: [root] }], nodes, skins });
-  const timed = { ...clip, frameTime: 1 / source.fps };
-  addAnimation(builder, { name: checkedName(name), clip: timed, nodes: joints });
-  return { bytes: packGlb(builder.finish()), source };
+  for (const clip of clips) {
+    addAnimation(
+      builder,
+      checkedName(clip.name),
+      clip,
+      jointChannels(builder.json, clip, [...clip.parents.keys()]),
+    );
+  }
+  return packGlb(builder.finish());
+}
+
+/** Any clip as a GLB of its own skeleton, in metres. */
+export function clipToGlb(
+  given: ClipSource,
+  options: GlbOptions = {},
+): { bytes: Uint8Array; source: ClipAnalysis } {
+  const clip = clipOf(given);
+  const { name = clip.name, ...sourceOptions } = known(options, { ...SOURCE_OPTIONS, name: 1 });
+  const source = analyseClip(clip, sourceOptions);
+  return {
+    bytes: skeletonGlb([{ ...clip, name, frameTime: 1 / source.fps }], source.toWorld),
+    source,
+  };
 }

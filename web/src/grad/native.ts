@@ -1,8 +1,8 @@
 import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 
-import type { RawCharacter } from "../core/character.js";
 import type { Warning } from "../core/error.js";
 import { init as initCore } from "../core/native.js";
+import type { RawCharacter } from "../core/raw-types.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
 import type { FloatArray, SkinnedMesh } from "../core/types.js";
 import start from "../wasm/grad.js";

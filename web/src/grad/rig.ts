@@ -1,7 +1,8 @@
-import { type Character, toRawCharacter } from "../core/character.js";
+import { toRawCharacter } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import type { Warning } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
+import type { Character } from "../core/model.js";
 import { known } from "../core/options.js";
 import { TAKE_JOINTS } from "../core/take.js";
 import type { FloatArray, SkinnedMesh } from "../core/types.js";

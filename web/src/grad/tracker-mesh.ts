@@ -1,9 +1,9 @@
 import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 
+import { checkedMesh } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import { MarrowError, messageOf } from "../core/error.js";
 import { known } from "../core/options.js";
-import { checkedMesh } from "../core/skin.js";
 import type { SkinnedMesh } from "../core/types.js";
 import { grad } from "./native.js";
 

@@ -1,6 +1,6 @@
+import type { Clip } from "../core/model.js";
 import { init as initCore } from "../core/native.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
-import type { Clip } from "../core/types.js";
 import start from "../wasm/ik.js";
 import type { Fit, PlanNames, SkeletonFit } from "./types.js";
 

@@ -1,7 +1,8 @@
+import { checkedClip, checkedSkeleton, NO_END_SITES } from "../core/checked.js";
 import * as check from "../core/checks.js";
-import { checkedClip } from "../core/clip.js";
+import { restClip } from "../core/clip.js";
+import type { Clip, Skeleton } from "../core/model.js";
 import { known, withoutSlips } from "../core/options.js";
-import type { Clip, Skeleton } from "../core/types.js";
 import { checkedKeypoints, jointIndex } from "./keypoints.js";
 import { ik } from "./native.js";
 import { checkedPoses, planFile, planNames } from "./plan.js";
@@ -29,17 +30,7 @@ export interface SkeletonFitOptions extends ClipRate {
 function asClip(skeleton: SkeletonSource): Clip {
   const source = check.object(skeleton, "skeleton");
   if ("rotations" in source) return checkedClip(source);
-  const joints = check.rows(source.parents, "skeleton.parents", 1);
-  return checkedClip({
-    endSiteParents: new Int32Array(),
-    endSiteOffsets: new Float64Array(),
-    ...source,
-    frameCount: 1,
-    frameTime: 1,
-    rotations: Float64Array.from({ length: joints * 4 }, (_, i) => Number(i % 4 === 3)),
-    translatedJoints: new Int32Array(),
-    translations: new Float64Array(),
-  });
+  return restClip(checkedSkeleton({ ...NO_END_SITES, ...source }, "skeleton"));
 }
 
 function frameTimeOf({ fps = 30 }: ClipRate): number {

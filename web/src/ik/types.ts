@@ -1,5 +1,6 @@
 import type { Bytes } from "../core/checks.js";
-import type { Clip, Vec3 } from "../core/types.js";
+import type { Clip } from "../core/model.js";
+import type { Vec3 } from "../core/types.js";
 
 /** Keys that begin `x-` are kept, and mean nothing to the solver. */
 type Extensible = Record<`x-${string}`, unknown>;

@@ -5,8 +5,7 @@ import { assembleBody, chooseModel, GENDER_FOLDER, modelName } from "../body/bod
 import type { BodyModel } from "../body/body-model.js";
 import type { BodyPreference } from "../body/types.js";
 import * as check from "../core/checks.js";
-import { namingFile, readInput } from "./files.js";
-import { isFolder, namesIn } from "./motion-file.js";
+import { isFolder, namesIn, namingFile, readInput } from "./files.js";
 
 /** A folder's names, and those in its folders for each gender. */
 export function bodyNamesIn(folder: string): string[] {

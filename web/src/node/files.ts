@@ -26,6 +26,15 @@ export function namingFile<T>(path: string, work: () => T): T {
   }
 }
 
+/** The same, for work that takes its time. */
+export async function namingFileLater<T>(path: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (cause) {
+    throw namedError(path, cause);
+  }
+}
+
 export function checkedPath(path: unknown, name: string): string {
   const isSound = typeof path === "string" && path !== "" && !path.includes("\0");
   return isSound ? path : check.refuse(name, "a path", path);
@@ -131,18 +140,29 @@ export function foldedName(name: string): string {
   return name.normalize().toLowerCase();
 }
 
-export type FileKind = "npz" | "npy" | "json" | "gltf" | "bvh";
+/** A request that makes no sense, as against a bad file. The command exits with 2 for it. */
+export function refuseUsage(message: string): never {
+  throw new MarrowError("bad-usage", message);
+}
 
-/** By content, because names lie; by name only where the content says nothing. */
-export function kindOf(path: string, bytes: Uint8Array): FileKind {
-  const start = new TextDecoder().decode(bytes.subarray(0, 256));
-  if (start.startsWith("PK")) return "npz";
-  if (start.startsWith("NUMPY", 1)) return "npy";
-  if (start.startsWith("glTF")) return "gltf";
-  if (start.trimStart().startsWith("{")) {
-    return /"asset"\s*:/.test(new TextDecoder().decode(bytes)) ? "gltf" : "json";
+export function isFolder(path: string): boolean {
+  return fs.existsSync(path) && fs.statSync(path).isDirectory();
+}
+
+/** A folder's names in order, without the hidden ones. */
+export function namesIn(folder: string): string[] {
+  try {
+    return fs
+      .readdirSync(folder)
+      .filter((name) => !name.startsWith("."))
+      .sort();
+  } catch (cause) {
+    throw new MarrowError("io", `${folder}: cannot read it: ${messageOf(cause)}.`, { cause });
   }
-  if (/hierarchy/i.test(start)) return "bvh";
-  if (/\.(gltf|glb|vrma?)$/i.test(path)) return "gltf";
-  return (/\.(npz|npy|json)$/.exec(path.toLowerCase())?.[1] as FileKind | undefined) ?? "bvh";
+}
+
+/** Reads a file whenever it is asked to, but a pipe only the first time. */
+export function rereadable(path: string): () => Uint8Array {
+  let piped: Uint8Array | undefined;
+  return () => (isStream(path) ? (piped ??= readInput(path)) : readInput(path));
 }

@@ -1,7 +1,7 @@
-import type { RawCharacter } from "../core/character.js";
 import { init as initCore, type View } from "../core/native.js";
+import type { RawCharacter } from "../core/raw-types.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
-import type { Box, BoxContact, Clip, Placement } from "../core/types.js";
+import type { Box, BoxContact, Placement } from "../core/types.js";
 import start from "../wasm/render.js";
 
 type In = ArrayLike<number>;
@@ -37,8 +37,7 @@ export interface RenderApi extends BaseApi {
   pngOfDepth(image: object): Uint8Array;
   drawPoints(image: object, points: In, parents: In | undefined, colours: In, radius: number): void;
 
-  createPoser(bones: object, clip: Clip, boneOfJoint: In, standing: Standing): Address;
-  poseClip(poser: Address, frame: number): Float64Array;
+  standingMatrix(standing: Standing, own: In): Float64Array;
   standPoints(points: In, standing: Standing): void;
 }
 

@@ -1,4 +1,4 @@
-import type { Humanoid, Role } from "../core/bone-map.js";
+import type { Humanoid, Role } from "../core/roles.js";
 import type { Rgb } from "./images.js";
 
 export interface BodyPart {

@@ -1,12 +1,13 @@
-import type { BoneMap } from "../core/bone-map.js";
 import { parseSceneBox } from "../core/boxes.js";
 import { type Camera, flatMatrix } from "../core/camera.js";
-import { type Character, type MeshPart, toRawCharacter } from "../core/character.js";
+import { toRawCharacter } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
+import type { Character, MeshPart } from "../core/model.js";
 import { known } from "../core/options.js";
 import { analyseTarget } from "../core/retarget.js";
+import type { BoneMap } from "../core/roles.js";
 import type { SceneBox } from "../core/types.js";
 import { checkedPixels, type Image, type Rgb } from "./images.js";
 import { render } from "./native.js";

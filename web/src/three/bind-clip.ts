@@ -1,114 +1,74 @@
-import {
-  AdditiveAnimationBlendMode,
-  type AnimationClip,
-  type Interpolant,
-  InterpolateDiscrete,
-  InterpolateLinear,
-  type KeyframeTrack,
-  type Object3D,
-} from "three";
+import type { AnimationClip, Object3D } from "three";
 
-import * as check from "../core/checks.js";
-import { checkedClip } from "../core/clip.js";
+import { checkedClip, checkedMorphTracks, clipOf } from "../core/checked.js";
 import { MarrowError, type Warning } from "../core/error.js";
-import type { Clip } from "../core/types.js";
-import { matchJoints } from "./match-joints.js";
-import { CHANNELS, type RawTrack, type TrackSource } from "./native.js";
-import { listed, type NodeNames } from "./node-names.js";
+import type { Clip, ClipSource } from "../core/model.js";
+import { listed } from "../core/names.js";
+import { FIT } from "../core/raw-types.js";
+import { retarget } from "../core/retarget.js";
+import { type BoundClip, unmatchedWarnings } from "../play/clip-library.js";
+import { play } from "../play/native.js";
+import { indexOfEach } from "./hierarchy.js";
+import { isAnimationClip, nodeTracks, rawTracks } from "./keyframes.js";
+import type { NodeNames } from "./node-names.js";
+import { matchTargetOf, skeletonOfNodes } from "./skeleton.js";
+import { nodeTargetOf } from "./target.js";
 
-// Curved tracks become straight stretches this long.
-const CURVE_STEP_SECONDS = 1 / 120;
-const MAX_STEPS_PER_KEY = 256;
+export type Playable = ClipSource | AnimationClip;
 
-/** A clip whose joints or tracks have found their nodes. */
-export interface Binding {
-  targets: Object3D[];
-  duration: number;
-  /** It was made by `AnimationUtils.makeClipAdditive`. */
-  holdsDifferences: boolean;
+/** A Marrow clip that suits some nodes, and the one that each of its joints drives. */
+export interface FittedClip {
+  clip: Clip;
+  driven: (Object3D | undefined)[];
   warnings: Warning[];
-  /** Leaves out the nodes that `index` lacks. */
-  source(index: Map<Object3D | null | undefined, number>): TrackSource;
 }
 
-function unmatchedWarnings(kind: string, missing: string[], matches: number): Warning[] {
-  if (missing.length === 0) return [];
-  const message = `no node is named as the ${kind} ${listed(missing)}.`;
-  if (matches > 0) return [{ code: "unmatched-joints", message }];
-  throw new MarrowError(
-    "no-matching-joints",
-    `${message} Pass the character's root, or retarget the clip to it first.`,
-  );
+/** Nothing unless both are humanoids. */
+function retargetedOnto(clip: Clip, root: Object3D): FittedClip | undefined {
+  try {
+    const { nodes, target } = nodeTargetOf(root);
+    const result = retarget(clip, target);
+    return { ...result, driven: Array.from(result.bones, (bone) => nodes[bone]) };
+  } catch (error) {
+    if (error instanceof MarrowError && ["not-humanoid", "bad-rig"].includes(error.code)) return;
+    throw error;
+  }
 }
 
-export function bindJoints(given: Clip, names: NodeNames): Binding {
-  const clip = checkedClip(given);
-  const matched = matchJoints(clip, names);
-  const targets = matched.filter((node) => node !== undefined);
-  const missing = clip.jointNames.filter((_, joint) => !matched[joint]);
+/** The clip as it is if it was made for these nodes, the first of which is their root; else retargeted. */
+export function fitClip(clip: Clip, nodes: Object3D[]): FittedClip {
+  const { nodes: matched, fit } = play.api.matchJoints(checkedClip(clip), matchTargetOf(nodes));
+  const moved = fit === FIT.same ? undefined : retargetedOnto(clip, nodes[0]);
+  if (moved) return moved;
+  if (fit === FIT.contrary) {
+    const message =
+      "this clip's bones run other ways than the character's, and only a humanoid's can be retargeted onto a humanoid. If both are, give their roles to retargetToThree.";
+    throw new MarrowError("other-skeleton", message);
+  }
+  const missing = clip.jointNames.filter((_, joint) => matched[joint] < 0);
+  const warnings = unmatchedWarnings("joints", missing, matched.length - missing.length);
+  return { clip, driven: Array.from(matched, (node) => nodes[node]), warnings };
+}
+
+/** Clips bind to any of `names`, and drive those that are among `posed`. */
+export function bindPlayable(given: Playable, names: NodeNames, posed: Object3D[]): BoundClip {
+  const index = indexOfEach(posed);
+  if (isAnimationClip(given)) {
+    const found = nodeTracks(given, names, false);
+    const { duration, holdsDifferences, warnings } = found;
+    return { source: { tracks: rawTracks(found, index) }, duration, holdsDifferences, warnings };
+  }
+  const { clip, driven, warnings } = fitClip(clipOf(given), names.nodes);
+  const morphs = checkedMorphTracks(clip).map(({ name }) => name);
+  const message = `only position, quaternion and scale tracks are used, not ${listed(morphs)}.`;
   return {
-    targets,
+    source: {
+      clip: checkedClip(clip),
+      nodeOfJoint: driven.map((node) => index.get(node) ?? -1),
+      nodeScales: skeletonOfNodes(posed).restScales,
+    },
     duration: (clip.frameCount - 1) * clip.frameTime,
     holdsDifferences: false,
-    warnings: unmatchedWarnings("joints", missing, targets.length),
-    source: (index) => ({ clip, nodeOfJoint: matched.map((node) => index.get(node) ?? -1) }),
+    warnings: morphs.length > 0 ? [...warnings, { code: "ignored-tracks", message }] : warnings,
   };
-}
-
-/** Splines and Béziers are read through the track's own interpolant. */
-function keysOf(track: KeyframeTrack): Pick<RawTrack, "stepped" | "times" | "values"> {
-  const { times, values } = track;
-  const interpolation = track.getInterpolation();
-  const stepped = interpolation === InterpolateDiscrete;
-  if (stepped || interpolation === InterpolateLinear) return { stepped, times, values };
-  const curve = (track as unknown as { createInterpolant(): Interpolant }).createInterpolant();
-  const dense = Array.from(times).flatMap((time, key) => {
-    const gap = (times[key + 1] ?? time) - time;
-    const steps = Math.min(Math.ceil(gap / CURVE_STEP_SECONDS), MAX_STEPS_PER_KEY) || 1;
-    return Array.from({ length: steps }, (_, step) => time + (gap * step) / steps);
-  });
-  return { stepped, times: dense, values: dense.flatMap((time) => [...curve.evaluate(time)]) };
-}
-
-/** More lenient than three.js's parser, which takes a colon or a slash for a folder. */
-function trackNode(path: string, names: NodeNames): Object3D | undefined {
-  if (path === "") return names.nodes[0];
-  const bone = /\.bones\[(.+)\]$/.exec(path)?.[1];
-  return names.first(bone ?? path) ?? names.first(path.replace(/^.*[/:](?=.)/, ""));
-}
-
-export function bindTracks(clip: AnimationClip, names: NodeNames): Binding {
-  if (!isAnimationClip(clip)) check.refuse("clip", "a THREE.AnimationClip", clip);
-  const bound: { node: Object3D; keys: Omit<RawTrack, "node"> }[] = [];
-  const missing: string[] = [];
-  const ignored: string[] = [];
-  for (const track of clip.tracks) {
-    const { name } = track;
-    const dot = name.lastIndexOf(".");
-    const channel = (CHANNELS as readonly string[]).indexOf(name.slice(dot + 1));
-    const node = trackNode(name.slice(0, Math.max(dot, 0)), names);
-    if (channel < 0) ignored.push(name);
-    else if (!node) missing.push(name);
-    else bound.push({ node, keys: { name, channel, ...keysOf(track) } });
-  }
-  const warnings = unmatchedWarnings("tracks", missing, bound.length);
-  if (ignored.length > 0) {
-    const message = `only position, quaternion and scale tracks are used, not ${listed(ignored)}.`;
-    warnings.push({ code: "ignored-tracks", message });
-  }
-  return {
-    targets: bound.map(({ node }) => node),
-    duration: check.within(clip.duration, "clip.duration", 0, Number.MAX_SAFE_INTEGER),
-    holdsDifferences: clip.blendMode === AdditiveAnimationBlendMode,
-    warnings,
-    source: (index) => ({
-      tracks: bound
-        .map(({ node, keys }) => ({ ...keys, node: index.get(node) ?? -1 }))
-        .filter(({ node }) => node >= 0),
-    }),
-  };
-}
-
-export function isAnimationClip(clip: Clip | AnimationClip): clip is AnimationClip {
-  return Array.isArray((check.object(clip, "clip") as AnimationClip).tracks);
 }

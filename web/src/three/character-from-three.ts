@@ -1,43 +1,50 @@
-import { Matrix4, type Mesh, type Object3D } from "three";
+import type { Mesh, Object3D } from "three";
 
-import { type Character, fromRawCharacter } from "../core/character.js";
+import { IDENTITY } from "../core/checked.js";
 import * as check from "../core/checks.js";
+import type { Character } from "../core/model.js";
 import { known } from "../core/options.js";
-import { type Attribute, flatValues, triangleCorners } from "./attributes.js";
+import { assembleCharacter, rigidSkin, type SceneMesh, TRIANGLES } from "../core/scene.js";
+import { type Attribute, flatValues } from "./attributes.js";
 import { characterNodes, checkObject3D } from "./hierarchy.js";
-import { drawnMeshes, isSkinned } from "./meshes.js";
-import { play } from "./native.js";
-import { restWorlds } from "./rest-worlds.js";
-import { isBone, notedBindPose, restMatrices } from "./rest-pose.js";
+import { drawnMeshes, isSkinned, morphNamesOf } from "./meshes.js";
+import { isBone } from "./rest-pose.js";
+import { restSkeleton } from "./skeleton.js";
 
-// No body is this tall in metres; FBX files are in centimetres.
-const MAX_HEIGHT_METRES = 20;
-const CENTIMETRE = 0.01;
+function morphsOf(mesh: Mesh): SceneMesh["morphs"] {
+  const { morphAttributes, morphTargetsRelative, attributes } = mesh.geometry;
+  const names = morphNamesOf(mesh);
+  return (morphAttributes.position ?? []).map((target, i) => {
+    const base = morphTargetsRelative ? undefined : flatValues(attributes.position);
+    const values = flatValues(target);
+    const offsets = base ? Float32Array.from(values, (value, at) => value - base[at]) : values;
+    return {
+      name: names[i] ?? String(i),
+      restWeight: mesh.morphTargetInfluences?.[i] || 0,
+      offsets,
+    };
+  });
+}
 
-function sceneMesh(mesh: Mesh, nodes: Object3D[]): object {
+function hangsFromBone(node: Object3D | null): boolean {
+  return node !== null && (isBone(node) || hangsFromBone(node.parent));
+}
+
+function sceneMesh(mesh: Mesh, nodes: Object3D[]): SceneMesh {
   const { position, normal, skinIndex, skinWeight } = mesh.geometry.attributes as Record<
     string,
-    Attribute | undefined
+    Attribute
   >;
-  const count = position?.count ?? 0;
   const shape = {
-    name: mesh.name,
-    positions: position && flatValues(position),
+    name: String(mesh.name),
+    positions: flatValues(position),
     normals: normal && flatValues(normal),
-    faces: triangleCorners(mesh.geometry),
+    faceRuns: [{ mode: TRIANGLES, indices: mesh.geometry.index?.array }],
+    morphs: morphsOf(mesh),
   };
-  if (!isSkinned(mesh) || !skinIndex || !skinWeight) {
-    const rigid = {
-      influences: 1,
-      skinIndices: new Uint8Array(count),
-      skinWeights: new Uint8Array(count).fill(1),
-    };
-    return {
-      ...shape,
-      ...rigid,
-      nodes: [nodes.indexOf(mesh)],
-      bindInverses: new Matrix4().elements,
-    };
+  if (!isSkinned(mesh)) {
+    const isScenery = !hangsFromBone(mesh) && nodes.some(isBone);
+    return { ...shape, ...rigidSkin(position.count, nodes.indexOf(mesh), IDENTITY), isScenery };
   }
   const { bones, boneInverses } = check.object(mesh.skeleton, `the skeleton of ${mesh.name}`);
   return {
@@ -52,47 +59,42 @@ function sceneMesh(mesh: Mesh, nodes: Object3D[]): object {
   };
 }
 
-/** The root's own scale, unless that would leave the bones as tall as a building. */
-function guessRootScale(root: Object3D, parents: number[], rest: Float64Array): number {
-  const height = Math.max(
-    ...restWorlds(parents, rest).map(({ elements }) => Math.abs(elements[13])),
-  );
-  return root.scale.y * (height * root.scale.y > MAX_HEIGHT_METRES ? CENTIMETRE : 1);
+interface Assembly {
+  rootScale?: number | undefined;
+  /** Leave each node a bone of its own. */
+  keepsTwins?: boolean;
+  /** Further attributes of a mesh. */
+  attributesOf?: (mesh: Mesh) => Partial<SceneMesh>;
 }
 
-function assemble(
+/** A character and, with `keepsTwins`, the node that carries each of its bones. */
+export function characterWithNodes(
   root: Object3D,
-  options: { rootScale?: number },
-  nameOf: (node: Object3D, index: number) => string,
+  { rootScale, keepsTwins, attributesOf }: Assembly,
 ): { character: Character; nodes: Object3D[] } {
   checkObject3D(root, "root");
   const meshes = drawnMeshes(root);
   const carriers = new Set<Object3D>(
     meshes.flatMap<Object3D>((mesh) => (isSkinned(mesh) ? (mesh.skeleton?.bones ?? []) : mesh)),
   );
-  const { nodes, parents } = characterNodes(
-    root,
-    (object) => isBone(object) || carriers.has(object),
+  const { nodes } = characterNodes(root, (object) => isBone(object) || carriers.has(object));
+  const character = assembleCharacter(
+    restSkeleton(root, nodes),
+    meshes.map((mesh) => ({ ...sceneMesh(mesh, nodes), ...attributesOf?.(mesh) })),
+    {
+      rootScale: check.positive(rootScale === undefined ? root.scale.y : rootScale, "rootScale"),
+      guessesCentimetres: rootScale === undefined,
+      mergesTwins: !keepsTwins,
+    },
   );
-  const rest = restMatrices(nodes, notedBindPose(root));
-  const { rootScale = guessRootScale(root, parents, rest) } = known(options, { rootScale: 1 });
-  const character = fromRawCharacter(
-    play.api.assembleCharacter(
-      {
-        boneNames: nodes.map(nameOf),
-        boneParents: parents,
-        restMatrices: rest,
-      },
-      meshes.map((mesh) => sceneMesh(mesh, nodes)),
-      check.positive(rootScale, "rootScale"),
-    ),
-  );
+  // The further bones, of meshes that were bound differently, sit on their parents.
+  for (const parent of character.boneParents.slice(nodes.length)) nodes.push(nodes[parent]);
   return { character, nodes };
 }
 
 /**
- * Copies a three.js character into plain data: the bones below `root`, at rest, and its visible
- * meshes in traversal order. The root's position and rotation are left out, as are morph targets.
+ * Copies a three.js character into plain data: the bones below `root`, in their bind pose, and its
+ * visible meshes in traversal order. The root's position and rotation are left out.
  *
  * `rootScale` is the metres in one of the bones' units. By default it is the root's scale, and a
  * character that would then be over 20 m tall is taken to be in centimetres.
@@ -101,16 +103,7 @@ export function characterFromThree(
   root: Object3D,
   options: { rootScale?: number } = {},
 ): Character {
-  return assemble(root, options, (node) => String(node.name)).character;
-}
-
-/** A character, and the node that carries each of its bones. */
-export function characterWithNodes(root: Object3D): { character: Character; nodes: Object3D[] } {
-  // Under names that all differ, no two nodes become one bone.
-  const { character, nodes } = assemble(root, {}, (_, index) => String(index));
-  // The further bones, of meshes that were bound differently, sit on their parents.
-  for (const parent of character.boneParents.slice(nodes.length)) nodes.push(nodes[parent]);
-  return { character: { ...character, boneNames: nodes.map((node) => String(node.name)) }, nodes };
+  return characterWithNodes(root, known(options, { rootScale: 1 })).character;
 }
 
 /** A three.js character as plain data, and its pose of the moment. */
@@ -122,7 +115,7 @@ export interface TrackedCharacter {
 
 /** Copies a character as `characterFromThree` does, and stays in touch with its nodes. */
 export function trackCharacter(root: Object3D): TrackedCharacter {
-  const { character, nodes } = characterWithNodes(root);
+  const { character, nodes } = characterWithNodes(root, { keepsTwins: true });
   return {
     character,
     bones(out) {

@@ -11,8 +11,9 @@ import {
   SkinnedMesh,
 } from "three";
 
-import { type Character, toRawCharacter } from "../core/character.js";
+import { toRawCharacter } from "../core/checked.js";
 import * as check from "../core/checks.js";
+import type { Character } from "../core/model.js";
 import { known } from "../core/options.js";
 
 const THREE_INFLUENCES = 4;

@@ -1,5 +1,4 @@
 import {
-  type AnimationClip,
   type Color,
   DataTexture,
   FloatType,
@@ -14,16 +13,17 @@ import {
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
-import type { Clip } from "../core/types.js";
-import { ClipShelf } from "./clip-shelf.js";
+import { ClipLibrary } from "../play/clip-library.js";
+import { Layer } from "../play/layer.js";
+import { lastingView, play, stepNumbers } from "../play/native.js";
+import { bindPlayable, type Playable } from "./bind-clip.js";
 import { CrowdBones } from "./crowd-bones.js";
 import { CrowdMesh } from "./crowd-mesh.js";
 import { enableInstancedSkinning } from "./crowd-shader.js";
-import { checkObject3D, indexOfEach, rawHierarchy, withAncestors } from "./hierarchy.js";
-import { Layer } from "./layer.js";
+import { checkObject3D, indexOfEach, withAncestors } from "./hierarchy.js";
 import { drawnMeshes, isDrawn } from "./meshes.js";
-import { lastingView, play, stepNumbers } from "./native.js";
 import { NodeNames } from "./node-names.js";
+import { skeletonOfNodes } from "./skeleton.js";
 
 /** A skeleton with no bones: the renderer reads its texture, and its own update never writes it. */
 function textureSkeleton(matrices: number): Skeleton & { boneTexture: DataTexture } {
@@ -46,16 +46,16 @@ export class Crowd extends Handle {
   /** Add this to the scene. It holds one instanced mesh for each of the character's meshes. */
   readonly object = new Group();
   /** What each member plays. */
-  readonly members: readonly Layer[];
+  readonly members: readonly Layer<Playable>[];
 
   readonly #meshes: CrowdMesh[];
   readonly #bones: CrowdBones;
   readonly #bindPoses: Matrix4[];
   readonly #names: NodeNames;
-  readonly #shelf: ClipShelf;
+  readonly #library: ClipLibrary<Playable>;
   readonly #texture: DataTexture;
-  readonly #placements = lastingView(() => play.api.crowdPlacements(addressOf(this)));
-  readonly #matrices = lastingView(() => play.api.crowdMatrices(addressOf(this)));
+  readonly #placements = lastingView(() => play.api.placementsView(addressOf(this)));
+  readonly #matrices = lastingView(() => play.api.paletteView(addressOf(this)));
   #count: number;
 
   constructor(character: Object3D, size: number) {
@@ -71,20 +71,22 @@ export class Crowd extends Handle {
     }
     const posed = withAncestors(nodes, bones.nodes);
     const index = indexOfEach(posed);
-    const hierarchy = rawHierarchy(posed);
-    hierarchy.translations.fill(0, 0, 3);
+    const hierarchy = skeletonOfNodes(posed);
+    hierarchy.offsets.fill(0, 0, 3);
     const rawBones = {
       nodes: bones.nodes.map((node) => index.get(node) ?? 0),
       bindInverses: bones.bindInverses.flatMap((matrix) => matrix.elements),
     };
-    super(play.api, play.api.createCrowd(hierarchy, rawBones, size));
+    super(play.api, play.api.createAnimator(hierarchy, rawBones, size));
 
     this.#count = size;
     this.#bones = bones;
     this.#bindPoses = bones.bindInverses.map((matrix) => matrix.clone().invert());
     this.#names = new NodeNames(nodes);
-    this.#shelf = new ClipShelf(this, this.#names, posed);
-    this.members = Array.from({ length: size }, (_, i) => new Layer(this.#shelf, i, false));
+    this.#library = new ClipLibrary(this, (clip: Playable) =>
+      bindPlayable(clip, this.#names, posed),
+    );
+    this.members = Array.from({ length: size }, () => new Layer(this.#library));
 
     enableInstancedSkinning();
     const skeleton = textureSkeleton(size * bones.nodes.length);
@@ -140,15 +142,15 @@ export class Crowd extends Handle {
   }
 
   /** Stops a clip and frees the copy that was made when it was first played. */
-  forget(clip: Clip | AnimationClip): void {
-    this.#shelf.forget(clip);
+  forget(clip: Playable): void {
+    this.#library.forget(clip);
   }
 
   /** Advances and poses every member, and fills the bone texture. */
   update(seconds: number): void {
     const address = addressOf(this);
     stepNumbers()[0] = check.finite(seconds, "seconds");
-    play.api.updateCrowd(address, this.#count);
+    play.api.updateMembers(address, this.#count);
     (this.#texture.image.data as Float32Array).set(this.#matrices());
     this.#texture.needsUpdate = true;
   }

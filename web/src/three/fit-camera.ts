@@ -1,8 +1,7 @@
-import type { AnimationClip, Object3D } from "three";
+import type { Object3D } from "three";
 
 import type { Camera } from "../core/camera.js";
-import { toRawCharacter } from "../core/character.js";
-import { checkedClip } from "../core/clip.js";
+import { checkedClip, clipOf, toRawCharacter } from "../core/checked.js";
 import {
   buildCamera,
   FRAMING_OPTIONS,
@@ -10,14 +9,14 @@ import {
   supportArgs,
   toSupport,
 } from "../core/framing.js";
+import type { ClipSource } from "../core/model.js";
 import { known } from "../core/options.js";
-import type { Clip } from "../core/types.js";
-import { clipFromThree } from "./animation-clip.js";
-import { bindJoints, isAnimationClip } from "./bind-clip.js";
+import { play } from "../play/native.js";
+import { fitClip, type Playable } from "./bind-clip.js";
 import { characterWithNodes } from "./character-from-three.js";
+import { sampleAnimation } from "./clip-from-three.js";
 import { animatableNodes } from "./hierarchy.js";
-import { play } from "./native.js";
-import { NodeNames } from "./node-names.js";
+import { isAnimationClip } from "./keyframes.js";
 
 /**
  * The nearest camera of the given direction that keeps every vertex of the character inside the
@@ -25,20 +24,21 @@ import { NodeNames } from "./node-names.js";
  */
 export function fitCameraToClip(
   root: Object3D,
-  motion: Clip | AnimationClip,
+  motion: Playable,
   options: FramingOptions = {},
 ): Camera {
   const view = supportArgs(known(options, FRAMING_OPTIONS));
-  const clip = isAnimationClip(motion) ? clipFromThree(motion, root) : checkedClip(motion);
-  const { character, nodes } = characterWithNodes(root);
-  const boneOf = new Map(nodes.map((node) => [node, nodes.indexOf(node)]));
-  const binding = bindJoints(clip, new NodeNames(animatableNodes(root)));
-  const { nodeOfJoint } = binding.source(boneOf) as { nodeOfJoint: ArrayLike<number> };
+  const sampled = isAnimationClip(motion) && sampleAnimation(motion, root, {});
+  const { clip, driven } = sampled
+    ? { clip: sampled.clip, driven: sampled.joints }
+    : fitClip(clipOf(motion as ClipSource), animatableNodes(root));
+  const { character, nodes } = characterWithNodes(root, { keepsTwins: true });
+  const nodeOfJoint = driven.map((node) => nodes.indexOf(node!));
   root.updateWorldMatrix(true, false);
   const reach = play.api.clipSupport(
     toRawCharacter(character),
     root.matrixWorld.elements,
-    clip,
+    checkedClip(clip),
     nodeOfJoint,
     view,
   );

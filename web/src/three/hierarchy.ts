@@ -1,8 +1,7 @@
-import { type Object3D, Quaternion, type SkinnedMesh, Vector3 } from "three";
+import type { Object3D, SkinnedMesh } from "three";
 
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
-import type { RawHierarchy } from "./native.js";
 import { isBone, nodesBelow } from "./rest-pose.js";
 
 export function checkObject3D(root: Object3D, name: string): void {
@@ -49,23 +48,4 @@ export function withAncestors(nodes: Object3D[], wanted: Iterable<Object3D>): Ob
 
 export function indexOfEach(nodes: Object3D[]): Map<Object3D | null | undefined, number> {
   return new Map(nodes.map((node, i) => [node, i]));
-}
-
-/** The nodes as they stand. */
-export function rawHierarchy(nodes: Object3D[]): RawHierarchy & { translations: Float64Array } {
-  const index = indexOfEach(nodes);
-  const translations = new Float64Array(nodes.length * 3);
-  const rotations = new Float64Array(nodes.length * 4);
-  const scales = new Float64Array(nodes.length * 3);
-  const fixed = { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() };
-  nodes.forEach((node, i) => {
-    if (!node.matrixAutoUpdate)
-      node.matrix.decompose(fixed.position, fixed.quaternion, fixed.scale);
-    const { position, quaternion, scale } = node.matrixAutoUpdate ? node : fixed;
-    position.toArray(translations, i * 3);
-    quaternion.toArray(rotations, i * 4);
-    scale.toArray(scales, i * 3);
-  });
-  const parents = nodes.map((node) => index.get(node.parent) ?? -1);
-  return { parents, translations, rotations, scales };
 }

@@ -1,6 +1,12 @@
+import type { Layer as AnyLayer } from "../play/layer.js";
+import type { Playable } from "./bind-clip.js";
+
+export type Layer = AnyLayer<Playable>;
+
 export { AnimatedBounds } from "./animated-bounds.js";
 export { BodyMesh, type BodyMeshOptions } from "./body-mesh.js";
-export { clipFromThree, clipToThree } from "./animation-clip.js";
+export { clipFromThree } from "./clip-from-three.js";
+export { clipToThree } from "./clip-to-three.js";
 export { cameraToThree } from "./camera.js";
 export {
   characterFromThree,
@@ -10,8 +16,14 @@ export {
 export { characterToThree } from "./character-to-three.js";
 export { Crowd } from "./crowd.js";
 export { FlyMesh } from "./fly-mesh.js";
-export type { Layer, PlayOptions } from "./layer.js";
-export { init } from "./native.js";
+export type { PlayOptions } from "../play/layer.js";
+export { init } from "./init.js";
 export { type LayerOptions, Player } from "./player.js";
-export { retargetToThree, type ThreeRetargetOptions } from "./retarget.js";
+export type { MotionSource } from "./sources.js";
+export {
+  retargetClips,
+  type RetargetDestination,
+  retargetToThree,
+  type ThreeRetargetOptions,
+} from "./retarget.js";
 export { fitCameraToClip } from "./fit-camera.js";

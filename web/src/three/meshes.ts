@@ -23,3 +23,13 @@ export function drawnMeshes(root: Object3D): Mesh[] {
   }
   return meshes;
 }
+
+/** By index. A morph target with no name has its index for one. */
+export function morphNamesOf({
+  morphTargetDictionary = {},
+  morphTargetInfluences = [],
+}: Mesh): string[] {
+  const names = morphTargetInfluences.map((_, index) => String(index));
+  for (const [name, index] of Object.entries(morphTargetDictionary)) names[index] = name;
+  return names;
+}

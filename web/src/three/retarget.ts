@@ -1,25 +1,21 @@
-import {
-  type AnimationClip,
-  Box3,
-  type BufferAttribute,
-  type Matrix4,
-  type Object3D,
-  type SkinnedMesh,
-} from "three";
+import type { AnimationClip, Object3D } from "three";
 
-import type { BoneMap } from "../core/bone-map.js";
+import { clipOf } from "../core/checked.js";
+import * as check from "../core/checks.js";
+import type { ClipSource, RetargetTarget } from "../core/model.js";
 import { known } from "../core/options.js";
 import {
   CONVERSION_OPTIONS,
   type ConversionOptions,
   retarget,
-  type RetargetTarget,
+  type Retargeted,
 } from "../core/retarget.js";
-import type { Clip } from "../core/types.js";
-import { clipToThree } from "./animation-clip.js";
-import { characterNodes, checkObject3D } from "./hierarchy.js";
-import { isBone, notedBindPose, restMatrices } from "./rest-pose.js";
-import { restWorlds } from "./rest-worlds.js";
+import type { BoneMap } from "../core/roles.js";
+import { animationClipOf, clipToThree, morphTracksOn, tracksOnNodes } from "./clip-to-three.js";
+import { checkObject3D } from "./hierarchy.js";
+import { clipsOf, type MotionSource } from "./sources.js";
+import { nodeTargetOf } from "./target.js";
+import { faceTracks, normalisedTracks, type Vrm } from "./vrm.js";
 
 export interface ThreeRetargetOptions extends ConversionOptions {
   /** The character's roles, by bone name, where detection is wrong. `boneMap` is the clip's. */
@@ -27,60 +23,87 @@ export interface ThreeRetargetOptions extends ConversionOptions {
   name?: string;
 }
 
-// By the second clip a mixer has usually moved the bones, so the first sight of them is kept.
-const firstSeen = new WeakMap<Object3D, { nodes: Object3D[]; target: RetargetTarget }>();
+/** An object, what `GLTFLoader` or `open` gives, a three-vrm `VRM`, or a plain character. */
+export type RetargetDestination =
+  | Object3D
+  | { scene: Object3D; userData?: { vrm?: Vrm } }
+  | Vrm
+  | { character?: RetargetTarget | undefined }
+  | RetargetTarget;
 
-function lowestPoint(root: Object3D, nodes: Object3D[], worlds: Matrix4[]): number | undefined {
-  const all = new Box3();
-  root.traverse((object) => {
-    const { isSkinnedMesh, skeleton, geometry, bindMatrix } = object as SkinnedMesh;
-    const world = isSkinnedMesh && worlds[nodes.indexOf(skeleton?.bones[0])];
-    if (!world || !geometry.hasAttribute("position")) return;
-    const box = new Box3().setFromBufferAttribute(geometry.attributes.position as BufferAttribute);
-    all.union(
-      box.applyMatrix4(world.clone().multiply(skeleton.boneInverses[0]).multiply(bindMatrix)),
-    );
-  });
-  return Number.isFinite(all.min.y) ? all.min.y : undefined;
+const OPTIONS = { ...CONVERSION_OPTIONS, characterBoneMap: 1, name: 1 } as const;
+
+function retargeted(
+  clip: ClipSource,
+  target: RetargetTarget,
+  options: ThreeRetargetOptions,
+): [Retargeted, string] {
+  const { characterBoneMap, name = clipOf(clip).name ?? "retargeted", ...conversion } = options;
+  const given =
+    characterBoneMap === undefined ? undefined : check.object(characterBoneMap, "characterBoneMap");
+  const boneMap = (target.boneMap ?? given) && { ...target.boneMap, ...given };
+  return [retarget(clip, { ...target, boneMap }, conversion), name];
 }
 
-function targetOf(root: Object3D): RetargetTarget {
-  const { nodes, parents } = characterNodes(root, isBone);
-  const seen = firstSeen.get(root);
-  const boneNames = nodes.map((node) => node.name);
-  if (seen?.nodes.length === nodes.length && seen.nodes.every((node, i) => node === nodes[i])) {
-    return { ...seen.target, boneNames };
-  }
-  const rest = restMatrices(nodes, notedBindPose(root));
-  const soleHeight = lowestPoint(root, nodes, restWorlds(parents, rest));
-  const target = {
-    boneNames,
-    boneParents: Int32Array.from(parents),
-    restMatrices: rest,
-    soleHeight,
-  };
-  firstSeen.set(root, { nodes, target });
-  return target;
+function withFindings(
+  animation: AnimationClip,
+  { warnings, source, target }: Retargeted,
+): AnimationClip {
+  return Object.assign(animation, { userData: { warnings, source, target } });
+}
+
+function onNodes(
+  clip: ClipSource,
+  root: Object3D,
+  vrm: Vrm | undefined,
+  options: ThreeRetargetOptions,
+): AnimationClip {
+  const { nodes, target, normalised } = nodeTargetOf(root, vrm);
+  const [result, name] = retargeted(clip, target, options);
+  const { clip: moved, bones } = result;
+  const driven = Array.from(bones, (bone) => nodes[bone]);
+  const tracks = [
+    ...tracksOnNodes(moved, driven, root),
+    ...morphTracksOn(moved, root),
+    ...(normalised
+      ? [...normalisedTracks(result, normalised, root), ...faceTracks(moved, root, vrm)]
+      : []),
+  ];
+  return withFindings(animationClipOf(moved, name, tracks), result);
 }
 
 /**
- * Any humanoid clip as an `AnimationClip` for the character below `root`, which must be at rest the
- * first time. The result's `userData` has the `warnings`, and the `source` and `target` as detected.
+ * Any humanoid clip as an `AnimationClip` for the character below `root`, however it stands. The
+ * result's `userData` has the `warnings`, and the `source` and `target` as detected.
  */
 export function retargetToThree(
-  clip: Clip,
+  clip: ClipSource,
   root: Object3D,
   options: ThreeRetargetOptions = {},
 ): AnimationClip {
   checkObject3D(root, "root");
-  const {
-    characterBoneMap,
-    name = "retargeted",
-    ...conversion
-  } = known(options, { ...CONVERSION_OPTIONS, characterBoneMap: 1, name: 1 });
-  const result = retarget(clip, { ...targetOf(root), boneMap: characterBoneMap }, conversion);
-  const { warnings, source, target } = result;
-  return Object.assign(clipToThree(result.clip, { root, name }), {
-    userData: { warnings, source, target },
+  return onNodes(clip, root, undefined, known(options, OPTIONS));
+}
+
+/** Every animation of `source`, under its own name, as `retargetToThree` gives it for `target`. */
+export function retargetClips(
+  source: MotionSource,
+  target: RetargetDestination,
+  options: ThreeRetargetOptions = {},
+): AnimationClip[] {
+  known(options, OPTIONS);
+  const given = check.object(target, "target");
+  const clips = clipsOf(source);
+  if ("isObject3D" in given) return clips.map((clip) => onNodes(clip, given, undefined, options));
+  if ("scene" in given) {
+    checkObject3D(given.scene, "target.scene");
+    const vrm = "humanoid" in given ? given : given.userData?.vrm;
+    return clips.map((clip) => onNodes(clip, given.scene, vrm, options));
+  }
+  const character = "boneNames" in given ? given : given.character;
+  if (!character) return check.refuse("target", "a character, or a file that holds one", target);
+  return clips.map((clip) => {
+    const [result, name] = retargeted(clip, character, options);
+    return withFindings(clipToThree(result.clip, { name }), result);
   });
 }

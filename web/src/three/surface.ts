@@ -1,11 +1,11 @@
 import type { Box3, BufferGeometry, Ray, SkinnedMesh, Sphere } from "three";
 
+import { checkedMesh } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import { addressOf, Handle } from "../core/handle.js";
-import { checkedMesh } from "../core/skin.js";
 import type * as T from "../core/types.js";
+import { lastingView, play } from "../play/native.js";
 import { type Attribute, flatValues, triangleCorners } from "./attributes.js";
-import { lastingView, play } from "./native.js";
 
 // The numbers shared with wasm: a query or its answer, then the mesh's state.
 const STATE = 7;

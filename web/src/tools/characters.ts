@@ -1,5 +1,6 @@
-import { type Character, fromRawCharacter, toRawCharacter } from "../core/character.js";
+import { fromRawCharacter, toRawCharacter } from "../core/checked.js";
 import * as check from "../core/checks.js";
+import type { Character } from "../core/model.js";
 import { known } from "../core/options.js";
 import { markedArchive } from "../core/signature.js";
 import { tools } from "./native.js";

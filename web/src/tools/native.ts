@@ -1,9 +1,17 @@
-import type { RawCharacter } from "../core/character.js";
+import type { Warning } from "../core/error.js";
+import type { BodyParameters, Clip } from "../core/model.js";
 import { init as initCore } from "../core/native.js";
+import type { RawCharacter } from "../core/raw-types.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
-import type { Clip } from "../core/types.js";
+import type { Take } from "../core/types.js";
 import start from "../wasm/tools.js";
-import type { Motion } from "./motion.js";
+
+export interface ArchivedMotion extends BodyParameters {
+  format: "take" | "kimodo" | "amass";
+  clip: Clip;
+  take?: Take;
+  warnings: Warning[];
+}
 
 /** The functions of bindings/tools. */
 export interface ToolsApi extends BaseApi {
@@ -13,7 +21,7 @@ export interface ToolsApi extends BaseApi {
   sampleWalkBvh(): string;
   compressNpz(bytes: Uint8Array): Uint8Array;
   writeBvh(clip: Clip): string;
-  readMotionArchive(bytes: Uint8Array, up: number[] | undefined): Omit<Motion, "hints">;
+  readMotionArchive(bytes: Uint8Array, up: number[] | undefined): ArchivedMotion;
 }
 
 export const tools = /* @__PURE__ */ new Runtime<ToolsApi>("marrow-motion/tools", start);

@@ -1,16 +1,9 @@
+import { checkedClip } from "../core/checked.js";
 import * as check from "../core/checks.js";
-import { checkedClip } from "../core/clip.js";
-import { checkedTarget, type Retargeted, type RetargetTarget } from "../core/retarget.js";
-import type { Clip } from "../core/types.js";
+import { inWorldAxes } from "../core/clip.js";
+import type { Clip, RetargetTarget } from "../core/model.js";
+import { checkedTarget, type Retargeted } from "../core/retarget.js";
 import { tools } from "./native.js";
-
-/** How a humanoid target stands, in its own units. */
-export interface TargetMeasures {
-  /** Column-major 4×4: the turn and lift that stand it on zero, with +Y up, facing +Z. */
-  toWorld: Float64Array;
-  /** From hip to knee to ankle. */
-  legLength: number;
-}
 
 /** One value a frame for each foot, in the target's units. */
 export interface FootMeasures {
@@ -22,17 +15,11 @@ export interface FootMeasures {
 
 /** The functions of bindings/tools/retarget_aids.cpp. */
 interface AidsApi {
-  measureTarget(target: object): TargetMeasures;
   measureFeet(target: object, clip: Clip, bones: Int32Array, contact: object): FootMeasures;
   withRestFrame(clip: Clip, frame: number): Clip;
 }
 
 const api = (): AidsApi => tools.api as unknown as AidsApi;
-
-/** Where `retarget` takes a target's floor and front to be, and how long its legs are. */
-export function measureTarget(target: RetargetTarget): TargetMeasures {
-  return api().measureTarget(checkedTarget(target));
-}
 
 /** Foot slide and floor penetration, for what `retarget` made for this target. */
 export function measureFeet(
@@ -51,5 +38,5 @@ export function measureFeet(
 export function withRestFrame<C extends Clip>(clip: C, frame: number): C {
   const checked = checkedClip(clip);
   check.integer(frame, "frame", 0, checked.frameCount - 1);
-  return { ...clip, ...api().withRestFrame(checked, frame) };
+  return inWorldAxes(clip, api().withRestFrame(checked, frame));
 }

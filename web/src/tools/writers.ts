@@ -1,7 +1,7 @@
+import { checkedClip } from "../core/checked.js";
 import * as check from "../core/checks.js";
-import { checkedClip } from "../core/clip.js";
+import type { Clip } from "../core/model.js";
 import { TEXT_MARK } from "../core/signature.js";
-import type { Clip } from "../core/types.js";
 import { tools } from "./native.js";
 
 /** A clip as BVH text, in its own units and axes. */

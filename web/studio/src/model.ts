@@ -2,6 +2,7 @@
 import type * as marrow from "marrow-motion";
 import type { BodyMotion } from "marrow-motion/body";
 import type { KeypointFit } from "marrow-motion/ik";
+import type { SaveFormat } from "marrow-motion/io";
 import type { FootMeasures } from "marrow-motion/tools";
 
 /** Something that can be chosen. It holds its files, so a new worker can read it again. */
@@ -19,10 +20,9 @@ export interface NamedFile {
   blob: Blob;
 }
 
-export interface Motion extends Asset<"built-in" | "file" | "gltf" | "fbx" | "keypoints"> {
+export interface Motion extends Asset<"built-in" | "file" | "keypoints"> {
   /** Which of a glTF's or an FBX's animations. They and their character share an `id`. */
   animation?: number;
-  animationName?: string;
   repair?: boolean;
 }
 
@@ -104,7 +104,7 @@ export interface Outcome {
   obstacle?: string;
 }
 
-export type Format = "npz" | "bvh" | "glb" | "vrm" | "vrma";
+export type Format = SaveFormat;
 
 /** The first frame, and the one after the last. */
 export type Part = [start: number, end: number];

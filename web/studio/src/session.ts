@@ -11,13 +11,13 @@ import {
   type Problem,
   type Setup,
 } from "./model.js";
-import { type Figurine, loadFigurine } from "./stage/figurine.js";
+import { type CharacterModel, loadCharacterModel } from "./stage/character-model.js";
 
 /** What is on the stage. */
 export interface Shown {
   setup: Setup;
   outcome: Outcome;
-  figurine: Figurine | undefined;
+  model: CharacterModel | undefined;
 }
 
 export interface SessionListener {
@@ -114,14 +114,14 @@ export class Session {
     this.#refused = false;
     try {
       const outcome = await this.jobs.run("convert", setup);
-      const figurine =
+      const model =
         setup.character === previous?.setup.character
-          ? previous.figurine
-          : await loadFigurine(await this.jobs.run("model", setup.character));
-      const shown = { setup, outcome, figurine };
+          ? previous.model
+          : await loadCharacterModel(await this.jobs.run("model", setup.character));
+      const shown = { setup, outcome, model };
       this.listener.show(shown, previous);
       this.shown = shown;
-      if (previous?.figurine !== figurine) previous?.figurine?.dispose();
+      if (previous?.model !== model) previous?.model?.dispose();
     } catch (error) {
       this.#refused = !(error instanceof Cancelled);
       const { motion, character } = setup;

@@ -1,7 +1,7 @@
 import * as check from "../../core/checks.js";
 import type { Warning } from "../../core/error.js";
+import type { Clip } from "../../core/model.js";
 import { known, type OptionNames, picked } from "../../core/options.js";
-import type { Clip } from "../../core/types.js";
 import { ik } from "../native.js";
 import { checkedOptions, SOLVER_OPTIONS } from "../options.js";
 import { describePlan, planNames, writeBodyPlan } from "../plan.js";
@@ -9,8 +9,8 @@ import type { BodyPlan, PlanSource, SolverOptions } from "../types.js";
 import * as field from "./fields.js";
 import { type FlyModelOptions, resolveModel } from "./model.js";
 import type { RawFit, RawNotes } from "./native.js";
-import { blaming } from "./pack-files.js";
 import { contentOf, type FlyPack } from "./pack.js";
+import { blaming } from "./pack-files.js";
 import { isFlyPlan, readNotes, trackedPoint } from "./plan-notes.js";
 import { checkedRecording, columnsOf, type RawRecording, warnOfStrangers } from "./recording.js";
 import type { KeypointFit, Recording } from "./types.js";

@@ -1,8 +1,8 @@
 import type { Warning } from "../../core/error.js";
+import type { Clip } from "../../core/model.js";
 import type { RawArray } from "../../core/raw-array.js";
-import type { Clip } from "../../core/types.js";
-import type { KeypointFit } from "./types.js";
 import type { RawRecording } from "./recording.js";
+import type { KeypointFit } from "./types.js";
 
 type Numbers = ArrayLike<number>;
 type Address = number;

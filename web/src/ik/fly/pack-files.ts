@@ -1,6 +1,7 @@
 import { parse, TomlError } from "smol-toml";
 
 import { MarrowError, messageOf } from "../../core/error.js";
+import type { ErrorCode } from "../../core/error-codes.js";
 import { MAX_PACK_TEXT_BYTES } from "../../core/limits.js";
 import { decodeText } from "../../core/text.js";
 import * as field from "./fields.js";
@@ -31,7 +32,7 @@ export interface PackFiles {
 }
 
 /** Runs `read`, and blames the file for what it refuses. */
-export function blaming<T>(path: string, read: () => T, code = "bad-pack"): T {
+export function blaming<T>(path: string, read: () => T, code: ErrorCode = "bad-pack"): T {
   try {
     return read();
   } catch (cause) {

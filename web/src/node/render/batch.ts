@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 
 import * as check from "../../core/checks.js";
-import { MarrowError, type Warning } from "../../core/error.js";
+import { MarrowError } from "../../core/error.js";
+import { pickClip } from "../../io/pick-clip.js";
 import { init } from "../../render/native.js";
-import { readMotion } from "../../tools/motion.js";
 import { init as initTools } from "../../tools/native.js";
 import {
   checkedPath,
@@ -12,23 +12,21 @@ import {
   isStream,
   namedError,
   namingFile,
-  readInput,
   refuseToReplace,
+  rereadable,
   writing,
 } from "../files.js";
-import { type Casting, castingOf } from "./casting.js";
+import { openBytes, withoutTextureWarnings } from "../open-file.js";
+import type { Actor } from "./actor.js";
+import { createActor } from "./create-actor.js";
 import { finishedFrames, keptOutputs, leftovers, runRecord, type Source } from "./earlier-runs.js";
 import { objections } from "./ownership.js";
-import { createPerformer, type Performer } from "./performer.js";
+import { writeRender } from "./passes.js";
 import { FramePool } from "./pool.js";
-import { produce } from "./production.js";
-import { type RenderOptions, type Settings, settingsOf } from "./settings.js";
+import { type RenderOptions, type RenderResult, type Settings, settingsOf } from "./settings.js";
 import { sha256, Staging } from "./staging.js";
+import { type Subject, subjectOf } from "./subject.js";
 import { ffmpegFault } from "./video.js";
-
-export type RenderResult = { motion: string; folder: string; warnings: Warning[] } & (
-  { status: "rendered" | "skipped"; frames: number } | { status: "failed"; error: MarrowError }
-);
 
 function nameOf(motion: string): string {
   const { name, base } = parse(motion);
@@ -36,7 +34,7 @@ function nameOf(motion: string): string {
 }
 
 /** Fails if two motions would be written to one folder. */
-export function checkNamesDiffer(motions: string[]): void {
+function checkNamesDiffer(motions: string[]): void {
   const owners = new Map<string, string>();
   for (const motion of motions) {
     const name = foldedName(nameOf(resolve(motion)));
@@ -53,7 +51,7 @@ export function checkNamesDiffer(motions: string[]): void {
 class Job {
   readonly name: string;
   readonly folder: string;
-  readonly #piped: Uint8Array | undefined;
+  readonly #bytes: () => Uint8Array;
 
   constructor(
     readonly motion: string,
@@ -61,29 +59,24 @@ class Job {
   ) {
     this.name = nameOf(resolve(motion));
     this.folder = join(out, this.name);
-    this.#piped = isStream(motion) ? readInput(motion) : undefined;
+    this.#bytes = rereadable(motion);
+    // While waiting for a pipe, no signal's handler could run.
+    if (isStream(motion)) this.#bytes();
   }
 
   read(): { bytes: Uint8Array; source: Source } {
-    const bytes = this.#piped ?? readInput(this.motion);
+    const bytes = this.#bytes();
     const source = { path: resolve(this.motion), sha256: sha256(bytes), bytes: bytes.length };
     return { bytes, source };
   }
 }
 
-export interface Batch {
-  jobs: Job[];
-  casting: Casting;
-  /** `renderEach` closes it. */
-  pool: FramePool;
-}
-
-function objectionsTo(job: Job, casting: Casting, settings: Settings): string[] {
+function objectionsTo(job: Job, subject: Subject, settings: Settings): string[] {
   const { folder } = job;
   if (!existsSync(folder)) return [];
   try {
     const { source } = job.read();
-    const run = runRecord(source.sha256, casting.sha256, settings);
+    const run = runRecord(source.sha256, subject.sha256, settings);
     if (writing(folder, () => finishedFrames(folder, run, settings)) !== undefined) return [];
     return objections(folder, source, settings);
   } catch (error) {
@@ -92,45 +85,36 @@ function objectionsTo(job: Job, casting: Casting, settings: Settings): string[] 
   }
 }
 
-/** Reads the character, and fails if any motion would replace what it must not. */
-export async function prepareBatch(motions: string[], settings: Settings): Promise<Batch> {
-  const jobs = motions.map((motion) => new Job(motion, settings.out));
-  const pool = new FramePool(settings.workers);
-  try {
-    const casting = await castingOf(settings);
-    if (!settings.force)
-      refuseToReplace(jobs.flatMap((job) => objectionsTo(job, casting, settings)));
-    return { jobs, casting, pool };
-  } catch (error) {
-    await pool.close();
-    throw error;
-  }
-}
-
 async function renderOne(
   job: Job,
   settings: Settings,
-  { casting, performer, pool }: { casting: Casting; performer: Performer; pool: FramePool },
+  { subject, actor, pool }: { subject: Subject; actor: Actor; pool: FramePool },
 ): Promise<RenderResult> {
   const { motion, name, folder } = job;
   try {
     const { bytes, source } = job.read();
-    const run = runRecord(source.sha256, casting.sha256, settings);
+    const run = runRecord(source.sha256, subject.sha256, settings);
     const frames = settings.force
       ? undefined
       : writing(folder, () => finishedFrames(folder, run, settings));
     if (frames !== undefined) return { motion, folder, status: "skipped", frames, warnings: [] };
     run.kept = writing(folder, () => keptOutputs(folder, run));
 
-    const read = namingFile(motion, () => readMotion(bytes, settings.reading));
-    const act = namingFile(motion, () => performer.rehearse(read, settings));
-    const warnings = [...casting.warnings, ...read.warnings, ...act.warnings];
+    const opened = await openBytes(motion, bytes, settings.source);
+    const prepared = namingFile(motion, () =>
+      actor.prepare({ clip: pickClip(opened, settings.clip), take: opened.take }, settings),
+    );
+    const warnings = [
+      ...subject.warnings,
+      ...withoutTextureWarnings(opened.warnings),
+      ...prepared.warnings,
+    ];
     const staging = new Staging(settings.out, name);
     try {
       const createdAt = new Date().toISOString();
-      const { model } = casting;
-      const production = { source, name, folder, act, run, createdAt, performer, model };
-      warnings.push(...(await produce({ ...production, settings, pool, staging })));
+      const { model } = subject;
+      const renderJob = { source, name, folder, prepared, run, createdAt, actor, model };
+      warnings.push(...(await writeRender({ ...renderJob, settings, pool, staging })));
       warnings.push(...writing(folder, () => leftovers(folder, run)));
       await staging.publish(run.outputs, () => {
         // Another run may have finished meanwhile.
@@ -139,7 +123,7 @@ async function renderOne(
     } finally {
       staging.discard();
     }
-    return { motion, folder, status: "rendered", frames: act.frames, warnings };
+    return { motion, folder, status: "rendered", frames: prepared.frames, warnings };
   } catch (error) {
     // Ctrl-C reaches ffmpeg too, and its failure is then no news.
     await new Promise(setImmediate);
@@ -149,34 +133,58 @@ async function renderOne(
   }
 }
 
-export async function initRendering(): Promise<void> {
-  await Promise.all([init(), initTools()]);
-}
-
-/** Each motion's result as it comes. */
-export async function* renderEach(
-  { jobs, casting, pool }: Batch,
-  settings: Settings,
-): AsyncGenerator<RenderResult> {
-  let performer: Performer | undefined;
+async function renderAll(motions: string[], settings: Settings): Promise<RenderResult[]> {
+  const jobs = motions.map((motion) => new Job(motion, settings.out));
+  const pool = new FramePool(settings.workers);
+  let actor: Actor | undefined;
   try {
+    const subject = await subjectOf(settings);
+    if (!settings.force)
+      refuseToReplace(jobs.flatMap((job) => objectionsTo(job, subject, settings)));
+    settings.onStart?.();
     const fault = settings.video && (await ffmpegFault(settings.signal));
     if (fault) {
-      const message = `${fault}. Install it for videos, or pass --no-video (video: false).`;
-      throw new MarrowError("ffmpeg-missing", message);
+      throw new MarrowError(
+        "ffmpeg-missing",
+        `${fault}. Install it for videos, or pass --no-video (video: false).`,
+      );
     }
-    pool.cast(casting.cast);
-    performer = await createPerformer(casting.cast).catch((cause: unknown) => {
+    pool.load(subject.actorData);
+    actor = await createActor(subject.actorData).catch((cause: unknown) => {
       throw settings.rig === undefined ? cause : namedError(settings.rig, cause);
     });
+    const results: RenderResult[] = [];
     for (const job of jobs) {
       settings.signal?.throwIfAborted();
-      yield await renderOne(job, settings, { casting, performer, pool });
+      results.push(await renderOne(job, settings, { subject, actor, pool }));
+      settings.onResult?.(results.at(-1)!);
     }
+    return results;
   } finally {
-    performer?.dispose();
+    actor?.dispose();
     await pool.close();
   }
+}
+
+function shardOf(motions: string[], shard: RenderOptions["shard"] = [1, 1]): string[] {
+  const count = check.integer(check.numbers(shard, "shard", 2)[1], "shard[1]", 1);
+  const index = check.integer(shard[0], "shard[0]", 1, count);
+  // Sorted, so that machines agree however their shells ordered the names.
+  const own = new Set(motions.toSorted().filter((_, at) => at % count === index - 1));
+  return motions.filter((motion) => own.has(motion));
+}
+
+/** Checks the options of `renderMotions`, and says which motions are this shard's. `run` does the rest. */
+export async function planRender(
+  motions: string[],
+  options: RenderOptions,
+): Promise<{ motions: string[]; run(): Promise<RenderResult[]> }> {
+  await Promise.all([init(), initTools()]);
+  if (!Array.isArray(motions)) check.refuse("motions", "an array of paths", motions);
+  checkNamesDiffer(Array.from(motions, (motion) => checkedPath(motion, "each motion")));
+  const settings = settingsOf(options);
+  const own = shardOf(motions, options.shard);
+  return { motions: own, run: () => renderAll(own, settings) };
 }
 
 /**
@@ -188,12 +196,5 @@ export async function renderMotions(
   motions: string[],
   options: RenderOptions,
 ): Promise<RenderResult[]> {
-  await initRendering();
-  if (!Array.isArray(motions)) check.refuse("motions", "an array of paths", motions);
-  checkNamesDiffer(Array.from(motions, (motion) => checkedPath(motion, "each motion")));
-  const settings = settingsOf(options);
-  const batch = await prepareBatch(motions, settings);
-  const results: RenderResult[] = [];
-  for await (const result of renderEach(batch, settings)) results.push(result);
-  return results;
+  return (await planRender(motions, options)).run();
 }

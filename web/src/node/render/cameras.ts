@@ -9,7 +9,7 @@ import {
 } from "../../core/framing.js";
 import { addressOf } from "../../core/handle.js";
 import { render } from "../../render/native.js";
-import type { Act, Performer } from "./performer.js";
+import type { PreparedMotion, Actor } from "./actor.js";
 import type { Settings } from "./settings.js";
 
 // A coarse pass first finds nearly the final extremes, and then little needs skinning.
@@ -26,20 +26,20 @@ function seeingAsFarAs(camera: Camera, joints: Float64Array): Camera {
   return far > (camera.far ?? USUAL_FAR) ? { ...camera, far } : camera;
 }
 
-/** Plays the whole act once, for its joints (frames × joints × 3) and each view's camera. */
-export async function survey(
-  performer: Performer,
-  act: Act,
+/** Plays the whole motion once, for its joints (frames × joints × 3) and each view's camera. */
+export async function measure(
+  actor: Actor,
+  prepared: PreparedMotion,
   { views, sceneBox, signal }: Settings,
 ): Promise<{ joints: Float64Array; cameras: Camera[] }> {
-  const address = addressOf(performer.renderer);
+  const address = addressOf(actor.renderer);
   const fitted = views.flatMap(({ framing }) => (framing ? [framing] : []));
   render.api.startSurvey(address, fitted.map(supportArgs));
-  const width = performer.figure.joints.length * 3;
-  const joints = new Float64Array(act.frames * width);
+  const width = actor.figure.joints.length * 3;
+  const joints = new Float64Array(prepared.frames * width);
   for (let start = 0; start < STRIDE; start++) {
-    for (let frame = start; frame < act.frames; frame += STRIDE) {
-      joints.set(performer.show(act, frame), frame * width);
+    for (let frame = start; frame < prepared.frames; frame += STRIDE) {
+      joints.set(actor.show(prepared, frame), frame * width);
       render.api.surveyPose(address);
     }
     await new Promise(setImmediate);

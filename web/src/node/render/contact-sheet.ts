@@ -2,7 +2,7 @@ import { type Camera, projectPoints } from "../../core/camera.js";
 import { drawPoints, type Image } from "../../render/images.js";
 import { render } from "../../render/native.js";
 import { lookThrough, type RenderCamera, type Renderer } from "../../render/renderer.js";
-import type { Act, Performer } from "./performer.js";
+import type { PreparedMotion, Actor } from "./actor.js";
 
 const [COLUMNS, ROWS] = [6, 2];
 const [TILE_WIDTH, TILE_HEIGHT, GAP] = [240, 340, 4];
@@ -42,21 +42,21 @@ function closeUp(renderer: Renderer, camera: Camera, joints: Float64Array): Rend
 }
 
 /** Close-ups of a few frames with their joints: left in red, right in blue. */
-export function contactSheet(performer: Performer, act: Act, camera: Camera): Image {
-  const { joints } = performer.figure;
+export function contactSheet(actor: Actor, prepared: PreparedMotion, camera: Camera): Image {
+  const { joints } = actor.figure;
   const parents = joints.map(({ parent }) => parent);
   const colours = joints.flatMap(({ name }) => {
     if (name.startsWith("Left")) return LEFT;
     return name.startsWith("Right") ? RIGHT : MIDDLE;
   });
-  const frames = sheetFrames(act.frames);
+  const frames = sheetFrames(prepared.frames);
   const width = Math.min(COLUMNS, frames.length) * (TILE_WIDTH + GAP) - GAP;
   const height = Math.ceil(frames.length / COLUMNS) * (TILE_HEIGHT + GAP) - GAP;
   const data = new Uint8Array(width * height * 3).fill(255);
   for (const [index, frame] of frames.entries()) {
-    const positions = performer.show(act, frame);
-    const view = closeUp(performer.renderer, camera, positions);
-    const tile = performer.renderer.draw(view, "skin");
+    const positions = actor.show(prepared, frame);
+    const view = closeUp(actor.renderer, camera, positions);
+    const tile = actor.renderer.draw(view, "skin");
     drawPoints(tile, projectPoints(positions, view), { parents, colours, radius: 2.5 });
     const left = (index % COLUMNS) * (TILE_WIDTH + GAP);
     const top = Math.floor(index / COLUMNS) * (TILE_HEIGHT + GAP);

@@ -33,14 +33,18 @@ export interface Meta {
   createdAt: string;
 }
 
-export function runRecord(motionSha256: string, castSha256: string, settings: Settings): RunRecord {
-  const { fps, transform, sceneBox, reading, source, box, crf, margin } = settings;
+export function runRecord(
+  motionSha256: string,
+  subjectSha256: string,
+  settings: Settings,
+): RunRecord {
+  const { fps, transform, sceneBox, source, cleanup, clip, box, crf, margin } = settings;
   const { files, frameFolders } = outputsOf(settings);
   const outputs = [...frameFolders, ...files];
   const cameras = settings.views.map(({ given, framing }) => given ?? framing);
   const hash = (...values: unknown[]): string => sha256(JSON.stringify(values)).slice(0, 32);
-  const inputs = [packageVersion(), motionSha256, castSha256];
-  const scene = hash(inputs, fps, cameras, transform, sceneBox, reading, source);
+  const inputs = [packageVersion(), motionSha256, subjectSha256];
+  const scene = hash(inputs, fps, cameras, transform, sceneBox, source, cleanup, clip);
   return { scene, fingerprint: hash(scene, outputs, box, crf, margin), outputs };
 }
 

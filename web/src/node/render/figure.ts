@@ -1,7 +1,7 @@
-import type { BoneMap, Humanoid, Role } from "../../core/bone-map.js";
 import { MarrowError } from "../../core/error.js";
-import { analyseTarget, type RetargetTarget } from "../../core/retarget.js";
-import { worldMatrices } from "../../gltf/world-matrices.js";
+import type { RetargetTarget } from "../../core/model.js";
+import { analyseTarget, measureTarget } from "../../core/retarget.js";
+import type { Humanoid, Role } from "../../core/roles.js";
 import { partsOfBones } from "../../render/parts.js";
 
 /** One of the joints that a render reports. */
@@ -23,11 +23,10 @@ export interface Figure {
   boneParts: Uint8Array;
   joints: ReportedJoint[];
   legLength: number;
-  lowestJoint: number;
-  /** The turn that makes it face +Z. */
-  facingDeg: number;
+  /** Column-major 4×4: the turn and lift that stand it on zero, with +Y up, facing +Z. */
+  toWorld: Float64Array;
   /** It has Mixamo's names, and rests in a T-pose that faces +Z. */
-  suitsStudio: boolean;
+  suitsCozyClay: boolean;
 }
 
 type Entry = [name: string, bone: number | undefined, reach: number];
@@ -51,8 +50,8 @@ const CSKEL27_NAMES: Record<string, string> = {
   Spine1: "Spine2",
   Spine2: "Spine3",
 };
-// An arm that hangs more than about 20° is in an A-pose, which the Studio's posing would keep.
-const MAX_ARM_SLOPE = 0.36;
+// The cosine of about 8°. A character that is turned further at rest is not as CozyClay expects.
+const UNTURNED = 0.99;
 
 /** The Studio's 22 joints in its order, by their Mixamo names. */
 function entries({ boneMap, spine, neck }: Humanoid): Entry[] {
@@ -98,39 +97,24 @@ function reportedJoints(
   });
 }
 
-export function figureOf(target: RetargetTarget, boneMap: BoneMap | undefined): Figure {
-  const { humanoid, missingRoles } = analyseTarget({ ...target, boneMap });
+export function figureOf(target: RetargetTarget): Figure {
+  const { humanoid, missingRoles } = analyseTarget(target);
   if (!humanoid) {
     const message = `it is not a humanoid: no bone was found for ${missingRoles.join(", ")}. Name them in a bone map for the rig.`;
     throw new MarrowError("not-humanoid", message);
   }
   const boneParts = partsOfBones(target.boneParents, humanoid);
   const joints = reportedJoints(target, humanoid, boneParts);
-  const worlds = worldMatrices(target.boneParents, target.restMatrices);
-  const between = (from: Role, to: Role): number[] =>
-    [12, 13, 14].map((at) => {
-      const [start, end] = [from, to].map((role) => worlds[humanoid.boneMap[role] ?? 0][at]);
-      return end - start;
-    });
-  const [leftX, , leftZ] = between("rightUpperLeg", "leftUpperLeg");
-  const facingDeg = 90 * Math.round((2 * Math.atan2(leftZ, leftX)) / Math.PI);
-  const [armX, armY, armZ] = between("leftUpperArm", "leftHand");
+  const { toWorld, legLength, restPose } = measureTarget(target);
   const hasMixamoName = ({ name, bone }: ReportedJoint): boolean =>
     bone
       .replace(/[^a-z\d]/gi, "")
       .toLowerCase()
       .endsWith(name.toLowerCase());
-  return {
-    boneParts,
-    joints,
-    legLength: Math.hypot(...between("leftUpperLeg", "leftFoot")),
-    lowestJoint: Math.min(...joints.map(({ index }) => worlds[index][13])),
-    facingDeg,
-    suitsStudio:
-      joints.filter(hasMixamoName).length === REPORTED_JOINTS &&
-      facingDeg === 0 &&
-      Math.hypot(armY, armZ) < MAX_ARM_SLOPE * armX,
-  };
+  const isUnturned = toWorld[5] > UNTURNED && toWorld[10] > UNTURNED;
+  const suitsCozyClay =
+    joints.filter(hasMixamoName).length === REPORTED_JOINTS && isUnturned && restPose === "T";
+  return { boneParts, joints, legLength, toWorld, suitsCozyClay };
 }
 
 /** The reported joints' positions, from every bone's world matrix. */

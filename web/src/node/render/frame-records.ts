@@ -29,7 +29,7 @@ export class FrameRecords {
     private readonly world: Float64Array,
     private readonly projected: ArrayLike<number>,
   ) {
-    const frames = (this.#frames = job.act.frames);
+    const frames = (this.#frames = job.prepared.frames);
     this.#contacts = new Float64Array(job.contactBox ? frames * 2 : 0);
     this.#visibility = new Uint8Array(job.withVisibility ? frames * joints.length : 0);
     this.#boxes = new Int16Array(job.withBoxes ? frames * BOX_NUMBERS : 0);

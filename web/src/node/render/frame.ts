@@ -8,11 +8,11 @@ import { render } from "../../render/native.js";
 import { BODY_PARTS } from "../../render/parts.js";
 import { lookThrough, type Picture, type RenderCamera } from "../../render/renderer.js";
 import { writing } from "../files.js";
-import type { Act, Performer } from "./performer.js";
+import type { Actor, PreparedMotion } from "./actor.js";
 
 /** What to do for each frame of one motion through one camera. */
 export interface FrameJob {
-  act: Act;
+  prepared: PreparedMotion;
   camera: RenderCamera;
   /** The motion's folder, for messages. */
   folder: string;
@@ -49,15 +49,15 @@ export class FrameMaker {
   readonly #reused = new Map<Picture, Uint8Array | Float32Array>();
 
   constructor(
-    private readonly performer: Performer,
+    private readonly actor: Actor,
     private readonly job: FrameJob,
   ) {}
 
   make(frame: number): FrameResult {
-    const { performer, job } = this;
-    const joints = performer.show(job.act, frame);
+    const { actor, job } = this;
+    const joints = actor.show(job.prepared, frame);
     const pixels: FrameResult["pixels"] = {};
-    const address = lookThrough(performer.renderer, job.camera);
+    const address = lookThrough(actor.renderer, job.camera);
     // The mask goes last, because it can reuse any other drawing but none can reuse it.
     const visibility = job.withVisibility ? this.#visibility(joints) : undefined;
     const boxes = job.withBoxes ? render.api.partBoxes(address, BODY_PARTS.length) : undefined;
@@ -78,14 +78,14 @@ export class FrameMaker {
   }
 
   #draw(picture: Picture, keepsPixels: boolean): Image<Uint8Array | Float32Array> {
-    const image = this.performer.renderer.draw(this.job.camera, picture, this.#reused.get(picture));
+    const image = this.actor.renderer.draw(this.job.camera, picture, this.#reused.get(picture));
     if (keepsPixels) this.#reused.set(picture, image.data);
     return image;
   }
 
   #visibility(positions: Float64Array): Uint8Array {
-    const { renderer, figure } = this.performer;
-    const leg = figure.legLength * this.job.act.metresPerUnit;
+    const { renderer, figure } = this.actor;
+    const leg = figure.legLength * this.job.prepared.metresPerUnit;
     return render.api.jointVisibility(
       addressOf(renderer),
       positions,

@@ -1,6 +1,6 @@
 import type { Camera } from "../../core/camera.js";
 import { packageVersion } from "../version.js";
-import type { Production } from "./production.js";
+import type { RenderJob } from "./job.js";
 import type { Variant, View } from "./settings.js";
 
 /** What was measured while one camera's frames were drawn. */
@@ -20,7 +20,7 @@ function variantDetail({ picture, filter }: Variant): object {
 
 /** The content of meta.json, for a variant or, without one, for a run with no video. */
 export function metaRecord(
-  { source, name, act, run, createdAt, performer, model, settings }: Production,
+  { source, name, prepared, run, createdAt, actor, model, settings }: RenderJob,
   { view, camera, checks }: { view: View; camera: Camera; checks: Checks },
   variant: Variant | undefined,
 ): object {
@@ -31,19 +31,19 @@ export function metaRecord(
     createdAt,
     source,
     motionName: name,
-    frames: act.frames,
+    frames: prepared.frames,
     fps: settings.fps,
     placement: {
       transform: transform ?? null,
       sceneOffset: { x: transform?.offsetX ?? 0, y: 0, z: transform?.offsetZ ?? 0 },
       anchor: { x: 0, z: 0 },
       note: "The first frame's root is brought over the anchor, and the transform scales and turns about that point. Every position in these files includes it.",
-      renderedNpzSha256: performer.posing === "studio" ? (act.takeSha256 ?? source.sha256) : null,
+      renderedNpzSha256: actor.posing === "studio" ? (prepared.takeSha256 ?? source.sha256) : null,
     },
     camera: { source: view.source, given: view.given !== undefined },
     characterModel: model,
-    characterScale: act.scale,
-    posing: performer.posing,
+    characterScale: prepared.scale,
+    posing: actor.posing,
     studio: null,
     checks,
     run,

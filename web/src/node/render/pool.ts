@@ -2,10 +2,10 @@ import { Worker } from "node:worker_threads";
 
 import { MarrowError, messageOf } from "../../core/error.js";
 import type { FrameJob, FrameResult } from "./frame.js";
-import type { Cast } from "./performer.js";
+import type { ActorData } from "./actor.js";
 
-export type Request = { cast: Cast } | { job: FrameJob } | { frame: number };
-export type Reply = { result?: FrameResult } | { error: { code: string; message: string } };
+export type Request = { actorData: ActorData } | { job: FrameJob } | { frame: number };
+export type Reply = { result?: FrameResult } | { error: Pick<MarrowError, "code" | "message"> };
 
 // Enough to keep a worker busy while its last frame is passed on, and no more in memory.
 const FRAMES_AHEAD = 3;
@@ -28,7 +28,7 @@ class FrameWorker {
     this.#thread.on("message", (reply: Reply) => this.#waiting.shift()?.(reply));
     this.#thread.on("error", (cause) => {
       const message = `a render thread stopped: ${messageOf(cause)}`;
-      const death = (this.#death = { error: { code: "internal", message } });
+      const death = (this.#death = { error: { code: "internal" as const, message } });
       for (const answer of this.#waiting.splice(0)) answer(death);
     });
   }
@@ -53,23 +53,23 @@ function resultOf(reply: Reply): FrameResult | undefined {
   return reply.result;
 }
 
-/** Threads that each hold the performer, and draw whichever frame is next. */
+/** Threads that each hold the actor, and draw whichever frame is next. */
 export class FramePool {
   readonly #workers: FrameWorker[];
-  #castReplies: Promise<Reply>[] = [];
+  #loadReplies: Promise<Reply>[] = [];
 
   /** Threads take a while to start, so this is best made before the character is read. */
   constructor(private readonly size: number) {
     this.#workers = Array.from({ length: size }, () => new FrameWorker());
   }
 
-  cast(cast: Cast): void {
-    this.#castReplies = this.#workers.map((worker) => worker.ask({ cast }));
+  load(actorData: ActorData): void {
+    this.#loadReplies = this.#workers.map((worker) => worker.ask({ actorData }));
   }
 
   /** Each frame's result, in order. However it ends, no thread is still writing by then. */
   async *frames(job: FrameJob, count: number): AsyncGenerator<FrameResult> {
-    const pending = [...this.#castReplies, ...this.#workers.map((worker) => worker.ask({ job }))];
+    const pending = [...this.#loadReplies, ...this.#workers.map((worker) => worker.ask({ job }))];
     try {
       for (let frame = 0; frame < count || pending.length > 0;) {
         for (; frame < count && pending.length < this.size * FRAMES_AHEAD; frame++) {

@@ -1,25 +1,24 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 
-import type { BoneMap } from "../../core/bone-map.js";
 import { parseBox, parseSceneBox } from "../../core/boxes.js";
 import type { Camera } from "../../core/camera.js";
 import { cameraFromRecord } from "../../core/camera-record.js";
 import * as check from "../../core/checks.js";
-import type { BvhOptions } from "../../core/clip.js";
-import { MarrowError } from "../../core/error.js";
+import { MarrowError, type Warning } from "../../core/error.js";
 import { type FramingOptions, supportArgs } from "../../core/framing.js";
 import { MAX_RENDER_CAMERAS, MAX_RENDER_WORKERS, MAX_TAKE_FPS } from "../../core/limits.js";
-import { known, type OptionNames, picked } from "../../core/options.js";
-import { CONVERSION_OPTIONS, type ConversionOptions } from "../../core/retarget.js";
+import { known, type OptionNames } from "../../core/options.js";
+import type { ConversionOptions } from "../../core/retarget.js";
+import type { BoneMap } from "../../core/roles.js";
 import { parsePlacement } from "../../core/take.js";
 import type { Box, Placement, SceneBox } from "../../core/types.js";
 import { render } from "../../render/native.js";
-import { MOTION_OPTIONS, type MotionOptions } from "../../tools/motion.js";
 import { checkedPath, namingFile, readInput } from "../files.js";
+import { boneMapOf, type BoneMapSource, FILE_OPTIONS, type FileOptions } from "../open-file.js";
 
-export const EXTRAS = ["depth", "normal", "parts", "visibility", "boxes", "sheet"] as const;
-export type RenderExtra = (typeof EXTRAS)[number];
+export const RENDER_EXTRAS = ["depth", "normal", "parts", "visibility", "boxes", "sheet"] as const;
+export type RenderExtra = (typeof RENDER_EXTRAS)[number];
 
 export const DEFAULT_MARGIN = 0.08;
 const MAX_CRF = 51;
@@ -38,7 +37,7 @@ export interface RenderOptions {
   out: string;
   /** A character's file. The mannequin by default. */
   rig?: string | undefined;
-  rigBoneMap?: BoneMap | undefined;
+  rigBoneMap?: BoneMapSource | undefined;
   /** A body model's folder, in place of `rig`. */
   body?: string | undefined;
   /** `shaded`, `skin`, `hue+N` or `hue-N`. */
@@ -63,19 +62,30 @@ export interface RenderOptions {
   /** The box that `contact.json` measures against. */
   box?: Box | undefined;
   /** How motions are read and converted. */
-  source?: (BvhOptions & ConversionOptions) | undefined;
+  source?: (FileOptions & Pick<ConversionOptions, "cleanup">) | undefined;
+  /** One of each file's clips, by name or index. */
+  clip?: string | number | undefined;
+  /** Take every `count`th motion, starting at the `index`th, which counts from 1. */
+  shard?: [index: number, count: number] | undefined;
   workers?: number | undefined;
   /** Render also what is finished, and replace files that are not of this motion's earlier runs. */
   force?: boolean | undefined;
   signal?: AbortSignal | undefined;
+  /** Called once the character is read, and nothing stands in the way. */
+  onStart?: (() => void) | undefined;
   onProgress?: ((progress: RenderProgress) => void) | undefined;
+  onResult?: ((result: RenderResult) => void) | undefined;
 }
+
+export type RenderResult = { motion: string; folder: string; warnings: Warning[] } & (
+  { status: "rendered" | "skipped"; frames: number } | { status: "failed"; error: MarrowError }
+);
 
 const RENDER_OPTIONS: OptionNames<RenderOptions> = {
   ...{ out: 1, rig: 1, rigBoneMap: 1, body: 1, variants: 1, extras: 1, video: 1, keepFrames: 1 },
   ...{ crf: 1, exportVertices: 1, width: 1, height: 1, fps: 1, fMm: 1, azimuthDeg: 1 },
   ...{ elevationDeg: 1, margin: 1, cameras: 1, transform: 1, sceneBox: 1, box: 1, source: 1 },
-  ...{ workers: 1, force: 1, signal: 1, onProgress: 1 },
+  ...{ workers: 1, force: 1, clip: 1, shard: 1, signal: 1, onStart: 1, onProgress: 1, onResult: 1 },
 };
 
 export interface Variant {
@@ -91,7 +101,8 @@ export type View = { folder: string; source?: string | undefined } & (
   | { given: Camera; framing?: undefined }
 );
 
-type Kept = "rig" | "rigBoneMap" | "body" | "sceneBox" | "box" | "signal" | "onProgress";
+type Kept =
+  "rig" | "body" | "clip" | "sceneBox" | "box" | "signal" | "onStart" | "onProgress" | "onResult";
 
 export interface Settings extends Pick<RenderOptions, Kept> {
   out: string;
@@ -105,8 +116,9 @@ export interface Settings extends Pick<RenderOptions, Kept> {
   margin: number;
   views: View[];
   transform: Required<Placement> | undefined;
-  reading: MotionOptions;
-  source: ConversionOptions;
+  rigBoneMap: BoneMap | undefined;
+  source: FileOptions;
+  cleanup: ConversionOptions["cleanup"];
   workers: number;
   force: boolean;
 }
@@ -184,13 +196,11 @@ function viewsOf(options: RenderOptions, margin: number, video: boolean): View[]
 
 /** Checks everything that can be known before a motion is read. */
 export function settingsOf(options: RenderOptions): Settings {
-  const { rig, body, box, sceneBox, transform, signal, onProgress } = known(
-    options,
-    RENDER_OPTIONS,
-  );
-  const source = known(
+  const { rig, body, box, sceneBox, transform, clip, signal, onStart, onProgress, onResult } =
+    known(options, RENDER_OPTIONS);
+  const { cleanup, ...source } = known(
     options.source ?? {},
-    { ...MOTION_OPTIONS, ...CONVERSION_OPTIONS },
+    { ...FILE_OPTIONS, cleanup: 1 },
     "source",
   );
   const { variants = ["shaded"], extras = [], margin = DEFAULT_MARGIN, video = true } = options;
@@ -201,18 +211,16 @@ export function settingsOf(options: RenderOptions): Settings {
   if (signal !== undefined && !(signal instanceof AbortSignal)) {
     check.refuse("signal", "an AbortSignal", signal);
   }
-  if (onProgress !== undefined && typeof onProgress !== "function") {
-    check.refuse("onProgress", "a function", onProgress);
-  }
-  for (const extra of distinct(extras, "extras")) check.choice(extra, "each extra", EXTRAS);
+  check.callbacks({ onStart, onProgress, onResult });
+  for (const extra of distinct(extras, "extras")) check.choice(extra, "each extra", RENDER_EXTRAS);
   check.integer(distinct(variants, "variants").length, "the number of variants", 1);
   return {
     out: resolve(checkedPath(options.out, "out")),
     rig: rig === undefined ? rig : checkedPath(rig, "rig"),
-    rigBoneMap: options.rigBoneMap,
+    rigBoneMap: boneMapOf(options.rigBoneMap),
     body: body === undefined ? body : checkedPath(body, "body"),
     variants: Array.from(variants, variantOf),
-    extras: EXTRAS.filter((extra) => extras.includes(extra)),
+    extras: RENDER_EXTRAS.filter((extra) => extras.includes(extra)),
     video: Boolean(video),
     keepFrames: Boolean(options.keepFrames),
     crf: check.integer(options.crf ?? 12, "crf", 0, MAX_CRF),
@@ -223,11 +231,14 @@ export function settingsOf(options: RenderOptions): Settings {
     transform: transform === undefined ? transform : parsePlacement(transform),
     sceneBox: sceneBox === undefined ? sceneBox : parseSceneBox(sceneBox),
     box: box === undefined ? box : parseBox(box),
-    reading: picked(source, MOTION_OPTIONS),
-    source: picked(source, CONVERSION_OPTIONS),
+    source: { ...source, boneMap: boneMapOf(source.boneMap) },
+    cleanup,
+    clip,
     workers: check.integer(workers, "workers", 1, MAX_RENDER_WORKERS),
     force: Boolean(options.force),
     signal,
+    onStart,
     onProgress,
+    onResult,
   };
 }

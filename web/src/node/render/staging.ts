@@ -3,8 +3,7 @@ import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 
-import { writing } from "../files.js";
-import { isFolder } from "../motion-file.js";
+import { isFolder, writing } from "../files.js";
 import { isAbandoned, removeAbandoned, scratchName } from "../scratch.js";
 
 /** A result counts as finished only once it has this file. */

@@ -9,20 +9,12 @@ export function statureOf(take: Take | undefined): number {
   return Math.min(MAX_STATURE, Math.max(MIN_STATURE, take?.personScale ?? 1));
 }
 
-export const AS_IT_IS: Standing = {
-  scale: 1,
-  yawDeg: 0,
-  offsetX: 0,
-  offsetY: 0,
-  offsetZ: 0,
-  anchor: [0, 0, 0],
-};
-
-/** The user's transform, after the performer is scaled, turned and brought over the origin. */
+/** The user's transform, after the actor is scaled and its `anchor` is brought to the origin. */
 export function standingOf(
   transform: Placement | undefined,
-  own: Pick<Standing, "scale" | "yawDeg" | "anchor">,
+  scale: number,
+  anchor: number[],
 ): Standing {
-  const { scale, yawDeg, ...offset } = parsePlacement(transform ?? {});
-  return { ...offset, scale: scale * own.scale, yawDeg: yawDeg + own.yawDeg, anchor: own.anchor };
+  const placement = parsePlacement(transform ?? {});
+  return { ...placement, scale: placement.scale * scale, anchor };
 }

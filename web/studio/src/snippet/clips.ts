@@ -7,22 +7,12 @@ import { rounded } from "../ui/dom.js";
 import { bytesOf, call, literal, loaded, type Screen } from "./text.js";
 
 export function motionLines({ motion, corrections: { positionRule } }: Setup): string[] {
-  if (motion.animation !== undefined) {
-    const root = motion.kind === "fbx" ? "file" : "file.scene";
-    return [
-      `const file = ${loaded(motion)};`,
-      motion.kind === "fbx"
-        ? `const animation = file.animations.find(({ name }) => name === ${literal(motion.animationName)});`
-        : `const animation = file.animations[${motion.animation}];`,
-      `const clip = clipFromThree(animation, ${root}, { worldAxes: true });`,
-    ];
-  }
   const options = literal({ positionRule, repair: motion.repair || undefined });
-  if (motion.kind === "built-in")
-    return [`const { clip, hints } = ${call("readMotion", "sampleWalkBvh()", options)};`];
+  const isBuiltIn = motion.kind === "built-in";
   return [
-    `const bytes = ${bytesOf(motion)};`,
-    `const { clip, hints } = ${call("readMotion", "bytes", options)};`,
+    ...(isBuiltIn ? [] : [`const bytes = ${bytesOf(motion)};`]),
+    `const { clips } = await ${call("open", isBuiltIn ? "sampleWalkBvh()" : "bytes", options)};`,
+    `const clip = clips[${motion.animation ?? 0}];`,
   ];
 }
 
@@ -81,15 +71,12 @@ function viewLines({ view, framing, loops, speed }: Screen): string[] {
 }
 
 /** The clip and its options, with the user's corrections, as expressions. */
-export function corrected(
-  { motion, corrections }: Setup,
-  more: object,
-): { clip: string; options: string } {
+export function corrected({ corrections }: Setup, more: object): { clip: string; options: string } {
   const { restFrame } = corrections;
   const given = { ...more, ...corrections, restFrame: undefined, positionRule: undefined };
   return {
     clip: restFrame === undefined ? "clip" : `withRestFrame(clip, ${restFrame})`,
-    options: literal(given, ...(motion.animation === undefined ? ["...hints"] : [])),
+    options: literal(given) || "{}",
   };
 }
 

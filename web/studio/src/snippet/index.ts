@@ -6,10 +6,10 @@ import type { Screen } from "./text.js";
 /** Where each name that a snippet may use comes from. */
 const EXPORTS: Record<string, string[]> = {
   "marrow-motion": ["analyseClip", "jointPositions", "retarget"],
+  "marrow-motion/io": ["open"],
   "marrow-motion/three": [
     "BodyMesh",
     "characterToThree",
-    "clipFromThree",
     "Crowd",
     "fitCameraToClip",
     "FlyMesh",
@@ -20,7 +20,6 @@ const EXPORTS: Record<string, string[]> = {
   "marrow-motion/tools": [
     "fitCameraToFrames",
     "mannequin",
-    "readMotion",
     "readRigArchive",
     "sampleWalkBvh",
     "withRestFrame",
@@ -34,9 +33,9 @@ const EXPORTS: Record<string, string[]> = {
 };
 
 function linesOf(shown: Shown, screen: Screen): string[] {
-  const { outcome, figurine } = shown;
+  const { outcome, model } = shown;
   if (outcome.keypoints) return keypointLines(shown);
-  if (outcome.result && figurine?.kind === "body") return bodyLines(shown, figurine.paths, screen);
+  if (outcome.result && model?.kind === "body") return bodyLines(shown, model.paths, screen);
   return clipLines(shown, screen);
 }
 
@@ -48,12 +47,12 @@ export function snippet(shown: Shown, screen: Screen): string {
   for (const [entry, names] of Object.entries(EXPORTS)) {
     const used = names.filter((name) => new RegExp(`\\b${name}\\(`).test(program));
     if (used.length === 0) continue;
-    const own = /^marrow-motion\/(.)(.*)/.exec(entry);
+    const own = entry.endsWith("/io") ? null : /^marrow-motion\/(.)(.*)/.exec(entry);
     const start = own && `init${own[1].toUpperCase()}${own[2]}`;
     if (start) starts.push(`${start}()`);
     imports.push(
       `import { ${[...(start ? [`init as ${start}`] : []), ...used].join(", ")} } from "${entry}";`,
     );
   }
-  return `${imports.join("\n")}\n\nawait Promise.all([${starts.join(", ")}]);\n${program}\n`;
+  return `${imports.join("\n")}\n\n${starts.length > 0 ? `await Promise.all([${starts.join(", ")}]);\n` : ""}${program}\n`;
 }

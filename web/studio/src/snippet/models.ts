@@ -13,14 +13,14 @@ function fileLines(paths: string[]): string[] {
   ];
 }
 
-export function keypointLines({ setup, figurine }: Shown): string[] {
+export function keypointLines({ setup, model }: Shown): string[] {
   const reading = [
     `const bytes = ${bytesOf(setup.motion)};`,
     "const recording = readRecording(bytes);",
   ];
-  if (figurine?.kind !== "fly") return reading;
+  if (model?.kind !== "fly") return reading;
   return [
-    ...fileLines(figurine.paths),
+    ...fileLines(model.paths),
     ...reading,
     "const pack = readFlyPack(files);",
     "const fit = fitFly(pack, recording);",
@@ -32,10 +32,7 @@ export function keypointLines({ setup, figurine }: Shown): string[] {
 
 function bindingLines({ setup, outcome }: Shown): string[] {
   if (!outcome.result?.after.feet) {
-    return [
-      `const bytes = ${bytesOf(setup.motion)};`,
-      "const motion = body.bind(readMotion(bytes));",
-    ];
+    return [...motionLines(setup), "const motion = body.bind(clip);"];
   }
   const { clip, options } = corrected(setup, { cleanup: setup.cleanup });
   const boneMap = literal(setup.characterBoneMap);

@@ -11,10 +11,10 @@ export interface Screen {
 }
 
 /** A value as JavaScript. Strings go through JSON, so a name cannot end its quotes. */
-export function literal(value: unknown, ...spread: string[]): string {
+export function literal(value: unknown): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
-  const parts = [...spread, ...fields.map(([key, field]) => `${key}: ${literal(field)}`)];
+  const parts = fields.map(([key, field]) => `${key}: ${literal(field)}`);
   return parts.length > 0 ? `{ ${parts.join(", ")} }` : "";
 }
 
@@ -24,5 +24,5 @@ const urlOf = ({ files }: Motion | Character): string =>
   literal(encodeURIComponent(baseName(files[0].path)));
 export const bytesOf = (asset: Motion | Character): string =>
   `await (await fetch(${urlOf(asset)})).arrayBuffer()`;
-export const loaded = (asset: Motion | Character): string =>
+export const loaded = (asset: Character): string =>
   `await new ${asset.kind === "fbx" ? "FBX" : "GLTF"}Loader().loadAsync(${urlOf(asset)})`;

@@ -15,7 +15,7 @@ export interface Actor {
 }
 
 /** Who plays what. The lead is the result or, if there is none, the source. */
-export interface Troupe {
+export interface Scene {
   lead: Actor;
   source?: Actor | undefined;
   before?: Actor | undefined;

@@ -3,7 +3,7 @@ import { BodyMesh } from "marrow-motion/three";
 import { Vector3 } from "three";
 
 import type { Actor } from "./actor.js";
-import { disposeMeshes } from "./figurine.js";
+import { disposeMeshes } from "./character-model.js";
 
 export function bodyActor(body: BodyModel, motion: BodyMotion): Actor {
   const mesh = Object.assign(new BodyMesh(body, motion), { castShadow: true });

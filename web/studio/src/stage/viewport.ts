@@ -5,7 +5,7 @@ import type { Clock } from "../clock.js";
 import { standing } from "../scene-of.js";
 import type { Shown } from "../session.js";
 import { byId, isChecked } from "../ui/dom.js";
-import { Cast } from "./cast.js";
+import { Lineup } from "./lineup.js";
 import { CrowdScene } from "./crowd-scene.js";
 import type { Shot } from "./shot.js";
 import { Stage } from "./stage.js";
@@ -21,7 +21,7 @@ export class Viewport {
   readonly stage: Stage;
   #view: View = "scene";
   #shown: Shown | undefined;
-  #cast: Cast | undefined;
+  #lineup: Lineup | undefined;
   #crowd: CrowdScene | undefined;
   #shot: Shot | undefined;
   #camera: Camera | undefined;
@@ -47,21 +47,21 @@ export class Viewport {
 
   /** A camera needs a mesh in motion, in metres, and a crowd needs one that three.js can skin. */
   offers(view: View): boolean {
-    const kind = this.#shown?.outcome.result && this.#shown.figurine?.kind;
+    const kind = this.#shown?.outcome.result && this.#shown.model?.kind;
     return view === "scene" || kind === "mesh" || (kind === "body" && view === "camera");
   }
 
   has(layer: "source" | "before"): boolean {
-    return this.#cast?.troupe[layer] !== undefined;
+    return this.#lineup?.scene[layer] !== undefined;
   }
 
   show(shown: Shown): void {
-    const cast = new Cast(shown);
-    this.#cast?.dispose();
-    this.stage.scene.add(cast.object);
-    this.stage.floorHeight = cast.troupe.floor ?? 0;
+    const lineup = new Lineup(shown);
+    this.#lineup?.dispose();
+    this.stage.scene.add(lineup.object);
+    this.stage.floorHeight = lineup.scene.floor ?? 0;
     this.#shown = shown;
-    this.#cast = cast;
+    this.#lineup = lineup;
     if (!this.offers(this.#view)) this.#view = "scene";
     this.#gatherCrowd();
     this.redraw();
@@ -75,56 +75,56 @@ export class Viewport {
 
   /** Brings the view back to the subject. */
   frame(): void {
-    const cast = this.#cast;
-    if (!cast) return;
+    const lineup = this.#lineup;
+    if (!lineup) return;
     if (this.#crowd)
-      return this.stage.frame(new Vector3(), cast.troupe.size, this.#crowd.radius * 2, 0.2);
-    this.#pose(cast);
-    this.stage.frame(cast.focus(), cast.troupe.size, cast.spacing * VIEW_WIDTH);
+      return this.stage.frame(new Vector3(), lineup.scene.size, this.#crowd.radius * 2, 0.2);
+    this.#pose(lineup);
+    this.stage.frame(lineup.focus(), lineup.scene.size, lineup.spacing * VIEW_WIDTH);
   }
 
   draw(): void {
     const { stage } = this;
-    const cast = this.#cast;
+    const lineup = this.#lineup;
     const camera = this.#view === "camera" ? this.#camera : undefined;
     byId("gate").hidden = byId("mask").hidden = !camera;
     byId("layers").hidden = this.#view !== "scene";
     stage.controls.enabled = !camera;
-    if (!cast) return;
-    cast.object.visible = !this.#crowd;
+    if (!lineup) return;
+    lineup.object.visible = !this.#crowd;
     if (this.#crowd) {
       this.#crowd.advanceTo(this.clock.elapsed);
-      return stage.draw(stage.camera, new Vector3(), this.#crowd.radius + cast.troupe.size);
+      return stage.draw(stage.camera, new Vector3(), this.#crowd.radius + lineup.scene.size);
     }
-    this.#pose(cast);
-    const [centre, reach] = [cast.focus(), cast.spacing * SHADOW_REACH];
-    if (camera) return this.#shot?.draw(camera, cast.troupe.lead.root, centre, reach);
+    this.#pose(lineup);
+    const [centre, reach] = [lineup.focus(), lineup.spacing * SHADOW_REACH];
+    if (camera) return this.#shot?.draw(camera, lineup.scene.lead.root, centre, reach);
     if (isChecked("follow")) stage.follow(centre);
     stage.draw(stage.camera, centre, reach);
   }
 
-  #pose(cast: Cast): void {
+  #pose(lineup: Lineup): void {
     const shows = (id: string): boolean => this.#view === "scene" && isChecked(id);
-    cast.arrange({
+    lineup.arrange({
       source: shows("show-source"),
       before: shows("show-before"),
       overlay: shows("overlay"),
     });
-    cast.seek(this.clock.position);
+    lineup.seek(this.clock.position);
   }
 
   #gatherCrowd(): void {
     this.#crowd?.dispose();
     this.#crowd = undefined;
-    if (this.#view !== "crowd" || !this.#shown || !this.#cast) return;
-    const { outcome, figurine } = this.#shown;
-    if (figurine?.kind !== "mesh") return;
-    const character = standing(figurine.copy(), outcome.target!.toWorld);
+    if (this.#view !== "crowd" || !this.#shown || !this.#lineup) return;
+    const { outcome, model } = this.#shown;
+    if (model?.kind !== "mesh") return;
+    const character = standing(model.copy(), outcome.target!.toWorld);
     this.#crowd = new CrowdScene(
       character,
       outcome.result!.after.clip,
       this.clock.frame,
-      this.#cast.troupe.size,
+      this.#lineup.scene.size,
     );
     this.stage.scene.add(this.#crowd.object);
   }

@@ -9,14 +9,14 @@ const URL_LIFE_MILLISECONDS = 60_000;
 
 type Offer = [format: Export, title: string, meaning: string, possible: boolean];
 
-function offers({ outcome, figurine }: Shown, canFrame: boolean): Offer[] {
+function offers({ outcome, model }: Shown, canFrame: boolean): Offer[] {
   const { source, target, result, keypoints } = outcome;
   if (keypoints) return [["npz", "npz", "The fitted angles and points", Boolean(keypoints.fit)]];
   const isHumanoid = Boolean(source?.analysis.humanoid);
   const isVrm = Boolean(result && target?.isVrm);
   const own = "The motion's own skeleton";
   const glb =
-    figurine?.kind === "body"
+    model?.kind === "body"
       ? "The body's bones, with no mesh"
       : "The character, with this animation";
   const vrma = isVrm ? "A VRM animation, fitted to this avatar" : "A VRM animation, for any avatar";

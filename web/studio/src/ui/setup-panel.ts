@@ -132,10 +132,7 @@ export function showSetup({ motions, characters, wanted, shown }: Session): void
   byId("cleanup-note").textContent = CLEANUPS[wanted.cleanup];
   if (!shown) return;
   const { source } = shown.outcome;
-  const warnings = [
-    ...shown.outcome.warnings,
-    ...(shown.figurine?.kind === "bones" ? [UNDRAWN] : []),
-  ];
+  const warnings = [...shown.outcome.warnings, ...(shown.model?.kind === "bones" ? [UNDRAWN] : [])];
   byId("summary").textContent = summaryOf(shown.outcome);
   byId("warnings").replaceChildren(...warnings.map((message) => element("li", {}, message)));
   byId("setup").hidden = !source;

@@ -46,7 +46,8 @@ export async function readBody(given: NamedFile[]): Promise<Body> {
   return {
     ...model.target(),
     files,
-    bindOwn: ({ motion }) => (motion?.skeleton?.startsWith(kin) ? model.bind(motion) : undefined),
+    bindOwn: ({ clip, isCorrected }) =>
+      !isCorrected && clip.body?.skeleton?.startsWith(kin) ? model.bind(clip) : undefined,
     bind: (result) => model.bind(result),
     fit: (report, motion, framing) =>
       fitCameraToFrames(posedFrames(report, model, motion), framing),

@@ -1,30 +1,29 @@
 import type * as marrow from "marrow-motion";
 import type { GltfCharacter } from "marrow-motion/gltf";
-import { mannequin, readRigArchive } from "marrow-motion/tools";
+import { openCharacter, save } from "marrow-motion/io";
+import { mannequin } from "marrow-motion/tools";
 
 import type { Character, Model, Report, Setup } from "../model.js";
 import type { Body } from "./body.js";
-import { bytesOf } from "./files.js";
+import { locating } from "./files.js";
 import { latest } from "./latest.js";
 
 /** A character that has been read. Each kind is a target for `retarget`. */
-export type Performer = marrow.Character | GltfCharacter | Body;
+export type Target = (marrow.Character | GltfCharacter | Body) & { warnings?: marrow.Warning[] };
 
-const lastRead = latest<Performer | undefined>();
+const lastRead = latest<Target | undefined>();
 
-export const isGltf = (performer: Performer): performer is GltfCharacter =>
-  "boneNodes" in performer;
+export const isGltf = (target: Target): target is GltfCharacter => "boneNodes" in target;
 
-export const isBody = (performer: Performer): performer is Body => "bind" in performer;
+export const isBody = (target: Target): target is Body => "bind" in target;
 
-export function performerOf(character: Character): Promise<Performer | undefined> {
-  return lastRead([character.id], async () => {
-    const { kind, files } = character;
+export function readTarget({ id, kind, files }: Character): Promise<Target | undefined> {
+  return lastRead([id], async () => {
     if (kind === "none" || kind === "fly") return undefined;
     if (kind === "body") return (await import("./body.js")).readBody(files);
     if (kind === "mannequin") return mannequin();
-    if (kind === "rig") return readRigArchive(await bytesOf(files[0]));
-    return (await import("./gltf.js")).gltfOf(character);
+    const { character, warnings } = await openCharacter(files[0].blob, locating(files));
+    return { ...character, warnings };
   });
 }
 
@@ -32,18 +31,18 @@ export function performerOf(character: Character): Promise<Performer | undefined
 export async function targetOf({
   character,
   characterBoneMap,
-}: Setup): Promise<(Performer & marrow.RetargetTarget) | undefined> {
-  const performer = await performerOf(character);
-  const own = performer && isGltf(performer) ? performer.boneMap : {};
-  return performer && { ...performer, boneMap: { ...own, ...characterBoneMap } };
+}: Setup): Promise<Target | undefined> {
+  const target = await readTarget(character);
+  return target && { ...target, boneMap: { ...target.boneMap, ...characterBoneMap } };
 }
 
 export async function modelOf(report: Report, character: Character): Promise<Model | undefined> {
   report(`Preparing ${character.name}`, 0.95);
   if (character.kind === "fly")
     return { fly: (await (await import("./fly.js")).packOf(character)).files };
-  const performer = await performerOf(character);
-  if (performer && isBody(performer)) return { body: performer.files };
-  if (!performer || !isGltf(performer)) return performer && { plain: performer };
-  return { glb: (await import("marrow-motion/gltf")).writeCharacter(performer, []) };
+  const target = await readTarget(character);
+  if (!target || isBody(target)) return target && { body: target.files };
+  if (!isGltf(target) && !target.materials) return { plain: target };
+  // The stage scales it to metres itself.
+  return { glb: await save({ character: { ...target, rootScale: 1 } }, "glb") };
 }

@@ -1,5 +1,5 @@
 import * as marrow from "marrow-motion";
-import { measureFeet, measureTarget } from "marrow-motion/tools";
+import { measureFeet, measureTarget, withRestFrame } from "marrow-motion/tools";
 
 import {
   nodeName,
@@ -9,12 +9,9 @@ import {
   type Setup,
   type TargetOutcome,
 } from "../model.js";
-import { isBody, isGltf, type Performer, targetOf } from "./characters.js";
+import { isBody, isGltf, type Target, targetOf } from "./characters.js";
 import { latest } from "./latest.js";
 import { sourceOf } from "./motions.js";
-
-// glTF is in metres, but some exporters leave centimetres, and no legs are this long.
-const LONGEST_LEG_METRES = 10;
 
 const PLAYS_AS_IT_IS =
   "This motion was made for this kind of body, so it plays as it is. Clean-up applies to exports only.";
@@ -29,10 +26,9 @@ function legLengthOf(clip: marrow.Clip, { boneMap }: marrow.Humanoid): number {
   return length(hip, knee) + length(knee, ankle);
 }
 
-function describeTarget(target: Performer, humanoid: marrow.Humanoid | null): TargetOutcome {
+function describeTarget(target: Target, humanoid: marrow.Humanoid | null): TargetOutcome {
   const { toWorld, legLength } = humanoid ? measureTarget(target) : { toWorld: [], legLength: 0 };
-  const guess = legLength > LONGEST_LEG_METRES ? 0.01 : 1;
-  const metresPerUnit = "rootScale" in target ? target.rootScale : guess;
+  const metresPerUnit = target.rootScale ?? 1;
   return {
     boneNames: target.boneNames,
     humanoid,
@@ -46,7 +42,7 @@ function describeTarget(target: Performer, humanoid: marrow.Humanoid | null): Ta
 function retargeted(
   report: Report,
   clip: marrow.Clip,
-  target: Performer,
+  target: Target,
   options: marrow.ConversionOptions,
 ): NonNullable<Outcome["result"]> {
   const nodeOf = (bone: number): string => nodeName(isGltf(target) ? target.boneNodes[bone] : bone);
@@ -55,7 +51,7 @@ function retargeted(
   const { stance, contact } = cleaned;
   // Both passes are measured on the same contacts, so that their plots can be compared.
   const pass = (result: marrow.Retargeted): Pass => ({
-    clip: { ...result.clip, jointNames: Array.from(result.bones, nodeOf) },
+    clip: { ...result.clip, morphTracks: undefined, jointNames: Array.from(result.bones, nodeOf) },
     body: isBody(target) ? target.bind(result) : undefined,
     feet: measureFeet({ ...result, contact }, target),
   });
@@ -88,16 +84,21 @@ async function outcomeOf(report: Report, setup: Setup): Promise<Outcome> {
     return (await import("./fly.js")).keypointOutcome(report, setup);
   report(`Reading ${setup.motion.name}`, 0.4);
   const source = await sourceOf(setup.motion, setup.corrections);
-  const { clip: read, options, positionRule, warnings } = source;
+  const { clip, positionRule, warnings } = source;
   const target = await targetOf(setup);
   report("Detecting units, axes and bones", 0.45);
-  const analysis = marrow.analyseClip(read, options);
-  const clip = { ...read, frameTime: 1 / analysis.fps };
+  const analysis = marrow.analyseClip(clip);
   const legLength = analysis.humanoid ? legLengthOf(clip, analysis.humanoid) : undefined;
   const outcome: Outcome = {
     frameCount: clip.frameCount,
     frameTime: clip.frameTime,
-    source: { clip, analysis, positionRule, legLength },
+    // The stage draws a skeleton from its offsets alone.
+    source: {
+      clip: clip.restRotations ? withRestFrame(clip, 0) : clip,
+      analysis,
+      positionRule,
+      legLength,
+    },
     warnings: [...warnings, ...analysis.warnings].map(({ message }) => message),
   };
   if (setup.character.kind === "fly") {
@@ -107,13 +108,11 @@ async function outcomeOf(report: Report, setup: Setup): Promise<Outcome> {
   const search = marrow.analyseTarget(target);
   outcome.target = describeTarget(target, search.humanoid);
   outcome.warnings.push(
-    ...[...(isGltf(target) ? target.warnings : []), ...search.warnings].map(
-      ({ message }) => message,
-    ),
+    ...[...(target.warnings ?? []), ...search.warnings].map(({ message }) => message),
   );
   const obstacle = obstacleOf("motion", analysis) ?? obstacleOf("character", search);
   if (obstacle) return { ...outcome, obstacle };
-  const result = retargeted(report, clip, target, { ...options, cleanup: setup.cleanup });
+  const result = retargeted(report, clip, target, { cleanup: setup.cleanup });
   const body = isBody(target) && target.bindOwn(source);
   if (!body) return { ...outcome, result };
   outcome.warnings.push(PLAYS_AS_IT_IS, ...body.warnings.map(({ message }) => message));

@@ -1,3 +1,5 @@
+import type { CharacterFileOptions } from "marrow-motion/io";
+
 import { baseName, type NamedFile } from "../model.js";
 
 export async function bytesOf({ blob }: NamedFile): Promise<Uint8Array<ArrayBuffer>> {
@@ -14,4 +16,14 @@ export function companion(
   const isNamed = ({ path }: NamedFile): boolean =>
     baseName(path).toLowerCase() === baseName(name).toLowerCase();
   return files.find(({ path }) => path === wanted) ?? files.find(isNamed);
+}
+
+/** What `open` needs in order to find the files that came with the first. */
+export function locating(files: NamedFile[]): CharacterFileOptions {
+  const readFile = (path: string): Promise<Uint8Array> => {
+    const file = companion(files, path);
+    if (!file) throw new Error("open the two together, or open their folder.");
+    return bytesOf(file);
+  };
+  return { fileName: files[0].path, readFile };
 }

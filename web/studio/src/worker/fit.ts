@@ -2,7 +2,7 @@ import type { Camera, FramingOptions } from "marrow-motion";
 import type { Object3D } from "three";
 
 import type { NodeModel, Report, Setup } from "../model.js";
-import { isBody, modelOf, performerOf } from "./characters.js";
+import { isBody, modelOf, readTarget } from "./characters.js";
 import { convert } from "./convert.js";
 import { latest } from "./latest.js";
 
@@ -11,8 +11,8 @@ const lastScene = latest<Object3D>();
 /** The camera for the result, as it stands on the stage. */
 export async function fit(report: Report, setup: Setup, framing: FramingOptions): Promise<Camera> {
   const { target, result } = await convert(report, setup);
-  const performer = (await performerOf(setup.character))!;
-  if (isBody(performer)) return performer.fit(report, result!.after.body!, framing);
+  const character = (await readTarget(setup.character))!;
+  if (isBody(character)) return character.fit(report, result!.after.body!, framing);
   const { fitCameraToClip, init } = await import("marrow-motion/three");
   const { sceneOf, standing } = await import("../scene-of.js");
   await init();

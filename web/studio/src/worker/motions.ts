@@ -1,51 +1,40 @@
-import type { Clip, PositionRule, SourceOptions, Warning } from "marrow-motion";
-import {
-  type Motion as MotionFile,
-  readMotion,
-  sampleWalkBvh,
-  withRestFrame,
-} from "marrow-motion/tools";
+import { type Clip, correctClip, type PositionRule, type Warning } from "marrow-motion";
+import { open, type Opened } from "marrow-motion/io";
+import { sampleWalkBvh, withRestFrame } from "marrow-motion/tools";
 
 import type { Corrections, Motion } from "../model.js";
-import { bytesOf } from "./files.js";
+import { locating } from "./files.js";
 import { latest } from "./latest.js";
 
-interface Read {
+/** A motion, with the user's corrections. */
+export interface Source {
   clip: Clip;
-  hints: SourceOptions;
-  positionRule?: PositionRule | undefined;
+  isCorrected: boolean;
+  positionRule: PositionRule | undefined;
   warnings: Warning[];
-  /** The file as it was read, unless the user has corrected it. */
-  motion?: MotionFile | undefined;
 }
 
-/** A motion, and the options that say what its numbers mean. */
-export interface Source extends Read {
-  options: SourceOptions;
-}
+const lastOpened = latest<Opened>();
 
-const lastRead = latest<Read>();
-
-async function read(motion: Motion, positionRule: PositionRule | undefined): Promise<Read> {
-  if (motion.animation !== undefined) {
-    const clip = await (await import("./gltf.js")).animationOf(motion, motion.animation);
-    return { clip, hints: {}, warnings: clip.warnings };
-  }
-  const file = motion.kind === "built-in" ? sampleWalkBvh() : await bytesOf(motion.files[0]);
-  const found = readMotion(file, { positionRule, repair: motion.repair });
-  return { ...found, motion: found };
+export function openedOf(
+  { id, files, repair }: Pick<Motion, "id" | "files" | "repair">,
+  positionRule?: PositionRule,
+): Promise<Opened> {
+  return lastOpened([id, positionRule], () =>
+    files.length === 0
+      ? open(sampleWalkBvh(), { positionRule, fileName: "walk.bvh" })
+      : open(files[0].blob, { ...locating(files), positionRule, repair }),
+  );
 }
 
 export async function sourceOf(motion: Motion, corrections: Corrections): Promise<Source> {
   const { positionRule, restFrame, ...stated } = corrections;
-  const file = await lastRead([motion.id, motion.animation, positionRule], () =>
-    read(motion, positionRule),
+  const opened = await openedOf(motion, positionRule);
+  const read = opened.clips[motion.animation ?? 0];
+  const clip = correctClip(restFrame === undefined ? read : withRestFrame(read, restFrame), stated);
+  // What a file lacks for its character is said of the character.
+  const warnings = opened.warnings.filter(
+    ({ code }) => code !== "missing-texture" && code !== "gltf-outside-file",
   );
-  const given = Object.entries(stated).filter(([, value]) => value !== undefined);
-  return {
-    ...file,
-    motion: given.length === 0 && restFrame === undefined ? file.motion : undefined,
-    clip: restFrame === undefined ? file.clip : withRestFrame(file.clip, restFrame),
-    options: { ...file.hints, ...Object.fromEntries(given) },
-  };
+  return { clip, isCorrected: clip !== read, positionRule: opened.positionRule, warnings };
 }

@@ -1,6 +1,6 @@
-import { listNpz, MarrowError } from "marrow-motion";
+import { MarrowError } from "marrow-motion";
+import { type FileKind, identify } from "marrow-motion/io";
 
-import { checkLimit, MAX_FILE_BYTES } from "../../../../dist/core/limits.js";
 import {
   baseName,
   type Character,
@@ -10,49 +10,32 @@ import {
   type Report,
   type Sorted,
 } from "../model.js";
-import { performerOf } from "./characters.js";
-import { bytesOf } from "./files.js";
-import { sourceOf } from "./motions.js";
+import { readTarget } from "./characters.js";
+import { openedOf } from "./motions.js";
 
 type Kind = "file" | "keypoints" | "gltf" | "fbx" | "rig" | "body" | "fly";
 
-const HEAD_BYTES = 256;
 // Exporters leave a frame or two of the rest pose in a character.
 const SHORTEST_ANIMATION_SECONDS = 0.1;
 
 const SIDE_FILE = /\.(bin|png|jpe?g|webp|avif|ktx2|bmp|tga|tiff?|toml|json|np[yz])$/i;
 
-/** An archive is told by one of its members. A fly's mesh belongs to its pack. */
-const ARCHIVES: [member: string, kind: Kind | undefined][] = [
-  ["bone_parent", "rig"],
-  // A motion may bring its performer's own template.
-  ["trans", "file"],
-  ["v_template", "body"],
-  ["bind_vertices", "body"],
-  ["pts3d", "keypoints"],
-  ["vert_slot", undefined],
-];
+const KINDS: Partial<Record<FileKind, Kind>> = {
+  ...{ bvh: "file", "motion archive": "file", npz: "file", gltf: "gltf", fbx: "fbx" },
+  ...{ "rig archive": "rig", "body model": "body", keypoints: "keypoints" },
+};
 
-async function kindOf(file: NamedFile): Promise<Kind | undefined> {
+async function kindOf({ path, blob }: NamedFile): Promise<Kind | undefined> {
   // macOS leaves one of these beside each file that it copies.
-  if (baseName(file.path).startsWith("._")) return undefined;
-  const head = await file.blob.slice(0, HEAD_BYTES).text();
-  if (/^(Kaydara FBX Binary|\s*; FBX )/.test(head)) return "fbx";
-  if (head.startsWith("glTF")) return "gltf";
-  if (/^\s*HIERARCHY/i.test(head)) return "file";
-  if (head.startsWith("PK")) {
-    const members = listNpz(await bytesOf(file)).map(({ name }) => name);
-    const known = ARCHIVES.find(([member]) => members.includes(member));
-    return known ? known[1] : "file";
-  }
-  if (/NUMPY[^]*'shape': \(\d+, \d+, 3\)/.test(head) && !/hands/.test(file.path))
-    return "keypoints";
-  // What is left is damaged or odd, and its reader can best say how.
-  if (/\.(gltf|glb|vrm|vrma)$/i.test(file.path)) return "gltf";
-  if (/\.fbx$/i.test(file.path)) return "fbx";
-  if (/smpl[^/]*\.pkl$/i.test(file.path)) return "body";
-  if (/\.(bvh|npz|pkl)$/i.test(file.path)) return "file";
-  return baseName(file.path) === "model.toml" ? "fly" : undefined;
+  if (baseName(path).startsWith("._")) return undefined;
+  if (baseName(path) === "model.toml") return "fly";
+  if (/smpl[^/]*\.pkl$/i.test(path)) return "body";
+  const { kind } = await identify(blob, { fileName: path });
+  // These belong to a fly pack or a body.
+  if (kind === "fly mesh" || (kind === "keypoints" && /hands[^/]*\.npy$/.test(path)))
+    return undefined;
+  // Where the name lies, `open` says what the file is.
+  return KINDS[kind] ?? (/\.(bvh|npz|pkl|gltf|glb|vrma?|fbx)$/i.test(path) ? "file" : undefined);
 }
 
 const newId = (): string => crypto.getRandomValues(new Uint32Array(2)).join();
@@ -66,7 +49,7 @@ async function contentsOf(
   const name = baseName(files[0].path);
   if (kind === "file" || kind === "keypoints") {
     const motion: Motion = { id: newId(), kind, name, files: [files[0]], repair };
-    if (kind === "file") await sourceOf(motion, {});
+    if (kind === "file") await openedOf(motion);
     else await (await import("./fly.js")).recordingOf(motion);
     return { motions: [motion], characters: [] };
   }
@@ -76,14 +59,15 @@ async function contentsOf(
     return { motions: [], characters: [{ ...character, name: pack.name }] };
   }
   if (kind !== "gltf" && kind !== "fbx") {
-    await performerOf(character);
+    await readTarget(character);
     return { motions: [], characters: [character] };
   }
-  const { hasBody, animations } = await (await import("./gltf.js")).survey(character);
-  const motions = animations.flatMap(({ title, seconds }, animation): Motion[] => {
-    if (hasBody && seconds < SHORTEST_ANIMATION_SECONDS) return [];
-    const label = hasBody || animations.length > 1 ? `${name}: ${title}` : name;
-    return [{ id: character.id, kind, name: label, files, animation, animationName: title }];
+  const { character: own, clips } = await openedOf(character);
+  const hasBody = Boolean(own?.parts.length && own.boneNames.length > 1);
+  const motions = clips.flatMap(({ name: title, frameCount, frameTime }, animation): Motion[] => {
+    if (hasBody && (frameCount - 1) * frameTime < SHORTEST_ANIMATION_SECONDS) return [];
+    const label = hasBody || clips.length > 1 ? `${name}: ${title}` : name;
+    return [{ id: character.id, kind: "file", name: label, files, animation }];
   });
   if (hasBody || motions.length > 0) return { motions, characters: hasBody ? [character] : [] };
   throw new MarrowError(
@@ -109,7 +93,6 @@ export async function sort(report: Report, given: NamedFile[], repair: boolean):
     const name = baseName(file.path);
     report(`Reading ${name}`, (0.4 * (index + 0.25)) / files.length);
     try {
-      checkLimit(file.blob.size, MAX_FILE_BYTES, "its size in bytes");
       const kind = await kindOf(file);
       if (!kind) {
         strays.push(file);
@@ -133,11 +116,11 @@ export async function sort(report: Report, given: NamedFile[], repair: boolean):
         );
   if (unexplained.length > 0) {
     const more = unexplained.length > 1 ? ` and ${unexplained.length - 1} more` : "";
+    const { description } = await identify(unexplained[0].blob);
     sorted.problems.push({
       name: baseName(unexplained[0].path) + more,
       code: "unknown-file",
-      message:
-        "this is not a motion, a character, a body model or a fly pack. Open a side file together with the file that needs it.",
+      message: `this is not a motion, a character, a body model or a fly pack: it is ${description}. The page opens BVH, glTF, GLB, VRM, VRMA, FBX and npz. Open a side file together with the file that needs it.`,
     });
   }
   return sorted;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "camera/framing.h"
+#include "play/animator.h"
+
+namespace marrow {
+
+/// Adds every vertex of the character in each of the first `frames` that `poser` gives.
+void add_clip(SupportFinder& finder, const Character& character, FramePoser& poser, size_t frames);
+
+}  // namespace marrow

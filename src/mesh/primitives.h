@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/character.h"
+
+namespace marrow {
+
+/// Four of each vertex's influences, as glTF stores them.
+struct InfluenceSet {
+  std::vector<uint16_t> joints;
+  std::vector<float> weights;
+};
+
+/// The faces of one part that share a material, with each of their vertices once.
+struct Primitive {
+  uint32_t part;
+  uint32_t material;
+  SkinnedMesh mesh;  // with no influences of its own
+  std::vector<InfluenceSet> influences;
+  std::vector<std::vector<float>> morphs;  // xyz for each vertex, for each of the part's morphs
+};
+
+/// `face_materials` has one for each face, or none.
+std::vector<Primitive> split_primitives(const Character& character,
+                                        std::span<const uint32_t> face_materials);
+
+/// The least and the greatest of flat xyz.
+Eigen::AlignedBox3d bounds_of(std::span<const float> points);
+
+}  // namespace marrow

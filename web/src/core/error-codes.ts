@@ -1,0 +1,57 @@
+/** Every `code` that a `MarrowError` can have. docs/api.md says what each means. */
+export type ErrorCode =
+  // How it was called.
+  | "bad-argument"
+  | "bad-usage"
+  | "disposed"
+  | "init-failed"
+  | "not-initialised"
+  // Limits.
+  | "limit-exceeded"
+  | "out-of-memory"
+  | "too-long"
+  // Files.
+  | "bad-encoding"
+  | "bad-npy"
+  | "bad-npz"
+  | "batch-failed"
+  | "bvh-malformed"
+  | "bvh-missing-joint"
+  | "bvh-motion-truncated"
+  | "gltf-malformed"
+  | "gltf-missing-file"
+  | "io"
+  | "output-exists"
+  | "unknown-motion"
+  // Motions and characters.
+  | "bad-bone-map"
+  | "bad-bone-scale"
+  | "bad-motion"
+  | "bad-rig"
+  | "bad-rig-dump"
+  | "bad-skin-weights"
+  | "bone-order"
+  | "no-clip"
+  | "no-matching-joints"
+  | "not-humanoid"
+  | "not-vrm"
+  | "other-skeleton"
+  // Cameras and rendering.
+  | "bad-box"
+  | "bad-camera"
+  | "ffmpeg-failed"
+  | "ffmpeg-missing"
+  | "nothing-to-draw"
+  // Body models and fitting.
+  | "bad-body"
+  | "bad-keypoints"
+  | "bad-overrides"
+  | "bad-pack"
+  | "bad-plan"
+  | "missing-anchors"
+  | "no-body-model"
+  | "pack-ambiguous"
+  | "pack-missing-file"
+  | "unknown-joint"
+  // A fault of Marrow's own.
+  | "internal";

@@ -1,0 +1,154 @@
+import { analyseClip } from "../core/analysis.js";
+import { cameraFromRecord } from "../core/camera-record.js";
+import { MarrowError, type Warning } from "../core/error.js";
+import { inFileAxes } from "../core/file-axes.js";
+import type { Character, Clip } from "../core/model.js";
+import { listNpz, readNpy } from "../core/numpy.js";
+import { known } from "../core/options.js";
+import { analyseTarget } from "../core/retarget.js";
+import { Rig } from "../core/rig.js";
+import type { HumanoidSearch } from "../core/roles.js";
+import type { GltfCharacter } from "../gltf/read-character.js";
+import { bytesOf, type FileContent, fileNameOf, identify } from "./identify.js";
+import { hasFaces, readContents } from "./open.js";
+import { movingClips, pickClip } from "./pick-clip.js";
+import { OPEN_OPTIONS, type Opened, type OpenOptions } from "./types.js";
+
+export interface InspectOptions extends OpenOptions {
+  /** The clip to describe, by name or index. By default, a motion's only one. */
+  clip?: string | number | undefined;
+}
+
+export type Summary = { format: string; warnings: Warning[] } & Record<string, unknown>;
+
+/** In the form that a bone map has: by name, or by the file's index where bones share one. */
+function summariseRoles(
+  { humanoid, missingRoles }: HumanoidSearch,
+  names: string[],
+  indices?: Int32Array,
+): object {
+  if (!humanoid) return { humanoid: false, missingRoles, boneMap: null };
+  const label = (bone: number): string | number =>
+    names.indexOf(names[bone]) === names.lastIndexOf(names[bone])
+      ? names[bone]
+      : (indices?.[bone] ?? bone);
+  const roles = Object.entries(humanoid.boneMap).map(([role, bone]) => [role, label(bone)]);
+  return {
+    humanoid: true,
+    spine: humanoid.spine.map(label),
+    neck: humanoid.neck.map(label),
+    boneMap: Object.fromEntries(roles) as object,
+  };
+}
+
+function summariseClip(
+  clip: Clip,
+  { take, positionRule, character }: Opened,
+): Omit<Summary, "format"> & { warnings: Warning[] } {
+  const { skeleton, gender, betas } = clip.body ?? {};
+  const analysis = inFileAxes(analyseClip(clip), clip.body);
+  const { units, metresPerUnit, upAxis, restUpAxis, facing, floorHeight, fps, restPose } = analysis;
+  return {
+    skeleton,
+    frameCount: clip.frameCount,
+    frameTime: clip.frameTime,
+    fps: Number(fps.toPrecision(15)),
+    seconds: clip.frameCount / fps,
+    jointCount: clip.parents.length,
+    endSiteCount: clip.endSiteParents.length,
+    ...{ positionRule, gender, betaCount: betas?.length },
+    ...(take && {
+      personScale: take.personScale,
+      boneScale: take.boneScale ? [...take.boneScale] : null,
+    }),
+    morphTracks: clip.morphTracks?.map(({ name }) => name),
+    jointNames: clip.jointNames,
+    parents: [...clip.parents],
+    ...{ units, metresPerUnit, upAxis, restUpAxis, facing, floorHeight, restPose },
+    ...summariseRoles(
+      analysis,
+      clip.jointNames,
+      (character as GltfCharacter | undefined)?.boneNodes,
+    ),
+    warnings: analysis.warnings,
+  };
+}
+
+function summariseCharacter(
+  character: Character & Partial<GltfCharacter>,
+): Omit<Summary, "format"> & { warnings: Warning[] } {
+  const { boneNames, boneNodes, vrmVersion, soleHeight = null, container, mesh, parts } = character;
+  const search = analyseTarget(character);
+  const rig = character.posing && new Rig(character);
+  rig?.dispose();
+  return {
+    vrmVersion,
+    meshCount: container?.json.meshes?.length ?? parts.length,
+    meshNames: parts.map(({ name }) => name),
+    vertexCount: mesh.positions.length / 3,
+    faceCount: (mesh.faces?.length ?? 0) / 3,
+    morphCount: character.morphs?.length ?? 0,
+    extensions: container && (container.json.extensionsUsed ?? []),
+    soleHeight,
+    boneCount: boneNames.length,
+    boneNames,
+    ...summariseRoles(search, boneNames, boneNodes),
+    warnings: [...search.warnings, ...(rig?.warnings ?? [])],
+  };
+}
+
+function summariseContents(opened: Opened, wanted: InspectOptions["clip"]): Summary {
+  const { format, character, clips } = opened;
+  const isMotion = clips.length > 0 && !(character && hasFaces(character));
+  const isOneClip = wanted !== undefined || (isMotion && movingClips(clips).length === 1);
+  const motion = isOneClip ? summariseClip(pickClip(opened, wanted), opened) : undefined;
+  const body = character && summariseCharacter(character);
+  return {
+    format,
+    holds: isMotion ? "motion" : clips.length > 0 ? "character and motion" : "character",
+    animations: character && clips.map(({ name }) => name),
+    ...body,
+    ...motion,
+    warnings: [...opened.warnings, ...((motion ?? body)?.warnings ?? [])],
+  };
+}
+
+function summariseCamera(bytes: Uint8Array): Summary {
+  const { width, height, fovDeg, position, yaw, pitch, bindingAxis } = cameraFromRecord(
+    new TextDecoder().decode(bytes),
+  );
+  return {
+    format: "camera",
+    width,
+    height,
+    fovDeg,
+    position: [position.x, position.y, position.z],
+    yaw,
+    pitch,
+    bindingAxis,
+    warnings: [],
+  };
+}
+
+/** What a file holds, and what was detected in it: any that `open` reads, an npz, an npy or a camera record. */
+export async function inspect(file: FileContent, options: InspectOptions = {}): Promise<Summary> {
+  const { clip, ...opening } = known(options, { ...OPEN_OPTIONS, clip: 1 });
+  const [bytes, fileName] = [await bytesOf(file), fileNameOf(file, opening.fileName)];
+  const { kind } = await identify(bytes, { fileName });
+  if (kind === "json") return summariseCamera(bytes);
+  const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b && kind !== "other";
+  if (!isZip && (kind === "npy" || kind === "keypoints")) {
+    const { dtype, shape } = readNpy(bytes);
+    return { format: "npy", dtype, shape, warnings: [] };
+  }
+  const members = isZip && { members: listNpz(bytes) };
+  try {
+    return {
+      ...summariseContents(await readContents(bytes, { ...opening, fileName }, true), clip),
+      ...members,
+    };
+  } catch (error) {
+    if (!members || !(error instanceof MarrowError) || error.code !== "unknown-motion") throw error;
+    return { format: "npz", ...members, warnings: [] };
+  }
+}

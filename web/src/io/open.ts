@@ -1,0 +1,113 @@
+import { correctClip, SOURCE_OPTIONS } from "../core/analysis.js";
+import * as check from "../core/checks.js";
+import { BVH_OPTIONS, readBvh } from "../core/clip.js";
+import { MarrowError, type Warning } from "../core/error.js";
+import { inClipAxes } from "../core/file-axes.js";
+import type { Character } from "../core/model.js";
+import { init } from "../core/native.js";
+import { known, picked, withoutUndefined } from "../core/options.js";
+import {
+  bytesOf,
+  type FileContent,
+  type FileIdentity,
+  fileNameOf,
+  identityOfBytes,
+} from "./identify.js";
+import {
+  CHARACTER_FILE_OPTIONS,
+  type CharacterFileOptions,
+  OPEN_OPTIONS,
+  type Opened,
+  type OpenedFormat,
+  type OpenOptions,
+} from "./types.js";
+
+const READABLE =
+  "BVH, glTF, GLB, VRM, VRMA, FBX, CozyClay's takes and rig archives, and Kimodo's and AMASS's npz";
+
+export const hasFaces = ({ mesh }: Character): boolean => Boolean(mesh.faces?.length);
+
+async function readArchive(
+  bytes: Uint8Array,
+  { kind }: FileIdentity,
+  { upAxis }: OpenOptions,
+): Promise<Opened> {
+  const tools = await import("../tools/index.js");
+  await tools.init();
+  if (kind === "rig archive")
+    return { format: kind, clips: [], character: tools.readRigArchive(bytes), warnings: [] };
+  const { format, clip, take, warnings } = tools.readMotion(bytes, { upAxis });
+  return { format, clips: [clip], warnings, ...(take && { take }) };
+}
+
+/** All that a file holds, with a glTF's or an FBX's character even where that is only its clips' bones. */
+export async function readContents(
+  file: FileContent,
+  options: OpenOptions,
+  withClips: boolean,
+): Promise<Opened> {
+  await init();
+  const bytes = await bytesOf(file);
+  const fileName = fileNameOf(file, options.fileName);
+  if (options.boneMap !== undefined) check.object(options.boneMap, "boneMap");
+  const identity = identityOfBytes(bytes, fileName);
+  const name = fileName?.replace(/^.*[/\\]/s, "").replace(/(?<=.)\.[^.]*$/s, "");
+  const { kind, description } = identity;
+  let opened: Opened;
+  if (kind === "gltf") {
+    opened = await (await import("./gltf.js")).openGltf(bytes, options, withClips, name);
+  } else if (kind === "fbx") {
+    opened = await (await import("./fbx.js")).openFbx(bytes, options, withClips);
+  } else if (
+    kind === "rig archive" ||
+    (withClips && (kind === "motion archive" || kind === "npz"))
+  ) {
+    opened = await readArchive(bytes, identity, options);
+    if (opened.character && options.boneMap) opened.character.boneMap = options.boneMap;
+  } else if (kind === "bvh" && withClips) {
+    const { positionRule, warnings, ...clip } = readBvh(
+      typeof file === "string" ? file : bytes,
+      picked(options, BVH_OPTIONS),
+    );
+    opened = { format: kind, clips: [clip], warnings, positionRule };
+  } else if (withClips) {
+    throw new MarrowError("unknown-motion", `this is ${description}. Marrow opens ${READABLE}.`);
+  } else {
+    throw new MarrowError(
+      "bad-rig",
+      `this is ${description}. A character is a glTF, GLB, VRM, FBX or rig archive.`,
+    );
+  }
+  // A scene's reader has applied the bone map, whose indices are not the clips'.
+  const corrections = {
+    ...picked(options, SOURCE_OPTIONS),
+    ...(opened.character && { boneMap: undefined }),
+  };
+  return {
+    ...opened,
+    clips: opened.clips.map((clip) =>
+      correctClip(withoutUndefined({ name, ...clip }), inClipAxes(corrections, clip.body)),
+    ),
+  };
+}
+
+/** Reads any motion or character, told by its content. It needs no `init`, and leaves the core ready. */
+export async function open(file: FileContent, options: OpenOptions = {}): Promise<Opened> {
+  const { character, ...opened } = await readContents(file, known(options, OPEN_OPTIONS), true);
+  return character && (hasFaces(character) || opened.clips.length === 0)
+    ? { ...opened, character }
+    : opened;
+}
+
+/** A file's character, if only its bones, without the time that reading its clips would take. */
+export async function openCharacter(
+  file: FileContent,
+  options: CharacterFileOptions = {},
+): Promise<{ format: OpenedFormat; character: Character; warnings: Warning[] }> {
+  const { format, character, warnings } = await readContents(
+    file,
+    known(options, CHARACTER_FILE_OPTIONS),
+    false,
+  );
+  return { format, character: character!, warnings };
+}

@@ -1,0 +1,146 @@
+// `marrow-motion/io` for paths. Errors name the file.
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+
+import { SOURCE_OPTIONS } from "../core/analysis.js";
+import { fromJson } from "../core/checks.js";
+import { BVH_OPTIONS } from "../core/clip.js";
+import { MarrowError, type Warning } from "../core/error.js";
+import { checkLimit, MAX_RECORD_BYTES } from "../core/limits.js";
+import type { Character } from "../core/model.js";
+import { known, type OptionNames } from "../core/options.js";
+import type { BoneMap } from "../core/roles.js";
+import { decodeText } from "../core/text.js";
+import { identityOfBytes } from "../io/identify.js";
+import { inspect, type InspectOptions, type Summary } from "../io/inspect.js";
+import { hasFaces, open, openCharacter } from "../io/open.js";
+import type { CharacterFileOptions, Opened, OpenOptions } from "../io/types.js";
+import { type Motion, type MotionOptions, readMotion } from "../tools/motion.js";
+import { init as initTools } from "../tools/native.js";
+import { isStream, namingFile, namingFileLater, readInput } from "./files.js";
+
+/** A bone map, or the path of one in JSON. */
+export type BoneMapSource = BoneMap | string;
+
+export interface FileOptions extends Omit<OpenOptions, keyof CharacterFileOptions> {
+  boneMap?: BoneMapSource | undefined;
+}
+
+export const FILE_OPTIONS: OptionNames<FileOptions> = { ...BVH_OPTIONS, ...SOURCE_OPTIONS };
+
+export interface RigFile {
+  character: Character;
+  /** A VRM's own table of roles, and those that were given. */
+  boneMap?: BoneMap | undefined;
+  warnings: Warning[];
+}
+
+function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** A character from a stranger must not copy the user's other files into the output. */
+function readBeside(owner: string, name: string): Uint8Array {
+  const folder = realpathSync(dirname(owner));
+  // Exporters on Windows write backslashes.
+  const path = resolve(folder, name.replaceAll("\\", "/"));
+  const isUrl = /^[a-z][a-z\d+.-]*:/i.test(name);
+  if (isUrl || !isWithin(folder, existsSync(path) ? realpathSync(path) : path)) {
+    throw new Error("only files in or below its own folder are read; copy it there.");
+  }
+  if (isStream(path)) throw new Error("it is not a plain file.");
+  return readInput(path);
+}
+
+export function boneMapOf(source: BoneMapSource | undefined): BoneMap | undefined {
+  if (typeof source !== "string") return source;
+  const bytes = readInput(source);
+  checkLimit(bytes.length, MAX_RECORD_BYTES, `${source}: its size in bytes`);
+  const text = namingFile(source, () => decodeText(bytes));
+  return fromJson(
+    text,
+    `${source}: this is not a bone map (JSON in UTF-8)`,
+    "bad-bone-map",
+    (map) => map,
+  );
+}
+
+function locatedAt<T extends FileOptions>(
+  path: string,
+  options: T,
+): Omit<T, "boneMap"> & CharacterFileOptions {
+  return {
+    ...options,
+    boneMap: boneMapOf(options.boneMap),
+    fileName: path,
+    readFile: (name) => readBeside(path, name),
+  };
+}
+
+/** For work that draws no texture and writes none. */
+export const withoutTextureWarnings = (warnings: Warning[]): Warning[] =>
+  warnings.filter(({ code }) => code !== "missing-texture" && code !== "gltf-outside-file");
+
+/** The contents of the `bytes` that came from `path`. */
+export function openBytes(path: string, bytes: Uint8Array, options: FileOptions): Promise<Opened> {
+  const located = locatedAt(path, options);
+  return namingFileLater(path, () => open(bytes, located));
+}
+
+/** `open` of a file, with the files that it names in or below its own folder. */
+export async function openFile(path: string, options: FileOptions = {}): Promise<Opened> {
+  known(options, FILE_OPTIONS);
+  return openBytes(path, readInput(path), options);
+}
+
+export async function openCharacterFile(
+  path: string,
+  boneMap: BoneMapSource | undefined,
+): ReturnType<typeof openCharacter> {
+  const [located, bytes] = [locatedAt(path, { boneMap }), readInput(path)];
+  return namingFileLater(path, () => openCharacter(bytes, located));
+}
+
+/** What `marrow inspect` says of a file. */
+export async function inspectFile(
+  path: string,
+  options: FileOptions & Pick<InspectOptions, "clip"> = {},
+): Promise<Summary> {
+  const located = locatedAt(path, known(options, { ...FILE_OPTIONS, clip: 1 }));
+  const bytes = readInput(path);
+  return namingFileLater(path, () => inspect(bytes, located));
+}
+
+/** `readMotion` of a file, after the tools entry's `init`. */
+export function readMotionFile(path: string, options: MotionOptions = {}): Motion {
+  const bytes = readInput(path);
+  return namingFile(path, () => {
+    const { kind, description } = identityOfBytes(bytes, path);
+    if (kind === "bvh" || kind === "motion archive" || kind === "npz")
+      return readMotion(bytes, options);
+    throw new MarrowError(
+      "unknown-motion",
+      `this is ${description}, not BVH, a take, Kimodo's motion.npz or AMASS.`,
+    );
+  });
+}
+
+/** Reads a character with its mesh from a rig archive, FBX, glTF, GLB or VRM. It needs no `init`. */
+export async function readRigFile(
+  path: string,
+  options: { boneMap?: BoneMapSource | undefined } = {},
+): Promise<RigFile> {
+  const { boneMap } = known(options, { boneMap: 1 });
+  const [{ character, warnings }] = await Promise.all([
+    openCharacterFile(path, boneMap),
+    initTools(),
+  ]);
+  if (!hasFaces(character))
+    throw new MarrowError(
+      "bad-rig",
+      `${path}: it has bones but no mesh. Export the character with its skin.`,
+    );
+  const roles = Object.keys(character.boneMap ?? {}).length > 0 ? character.boneMap : undefined;
+  return { character, boneMap: roles, warnings: withoutTextureWarnings(warnings) };
+}

@@ -1,0 +1,40 @@
+import type { Warning } from "../../core/error.js";
+import type { Character, Clip } from "../../core/model.js";
+import type { SceneBox, Take } from "../../core/types.js";
+import type { Renderer } from "../../render/renderer.js";
+import type { Figure } from "./figure.js";
+import type { Settings } from "./settings.js";
+
+/** A clip, and the take that it was read from, if any. */
+export interface Motion {
+  clip: Clip;
+  take?: Take | undefined;
+}
+
+/** What is drawn. It is plain data, so that each thread can make its own actor. */
+export type ActorData = { sceneBox: SceneBox | undefined } & (
+  { character: Character } | { bodyFolder: string }
+);
+
+/** A motion made ready for one actor and one rate. It is plain data too. */
+export interface PreparedMotion {
+  frames: number;
+  /** Against the actor's own size. */
+  scale: number;
+  /** For the lengths of the actor's figure. */
+  metresPerUnit: number;
+  /** The take that is played, where that is not the file itself. */
+  takeSha256?: string | undefined;
+  warnings: Warning[];
+}
+
+/** A character or a body that poses a renderer. */
+export interface Actor<Played extends PreparedMotion = PreparedMotion> {
+  readonly posing: "studio" | "retargeted" | "body";
+  readonly renderer: Renderer;
+  readonly figure: Figure;
+  prepare(motion: Motion, settings: Settings): Played;
+  /** Poses the renderer, and returns the figure's joints in world metres. */
+  show(prepared: Played, frame: number): Float64Array;
+  dispose(): void;
+}

@@ -1,0 +1,124 @@
+import { playsAsItIs } from "../../body/binding.js";
+import type { BodyModel } from "../../body/body-model.js";
+import type { BodyMotion } from "../../body/types.js";
+import { analyseClip } from "../../core/analysis.js";
+import { retimeClip } from "../../core/clip.js";
+import type { Clip } from "../../core/model.js";
+import { render, type Standing } from "../../render/native.js";
+import { Renderer, type RendererOptions } from "../../render/renderer.js";
+import { bodyModelAt, readBodyFolder } from "../body-folder.js";
+import type { Actor, Motion, PreparedMotion } from "./actor.js";
+import { type Figure, figureOf } from "./figure.js";
+import type { Settings } from "./settings.js";
+import { standingOf } from "./standing.js";
+
+interface PreparedBody extends PreparedMotion {
+  modelPath: string;
+  motion: BodyMotion;
+  standing: Standing;
+}
+
+interface Loaded {
+  path: string;
+  body: BodyModel;
+  figure: Figure;
+  renderer: Renderer;
+  vertices: Float32Array;
+  joints: Float32Array;
+}
+
+// Nearer than this, a file's zero is its floor. Some put the pelvis there instead.
+const SAME_FLOOR_METRES = 0.25;
+
+function floorOf(clip: Clip): number {
+  const { floorHeight } = analyseClip(clip);
+  return clip.space?.floorHeight ?? (floorHeight < -SAME_FLOOR_METRES ? floorHeight : 0);
+}
+
+/** Resamples it as a clip of the body's skeleton. */
+function retimed(motion: BodyMotion, { jointNames, parents }: BodyModel, fps: number): BodyMotion {
+  const tracks = motion.translations.length / motion.frameCount / 3;
+  const skeleton = {
+    jointNames,
+    parents,
+    offsets: new Float64Array(parents.length * 3),
+    endSiteParents: new Int32Array(),
+    endSiteOffsets: new Float64Array(),
+    translatedJoints: new Int32Array(tracks).map((_, joint) => joint),
+  };
+  const clip = {
+    ...skeleton,
+    ...motion,
+    body: motion.expressions && { expressions: motion.expressions },
+  };
+  const { frameCount, frameTime, rotations, translations, body } = retimeClip(clip, fps);
+  return {
+    ...motion,
+    frameCount,
+    frameTime,
+    rotations,
+    translations,
+    expressions: body?.expressions,
+  };
+}
+
+/** A body model. Of several in the folder, each motion gets the one of its own family and gender. */
+export class BodyActor implements Actor<PreparedBody> {
+  readonly posing = "body";
+  #loaded: Loaded | undefined;
+
+  constructor(
+    private readonly folder: string,
+    private readonly options: RendererOptions,
+  ) {}
+
+  get renderer(): Renderer {
+    return (this.#loaded as Loaded).renderer;
+  }
+
+  get figure(): Figure {
+    return (this.#loaded as Loaded).figure;
+  }
+
+  prepare({ clip }: Motion, { cleanup, fps, transform }: Settings): PreparedBody {
+    const { path, body, vertices, joints } = this.#use(bodyModelAt(this.folder, clip.body));
+    const motion = retimed(body.bind(clip, { cleanup }), body, fps);
+    body.pose(motion, 0, vertices, joints);
+    const floor = playsAsItIs(clip.body ?? {}, body.family) ? floorOf(clip) : 0;
+    const standing = standingOf(transform, 1, [joints[0], floor, joints[2]]);
+    const { scale } = standing;
+    const { frameCount: frames, warnings } = motion;
+    return { modelPath: path, motion, standing, frames, scale, metresPerUnit: scale, warnings };
+  }
+
+  show({ modelPath, motion, standing }: PreparedBody, frame: number): Float64Array {
+    const { body, figure, renderer, vertices, joints } = this.#use(modelPath);
+    body.pose(motion, frame, vertices, joints);
+    for (const points of [vertices, joints]) render.api.standPoints(points, standing);
+    renderer.setPositions(vertices);
+    return Float64Array.from(
+      figure.joints.flatMap(({ index }) => [...joints.subarray(index * 3, index * 3 + 3)]),
+    );
+  }
+
+  dispose(): void {
+    this.#loaded?.body.dispose();
+    this.#loaded?.renderer.dispose();
+    this.#loaded = undefined;
+  }
+
+  #use(path: string): Loaded {
+    if (this.#loaded?.path === path) return this.#loaded;
+    this.dispose();
+    const body = readBodyFolder(path);
+    const figure = figureOf(body.target());
+    const unturned = new Float32Array(body.parents.length * 9).map((_, at) =>
+      Number((at % 9) % 4 === 0),
+    );
+    const vertices = body.pose(body.bindRotations(unturned, [0, 0, 0]), 0);
+    const parts = Uint8Array.from(body.heaviestJoints, (joint) => figure.boneParts[joint]);
+    const renderer = new Renderer({ positions: vertices, faces: body.faces, parts }, this.options);
+    const joints = new Float32Array(body.parents.length * 3);
+    return (this.#loaded = { path, body, figure, renderer, vertices, joints });
+  }
+}

@@ -1,0 +1,84 @@
+import { retimeClip } from "../../core/clip.js";
+import type { Warning } from "../../core/error.js";
+import { MAX_TAKE_FRAMES } from "../../core/limits.js";
+import type { Character } from "../../core/model.js";
+import { clipToTake } from "../../core/retarget.js";
+import { Rig } from "../../core/rig.js";
+import { placeTake, retimeTake, writeTake } from "../../core/take.js";
+import type { Placement, Take } from "../../core/types.js";
+import { Renderer, type RendererOptions } from "../../render/renderer.js";
+import type { Actor, Motion, PreparedMotion } from "./actor.js";
+import { type Figure, jointsOf } from "./figure.js";
+import type { Settings } from "./settings.js";
+import { sha256 } from "./staging.js";
+import { statureOf } from "./standing.js";
+
+interface PreparedTake extends PreparedMotion {
+  take: Take;
+  placement: Placement;
+}
+
+function takeOf(
+  { clip, take }: Motion,
+  { cleanup, fps }: Settings,
+): { take: Take; warnings: Warning[] } {
+  if (take) return { take, warnings: [] };
+  // A long capture at a high rate still fits a take at the video's rate.
+  return clipToTake(clip.frameCount > MAX_TAKE_FRAMES ? retimeClip(clip, fps) : clip, { cleanup });
+}
+
+/** A Mixamo character, posed as the Studio poses it. */
+export class CozyClayActor implements Actor<PreparedTake> {
+  readonly posing = "studio";
+  readonly renderer: Renderer;
+  readonly #rig: Rig;
+  readonly #rootScale: number;
+
+  constructor(
+    character: Character,
+    readonly figure: Figure,
+    options: RendererOptions,
+  ) {
+    this.renderer = new Renderer(character, options);
+    // The renderer skins, so the rig needs only the bones.
+    const none = new Float32Array();
+    const mesh = {
+      positions: none,
+      influences: 1,
+      skinIndices: new Uint8Array(),
+      skinWeights: none,
+    };
+    this.#rig = new Rig({ ...character, mesh, parts: [], morphs: [] });
+    this.#rootScale = character.rootScale;
+  }
+
+  prepare(motion: Motion, settings: Settings): PreparedTake {
+    const { take: read, warnings } = takeOf(motion, settings);
+    // As in the Studio's renderer, a sideways offset goes on the character and not into the take.
+    const { offsetX = 0, offsetZ = 0, ...baked } = settings.transform ?? {};
+    const isMoved = Object.entries(baked).some(([key, value]) => value !== Number(key === "scale"));
+    const placed = isMoved ? placeTake(read, baked) : read;
+    const take = retimeTake(placed, settings.fps);
+    const scale = statureOf(take);
+    return {
+      take,
+      placement: { offsetX, offsetZ },
+      frames: take.frames,
+      scale,
+      metresPerUnit: this.#rootScale * scale,
+      takeSha256: placed === motion.take ? undefined : sha256(writeTake(placed)),
+      warnings: [...warnings, ...this.#rig.warnings],
+    };
+  }
+
+  show({ take, placement }: PreparedTake, frame: number): Float64Array {
+    const bones = this.#rig.pose(take, frame, { placement });
+    this.renderer.pose(bones);
+    return jointsOf(this.figure, bones);
+  }
+
+  dispose(): void {
+    this.renderer.dispose();
+    this.#rig.dispose();
+  }
+}

@@ -1,0 +1,80 @@
+import type { Character, Clip } from "../../core/model.js";
+import { retimeClip } from "../../core/clip.js";
+import { retarget } from "../../core/retarget.js";
+import { Animator } from "../../play/animator.js";
+import { render } from "../../render/native.js";
+import { Renderer, type RendererOptions } from "../../render/renderer.js";
+import type { Actor, Motion, PreparedMotion } from "./actor.js";
+import { type Figure, jointsOf } from "./figure.js";
+import type { Settings } from "./settings.js";
+import { standingOf, statureOf } from "./standing.js";
+
+interface PreparedClip extends PreparedMotion {
+  clip: Clip;
+  /** Column-major 4×4. */
+  placement: Float64Array;
+}
+
+/** Any humanoid character, posed by retargeting. It stands on zero with +Y up, facing +Z. */
+export class SkinnedActor implements Actor<PreparedClip> {
+  readonly posing = "retargeted";
+  readonly renderer: Renderer;
+  readonly #animator: Animator;
+  readonly #bones: Float32Array;
+  #playing: Clip | undefined;
+
+  constructor(
+    private readonly character: Character,
+    readonly figure: Figure,
+    options: RendererOptions,
+  ) {
+    this.renderer = new Renderer(character, options);
+    this.#animator = new Animator(character);
+    this.#bones = new Float32Array(character.boneNames.length * 16);
+  }
+
+  prepare(motion: Motion, { cleanup, fps, transform }: Settings): PreparedClip {
+    const { rootScale } = this.character;
+    const { clip: whole, warnings } = retarget(motion.clip, this.character, { cleanup });
+    // Morphs are not drawn.
+    const clip = retimeClip({ ...whole, morphTracks: undefined }, fps);
+    const upright = this.figure.toWorld.map((value, at) =>
+      at >= 12 && at < 15 ? value * rootScale : value,
+    );
+    const [hipsX, , hipsZ] = jointsOf(this.figure, this.#pose(clip, 0, upright));
+    const standing = standingOf(transform, statureOf(motion.take), [hipsX, 0, hipsZ]);
+    const placement = render.api.standingMatrix(standing, upright);
+    return {
+      clip,
+      placement,
+      frames: clip.frameCount,
+      scale: standing.scale,
+      metresPerUnit: standing.scale * rootScale,
+      warnings,
+    };
+  }
+
+  show({ clip, placement }: PreparedClip, frame: number): Float64Array {
+    const bones = this.#pose(clip, frame, placement);
+    this.renderer.pose(bones);
+    return jointsOf(this.figure, bones);
+  }
+
+  dispose(): void {
+    this.renderer.dispose();
+    this.#animator.dispose();
+  }
+
+  #pose(clip: Clip, frame: number, placement: Float64Array): Float32Array {
+    const animator = this.#animator;
+    if (this.#playing !== clip) {
+      if (this.#playing) animator.forget(this.#playing);
+      animator.play(clip, { loop: "once" });
+      this.#playing = clip;
+    }
+    animator.base.time = frame * clip.frameTime;
+    animator.update(0);
+    animator.setPlacement(placement);
+    return animator.worldMatrices(this.#bones);
+  }
+}
