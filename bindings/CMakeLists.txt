@@ -33,7 +33,7 @@ foreach(feature ${features})
   target_link_options(${feature} PRIVATE -O2)
 endforeach()
 
-# The drop-in embeds one file: the core, and what only the Studio calls.
+# The drop-in embeds one file: the core, and what only CozyClay calls.
 target_link_libraries(studio PRIVATE core_bindings)
 # The player gives vertices out as the core does.
 target_sources(play_bindings PRIVATE core/skin.cpp)

@@ -6,7 +6,7 @@
 set -euo pipefail
 . "$(dirname "${BASH_SOURCE[0]}")/env.sh"
 
-all=(bvh npy npz take motion rig body plan fly-mesh camera camera-record)
+all=(bvh npy npz take motion rig body plan fly-mesh camera camera-record scenes)
 seconds=300
 if [[ "${1:-}" =~ ^[1-9][0-9]*$ ]]; then
   seconds=$1
@@ -19,13 +19,13 @@ for target in "$@"; do
   exit 2
 done
 
-[[ " $* " != *" camera-record "* ]] || scripts/build.sh
-[ "$*" = camera-record ] || scripts/build-cpp.sh native marrow_fuzz
+scripts/build.sh
+[[ "$*" =~ ^(camera-record|scenes)$ ]] || scripts/build-cpp.sh native marrow_fuzz
 
 fuzz() {
   local corpus=build/fuzz/$1 found=tests/fuzz/found/$1
-  if [ "$1" = camera-record ]; then
-    "$MARROW_NODE" tests/fuzz/camera-record.mjs "$seconds" "$corpus-"
+  if [ -f "tests/fuzz/$1.mjs" ]; then
+    "$MARROW_NODE" "tests/fuzz/$1.mjs" "$seconds" "$corpus-"
     return
   fi
   mkdir -p "$corpus"

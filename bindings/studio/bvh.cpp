@@ -1,4 +1,4 @@
-// The Studio's BVH converter works on the file's own table, not on a clip.
+// CozyClay's BVH converter works on the file's own table, not on a clip.
 #include "base/limits.h"
 #include "base/statistics.h"
 #include "cleanup/occlusion.h"

@@ -13,7 +13,7 @@ namespace {
 /// holds nothing for a rig. web/src/cozyclay/playback.ts has the same layout.
 struct Stage {
   BoneMoves moves;
-  StudioPosing posing;
+  CozyClayPosing posing;
 };
 static_assert(sizeof(BoneMove) == 8 * sizeof(double));
 
@@ -27,7 +27,7 @@ Value stage_view() { return view(as_byte_view(std::span(&stage(), 1))); }
 Value derive(Value nodes) {
   const Bones bones = read_bones(nodes);
   check_bones(bones);
-  const StudioPosing posing = derive_posing(bones);
+  const CozyClayPosing posing = derive_posing(bones);
   const Value joints = new_list();
   for (const PosedJoint& joint : posing.joints) {
     joints.push(new_object({{"bone", joint.bone}, {"offset", new_vec3(joint.offset)}}));

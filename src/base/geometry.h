@@ -28,7 +28,7 @@ void store_vec3(const Vec3& value, Scalar* xyz) {
 template <class Scalar>
 using RowMajor3 = Eigen::Matrix<Scalar, 3, 3, Eigen::RowMajor>;
 
-/// Flat 3x3 matrices are row-major, as in the Studio's takes.
+/// Flat 3x3 matrices are row-major, as in CozyClay's takes.
 template <class Scalar>
 Mat3 load_mat3(const Scalar* rows) {
   return Eigen::Map<const RowMajor3<Scalar>>(rows).template cast<double>();

@@ -27,7 +27,7 @@ constexpr double kFilterFps = 1000;
 // Past this, squares overflow a float and angles keep no fraction of a turn.
 constexpr double kMagnitude = 1e12;
 
-// The Studio's own bounds.
+// CozyClay's own bounds.
 constexpr size_t kTakeFrames = 24'000;
 constexpr double kTakeFps = 240;
 constexpr size_t kTakeBytes = size_t{192} << 20;

@@ -21,7 +21,7 @@ Vec3 across(const Vec3& vector, const Vec3& unit_axis);
 /// Zero up to `from`, one from `to`, and smooth between.
 double smooth_ramp(double value, double from, double to);
 
-/// Blends by the short arc. Close rotations blend linearly, at the Studio's threshold.
+/// Blends by the short arc. Close rotations blend linearly, at CozyClay's threshold.
 Quat slerp(const Quat& from, const Quat& to, double t);
 
 /// slerp at one half, which needs no trigonometry.

@@ -26,7 +26,7 @@ struct BoxContact {
 /// Over every vertex of a posed skin.
 BoxContact box_contact(const Box& box, Skin& skin, Palette palette);
 
-/// A cube of the Studio's scene. It stands on the floor at (x, z).
+/// A cube of CozyClay's scene. It stands on the floor at (x, z).
 struct SceneBox {
   double x;
   double z;

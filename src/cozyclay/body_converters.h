@@ -5,7 +5,7 @@
 
 #include "cozyclay/take.h"
 
-/// The Studio's own ways from SMPL and SOMA to a take: each joint copies one world rotation, and
+/// CozyClay's own ways from SMPL and SOMA to a take: each joint copies one world rotation, and
 /// the whole take is then lowered onto the floor. The caller has checked the arrays' lengths.
 namespace marrow {
 

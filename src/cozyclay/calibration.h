@@ -15,7 +15,7 @@ struct Displacement {
   size_t moved_frames = 0;
 };
 
-/// The Studio's scene calibration, which unlike `place` leaves rotations alone. Each span holds the
+/// CozyClay's scene calibration, which unlike `place` leaves rotations alone. Each span holds the
 /// same number of points for every frame, which may be none.
 Displacement calibrate(std::span<Vec3> roots, std::span<Vec3> joints, size_t frames,
                        const Placement& placement);

@@ -13,7 +13,7 @@ constexpr double kMinLength = 1e-6;
 
 /// A bone scale compares the performer with cskel27, so it is re-based on the rig's own bone.
 /// The girdle is not: a character's shoulders are its own shape.
-double stretch(const StudioPosing& posing, std::span<const float> bone_scale, size_t j) {
+double stretch(const CozyClayPosing& posing, std::span<const float> bone_scale, size_t j) {
   if (bone_scale.empty()) return 1;
   const PosedJoint& joint = posing.joints[j];
   const bool as_it_stands =
@@ -23,7 +23,7 @@ double stretch(const StudioPosing& posing, std::span<const float> bone_scale, si
 
 }  // namespace
 
-std::array<Vec3, kJointCount> bone_offsets(const StudioPosing& posing,
+std::array<Vec3, kJointCount> bone_offsets(const CozyClayPosing& posing,
                                            std::span<const float> bone_scale) {
   std::array<Vec3, kJointCount> offsets;
   std::array<Vec3, kJointCount> grown;
@@ -40,11 +40,11 @@ std::array<Vec3, kJointCount> bone_offsets(const StudioPosing& posing,
   return offsets;
 }
 
-size_t StudioPosing::driven_count() const {
+size_t CozyClayPosing::driven_count() const {
   return kJointCount - std::ranges::count(joints, kNoJoint, &PosedJoint::bone);
 }
 
-std::span<const BoneMove> pose_bones(const StudioPosing& posing, const TakeFrame& frame,
+std::span<const BoneMove> pose_bones(const CozyClayPosing& posing, const TakeFrame& frame,
                                      BoneMoves& out) {
   const std::array<Vec3, kJointCount> offsets = bone_offsets(posing, frame.bone_scale);
   std::array<Mat3, kJointCount> turns;

@@ -8,7 +8,7 @@
 #include "cozyclay/take.h"
 #include "model/character.h"
 
-/// The Studio's positional posing. Each driven bone goes where the take has its joint, keeping its
+/// CozyClay's positional posing. Each driven bone goes where the take has its joint, keeping its
 /// rest offset from that joint, so feet land where the take puts them on any proportions. Arms
 /// take rotations only, because cskel27's shoulders are not shaped like Mixamo's.
 namespace marrow {
@@ -41,7 +41,7 @@ struct StretchedLeaf {
 };
 
 /// Holds no pointers, so its bytes can be kept outside wasm memory.
-struct StudioPosing {
+struct CozyClayPosing {
   double scale = 1;  // rig units for one of the take's metres
   double neutral_min_y = -cskel27::kHipsHeightMetres;
   std::array<PosedJoint, cskel27::kJointCount> joints;
@@ -58,7 +58,7 @@ struct StudioPosing {
 constexpr size_t kDrivableBones = 20;
 
 /// Finds the bones by their Mixamo names, and measures them at rest.
-StudioPosing derive_posing(const Bones& bones);
+CozyClayPosing derive_posing(const Bones& bones);
 
 /// One frame of a take.
 struct TakeFrame {
@@ -77,7 +77,7 @@ struct BoneMove {
 using BoneMoves = std::array<BoneMove, 2 * cskel27::kJointCount>;
 
 /// Returns the part of `out` that it filled: driven bones in joint order, then the leaves.
-std::span<const BoneMove> pose_bones(const StudioPosing& posing, const TakeFrame& frame,
+std::span<const BoneMove> pose_bones(const CozyClayPosing& posing, const TakeFrame& frame,
                                      BoneMoves& out);
 
 }  // namespace marrow

@@ -36,7 +36,7 @@ double length_of(const Bones& bones, std::span<const Affine> worlds, int32_t bon
   return (worlds[bone].translation() - start).norm();
 }
 
-void link_chain(const Bones& bones, std::span<const Affine> worlds, StudioPosing& posing,
+void link_chain(const Bones& bones, std::span<const Affine> worlds, CozyClayPosing& posing,
                 size_t j) {
   PosedJoint& joint = posing.joints[j];
   for (int32_t above = bones.parents[joint.bone]; above != kNoJoint; above = bones.parents[above]) {
@@ -54,7 +54,7 @@ void link_chain(const Bones& bones, std::span<const Affine> worlds, StudioPosing
 }
 
 /// The rig's hips over its lowest driven bone, against the same height on cskel27.
-double leg_scale(const StudioPosing& posing) {
+double leg_scale(const CozyClayPosing& posing) {
   const double hips = posing.joints[kHips].bind_position.y();
   double lowest = hips;
   for (const PosedJoint& joint : posing.joints) {
@@ -65,9 +65,9 @@ double leg_scale(const StudioPosing& posing) {
 
 }  // namespace
 
-StudioPosing derive_posing(const Bones& bones) {
+CozyClayPosing derive_posing(const Bones& bones) {
   const std::vector<Affine> worlds = bones.rest_worlds();
-  StudioPosing posing;
+  CozyClayPosing posing;
   for (size_t j = 0; j < kJointCount; ++j) {
     PosedJoint& joint = posing.joints[j];
     joint.parent = kParents[j];

@@ -33,7 +33,7 @@ void for_each_table(Joints joints, Leaves leaves, Visit visit) {
   visit("prep_stretched_leaf_local_quat", leaves, &StretchedLeaf::local_rotation);
 }
 
-void check_indices(const StudioPosing& posing, size_t bone_count) {
+void check_indices(const CozyClayPosing& posing, size_t bone_count) {
   const auto is_bone = [&](int32_t bone) { return bone >= 0 && std::cmp_less(bone, bone_count); };
   for (int32_t j = 0; j < std::ssize(posing.joints); ++j) {
     const PosedJoint& joint = posing.joints[j];
@@ -57,9 +57,9 @@ void check_indices(const StudioPosing& posing, size_t bone_count) {
   }
 }
 
-StudioPosing read_posing(const Members& members, size_t bone_count) {
+CozyClayPosing read_posing(const Members& members, size_t bone_count) {
   const MemberReader reader(members, "bad-rig");
-  StudioPosing posing;
+  CozyClayPosing posing;
   posing.scale = reader.scalar("prep_scale");
   posing.neutral_min_y = reader.scalar("ardy_neutral_min_y");
   const auto pairs = reader.integers("prep_stretched_leaves", {MemberReader::kAny, 2});
@@ -81,12 +81,12 @@ StudioPosing read_posing(const Members& members, size_t bone_count) {
 
 }  // namespace
 
-StudioPosing posing_of(const Character& character) {
+CozyClayPosing posing_of(const Character& character) {
   return character.posing.empty() ? derive_posing(character.bones)
                                   : read_posing(character.posing, character.bones.size());
 }
 
-Members posing_members(const StudioPosing& posing) {
+Members posing_members(const CozyClayPosing& posing) {
   Members members;
   members["prep_scale"] = make_rows<double>({posing.scale});
   members["ardy_neutral_min_y"] = make_rows<double>({posing.neutral_min_y});

@@ -5,7 +5,7 @@
 namespace marrow {
 namespace {
 
-StudioPosing checked_posing(const Character& character) {
+CozyClayPosing checked_posing(const Character& character) {
   check_character(character);
   return posing_of(character);
 }
@@ -46,7 +46,7 @@ Palette Rig::palette(std::span<const simd::Matrix> bones) {
   return palette_;
 }
 
-Warnings posing_warnings(const StudioPosing& posing) {
+Warnings posing_warnings(const CozyClayPosing& posing) {
   if (posing.driven_count() * 2 > kDrivableBones) return {};
   return {{"bones-unmatched",
            join({"only ", posing.driven_count(), " of the ", kDrivableBones,

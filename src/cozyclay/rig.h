@@ -16,7 +16,7 @@ class Rig {
   explicit Rig(const Character& character);
 
   [[nodiscard]] size_t bone_count() const { return parents_.size(); }
-  [[nodiscard]] const StudioPosing& posing() const { return posing_; }
+  [[nodiscard]] const CozyClayPosing& posing() const { return posing_; }
   [[nodiscard]] Warnings warnings() const;
   Skin& skin() { return skin_; }
 
@@ -27,7 +27,7 @@ class Rig {
   Palette palette(std::span<const simd::Matrix> bones);
 
  private:
-  StudioPosing posing_;
+  CozyClayPosing posing_;
   Skin skin_;
   double root_scale_;
   std::vector<int32_t> parents_;
@@ -39,6 +39,6 @@ class Rig {
 };
 
 /// A warning when most of the bones that takes drive were not found.
-Warnings posing_warnings(const StudioPosing& posing);
+Warnings posing_warnings(const CozyClayPosing& posing);
 
 }  // namespace marrow

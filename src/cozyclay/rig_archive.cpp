@@ -146,7 +146,7 @@ void add_skin_members(const SkinnedMesh& mesh, Members& members) {
   members["skin_weight"] = make_array(weights, {vertices, kInfluences});
 }
 
-NdArray metadata_member(const Character& character, const StudioPosing& posing,
+NdArray metadata_member(const Character& character, const CozyClayPosing& posing,
                         const RigProvenance& provenance) {
   Json meta{{"version", kVersion},
             {"model", provenance.model},
@@ -217,7 +217,7 @@ Bytes write_rig_archive(const Character& character, const RigProvenance& provena
   std::vector<Affine> worlds = character.bones.rest_worlds(character.root_scale);
   check_bound_at_rest(character, worlds);
 
-  const StudioPosing posing = posing_of(character);
+  const CozyClayPosing posing = posing_of(character);
   Members members = posing_members(posing);
   members["meta_json"] = metadata_member(character, posing, provenance);
   members["rig_root_scale"] = make_rows<double>({character.root_scale});

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "model/character.h"
 
-/// The Studio's rig archive, version 1. docs/formats.md lists its members.
+/// CozyClay's rig archive, version 1. docs/formats.md lists its members.
 namespace marrow {
 
 /// Fails with `bad-rig` or `bad-skin-weights`, naming the member. The format holds no normals, so

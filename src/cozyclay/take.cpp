@@ -15,7 +15,7 @@ namespace {
 using cskel27::kJointCount;
 
 constexpr double kRotationTolerance = 1e-3;
-// A stature measured from video can be wild; the Studio shows neither giants nor gnomes.
+// A stature measured from video can be wild; CozyClay shows neither giants nor gnomes.
 constexpr double kMinCharacterScale = 0.6;
 constexpr double kMaxCharacterScale = 1.5;
 

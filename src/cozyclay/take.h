@@ -8,7 +8,7 @@
 
 namespace marrow {
 
-/// The Studio's form of a cskel27 clip, in metres.
+/// CozyClay's form of a cskel27 clip, in metres.
 struct Take {
   static constexpr size_t kRotationsPerFrame = cskel27::kJointCount * 9;
   static constexpr size_t kPositionsPerFrame = cskel27::kJointCount * 3;
@@ -33,10 +33,10 @@ struct Take {
 /// `clip` is on cskel27's skeleton.
 Take take_from_clip(const Clip& clip, double fps);
 
-/// Fails unless the Studio would open a take of this length and rate.
+/// Fails unless CozyClay would open a take of this length and rate.
 void check_take_timing(size_t frames, double fps);
 
-/// Fails unless the Studio would open the take: proper rotations, finite positions, sound scales.
+/// Fails unless CozyClay would open the take: proper rotations, finite positions, sound scales.
 void check_take(const Take& take);
 
 void check_finite(const Take& take);
@@ -44,7 +44,7 @@ void check_finite(const Take& take);
 /// Fails unless there are no factors, or 27 that are positive and finite.
 void check_bone_scale(std::span<const float> bone_scale);
 
-/// The size that the Studio gives a character for this performer.
+/// The size that CozyClay gives a character for this performer.
 double character_scale(double person_scale);
 
 }  // namespace marrow

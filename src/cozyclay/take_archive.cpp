@@ -24,7 +24,7 @@ void check_studio_layout(const std::string& name, const NpyHeader& header, Dtype
   warnings.push_back(
       {"not-studio-layout",
        join({"the member ", name, " is ", type_fits ? "in Fortran order" : dtype.name(),
-             "; the Studio needs ", is_fps ? "an integer" : "float32 in C order",
+             "; CozyClay needs ", is_fps ? "an integer" : "float32 in C order",
              ". Writing the take again mends that."})});
 }
 
@@ -47,7 +47,7 @@ Members read_members(ByteView archive, Warnings& warnings) {
 Take read_take(ByteView archive, Warnings& warnings) {
   const Members members = read_members(archive, warnings);
   const MemberReader reader(members, "bad-motion");
-  reader.require(std::span(kMembers).first(kRequiredMembers), "a Studio take");
+  reader.require(std::span(kMembers).first(kRequiredMembers), "a CozyClay take");
   Take take;
   take.frames = reader.array("local_rot_mats", {MemberReader::kAny, kJointCount, 3, 3}).shape[0];
   take.fps = reader.scalar("fps");
@@ -70,7 +70,7 @@ Bytes write_take(const Take& take) {
   add_member(writer, "root_positions", make_array(take.root_pos, {take.frames, 3}));
   add_member(writer, "posed_joints", make_array(take.posed_joints, {take.frames, kJointCount, 3}));
   add_member(writer, "fps", make_array(std::array{static_cast<int32_t>(take.fps)}, {}));
-  // The Studio leaves out scales that say nothing.
+  // CozyClay leaves out scales that say nothing.
   if (take.person_scale != 1) {
     add_member(writer, "person_scale",
                make_array(std::array{static_cast<float>(take.person_scale)}, {}));

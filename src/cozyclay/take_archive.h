@@ -6,11 +6,11 @@
 
 namespace marrow {
 
-/// Reads a Studio take, with the Studio's checks. Other number types and Fortran order are read
-/// too; the Studio refuses them, and a `not-studio-layout` warning says so.
+/// Reads a CozyClay take, with CozyClay's checks. Other number types and Fortran order are read
+/// too; CozyClay refuses them, and a `not-studio-layout` warning says so.
 Take read_take(ByteView archive, Warnings& warnings);
 
-/// Fails on a take that the Studio would not open.
+/// Fails on a take that CozyClay would not open.
 Bytes write_take(const Take& take);
 
 }  // namespace marrow

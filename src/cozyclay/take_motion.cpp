@@ -6,7 +6,7 @@
 namespace marrow {
 namespace {
 
-// As far as the Studio lets a take's joints be from its kinematics before it prefers the joints.
+// As far as CozyClay lets a take's joints be from its kinematics before it prefers the joints.
 constexpr double kTakeToleranceMetres = 1e-4;
 
 MotionOrTake read_take_motion(ByteView archive) {

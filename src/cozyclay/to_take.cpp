@@ -16,7 +16,7 @@ constexpr double kCentimetre = 0.01;
 // A frame time printed with six decimals is this close to its whole rate.
 constexpr double kWholeRateTolerance = 2e-4;
 
-/// Where the Studio's converter gives a sound result, its result is ours.
+/// Where CozyClay's converter gives a sound result, its result is ours.
 bool suits_studio_preset(const Clip& clip, const ClipAnalysis& analysis, const SourceHints& hints) {
   return hints.roles.empty() && analysis.frames.rest_pose == RestPose::kT &&
          analysis.up == Vec3::UnitY() && analysis.rest_up == Vec3::UnitY() &&

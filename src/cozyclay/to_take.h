@@ -13,15 +13,14 @@ struct TakeConversion {
   Stance stance;
   CleanupReport report;
   ClipAnalysis source;
-  Vec3 source_start =
-      Vec3::Zero();  // for the Studio's converter: the first root position, in metres
+  Vec3 source_start = Vec3::Zero();  // for CozyClay's converter: the first root position, in metres
   Warnings warnings;
 };
 
-/// A clip as a Studio take, resampled when its rate is not one that the Studio accepts.
+/// A clip as a CozyClay take, resampled when its rate is not one that CozyClay accepts.
 TakeConversion clip_to_take(const Clip& clip, Cleanup cleanup, const SourceHints& hints = {});
 
-/// Exactly the Studio's converter: centimetres, the rate rounded, the full clean-up, and travel
+/// Exactly CozyClay's converter: centimetres, the rate rounded, the full clean-up, and travel
 /// from the first joint's position channels alone.
 TakeConversion studio_bvh_to_take(const BvhFile& file);
 

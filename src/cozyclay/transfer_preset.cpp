@@ -52,7 +52,7 @@ bool has_studio_names(const Skeleton& source) {
 
 TransferPlan studio_plan(const Skeleton& source) {
   const Target& target = cskel27_target();
-  TransferPlan plan{.target = {target.humanoid.require("Studio"), target.skeleton,
+  TransferPlan plan{.target = {target.humanoid.require("CozyClay"), target.skeleton,
                                target.rest_rotations, target.rest_worlds}};
   for (size_t j = 0; j < cskel27::kJointCount; ++j) {
     plan.drives.push_back({find_source(source, j)});

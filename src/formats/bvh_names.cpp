@@ -9,7 +9,7 @@ namespace {
 
 // Braces end a name, and three.js reads the others as parts of a track's path.
 constexpr std::string_view kReserved = "{}[]/:";
-// The Studio's importer finds its joints by this, colon and all.
+// CozyClay's importer finds its joints by this, colon and all.
 constexpr std::string_view kMixamoPrefix = "mixamorig:";
 
 /// What JavaScript or Python splits words on, beyond ASCII.

@@ -8,7 +8,7 @@ namespace {
 constexpr int32_t kUnmoved = -1;
 
 /// Each bone's place in the list that pose_bones returns.
-std::vector<int32_t> move_of_each_bone(size_t bone_count, const StudioPosing& posing) {
+std::vector<int32_t> move_of_each_bone(size_t bone_count, const CozyClayPosing& posing) {
   std::vector<int32_t> moves(bone_count, kUnmoved);
   int32_t count = 0;
   for (const PosedJoint& joint : posing.joints) {
@@ -20,7 +20,7 @@ std::vector<int32_t> move_of_each_bone(size_t bone_count, const StudioPosing& po
 
 }  // namespace
 
-BoneTree::BoneTree(const Bones& bones, const StudioPosing& posing) : nodes_(1) {
+BoneTree::BoneTree(const Bones& bones, const CozyClayPosing& posing) : nodes_(1) {
   const std::vector<int32_t> moves = move_of_each_bone(bones.size(), posing);
   for (size_t b = 0; b < bones.size(); ++b) {
     const int32_t parent = bones.parents[b];

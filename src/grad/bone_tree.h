@@ -18,7 +18,7 @@ class BoneTree {
     Affine relative;
   };
 
-  BoneTree(const Bones& bones, const StudioPosing& posing);
+  BoneTree(const Bones& bones, const CozyClayPosing& posing);
 
   [[nodiscard]] size_t node_count() const { return nodes_.size(); }
   /// One for each bone.

@@ -45,7 +45,7 @@ class DifferentiableRig {
 
   [[nodiscard]] size_t bone_count() const { return tree_.mounts().size(); }
   [[nodiscard]] size_t vertex_count() const { return skin_.vertex_count(); }
-  [[nodiscard]] const StudioPosing& posing() const { return posing_; }
+  [[nodiscard]] const CozyClayPosing& posing() const { return posing_; }
 
   void set_conditions(const Conditions& conditions);
 
@@ -60,7 +60,7 @@ class DifferentiableRig {
   void load_from_joints(const Quantities& gradients, JointLoads& loads) const;
   void load_from_bones(const Vec3& anchor, const Quantities& gradients, JointLoads& loads);
 
-  StudioPosing posing_;
+  CozyClayPosing posing_;
   JointChain chain_;
   PosingGradient posing_gradient_;
   BoneTree tree_;

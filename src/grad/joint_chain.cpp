@@ -17,7 +17,7 @@ bool is_sound_length(double length) {
 
 }  // namespace
 
-void JointChain::set_skeleton(const StudioPosing& posing, std::span<const double> bone_scale) {
+void JointChain::set_skeleton(const CozyClayPosing& posing, std::span<const double> bone_scale) {
   for (size_t j = 0; j < kJointCount; ++j) {
     const PosedJoint& joint = posing.joints[j];
     parents_[j] = joint.parent;

@@ -29,7 +29,7 @@ using JointLoads = std::array<JointLoad, kJointCount>;
 class JointChain {
  public:
   /// `bone_scale` has 27 factors or none.
-  void set_skeleton(const StudioPosing& posing, std::span<const double> bone_scale);
+  void set_skeleton(const CozyClayPosing& posing, std::span<const double> bone_scale);
 
   /// Fails, naming `frame`, on a root that is not finite or six numbers that give no rotation.
   void forward(Pose<const double> pose, size_t frame);

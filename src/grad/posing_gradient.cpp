@@ -42,7 +42,7 @@ Mat3 decomposed_gradient(const Mat3& linear, const Quat& rotation, const Mat3& r
 
 }  // namespace
 
-PosingGradient::PosingGradient(const StudioPosing& posing) {
+PosingGradient::PosingGradient(const CozyClayPosing& posing) {
   for (size_t j = 0; j < kJointCount; ++j) {
     const PosedJoint& joint = posing.joints[j];
     frames_[j].bone =
@@ -55,12 +55,13 @@ PosingGradient::PosingGradient(const StudioPosing& posing) {
   set_bone_scale(posing, {});
 }
 
-void PosingGradient::set_bone_scale(const StudioPosing& posing, std::span<const float> bone_scale) {
+void PosingGradient::set_bone_scale(const CozyClayPosing& posing,
+                                    std::span<const float> bone_scale) {
   offsets_ = bone_offsets(posing, bone_scale);
 }
 
 // Posing aims each bone at a world matrix, and its move is that aim seen from its parent's aim.
-void PosingGradient::backward(const StudioPosing& posing, const JointChain& chain,
+void PosingGradient::backward(const CozyClayPosing& posing, const JointChain& chain,
                               std::span<const BoneMove> moves,
                               std::span<const AffineGradient> move_gradients,
                               JointLoads& loads) const {

@@ -12,13 +12,13 @@ namespace marrow::grad {
 /// The derivative of pose_bones.
 class PosingGradient {
  public:
-  explicit PosingGradient(const StudioPosing& posing);
+  explicit PosingGradient(const CozyClayPosing& posing);
 
-  void set_bone_scale(const StudioPosing& posing, std::span<const float> bone_scale);
+  void set_bone_scale(const CozyClayPosing& posing, std::span<const float> bone_scale);
 
   /// Adds to `loads`, given the `moves` that `chain` led to and the gradient of each one's rotation
   /// matrix and translation.
-  void backward(const StudioPosing& posing, const JointChain& chain,
+  void backward(const CozyClayPosing& posing, const JointChain& chain,
                 std::span<const BoneMove> moves, std::span<const AffineGradient> move_gradients,
                 JointLoads& loads) const;
 

@@ -17,7 +17,7 @@ BodySkeleton kimodo_skeleton(size_t joints, std::string_view member) {
   }
   fail("unknown-motion",
        {"the member ", member, " has ", joints,
-        " joints. A Studio take has 27, and Kimodo's skeletons have 22, 30, 34 or 77."});
+        " joints. A CozyClay take has 27, and Kimodo's skeletons have 22, 30, 34 or 77."});
 }
 
 /// Of each frame's `stride` items, keeps the first `kept`.

@@ -119,7 +119,7 @@ std::optional<ArchivedMotion> read_body_motion(ByteView archive, const std::opti
   const bool is_kimodo = local != members.end() || members.contains("global_rot_mats");
   if (!is_kimodo && !members.contains("poses") && !members.contains("pose_body")) {
     fail("unknown-motion",
-         {"this npz holds no motion. A Studio take has local_rot_mats, Kimodo's motion.npz has "
+         {"this npz holds no motion. A CozyClay take has local_rot_mats, Kimodo's motion.npz has "
           "that or global_rot_mats, and AMASS has poses or pose_body."});
   }
   // A generator's batch of one.

@@ -62,7 +62,7 @@ SkinnedMesh body_mesh() {
 
 Character mannequin() {
   const Skeleton& skeleton = body_skeleton();
-  // In centimetres under the root, as the Studio's own rigs are.
+  // In centimetres under the root, as CozyClay's own rigs are.
   Character body{
       .bones = {skeleton.names, skeleton.parents}, .root_scale = kCentimetre, .mesh = body_mesh()};
   for (const Vec3& offset : skeleton.offsets) {

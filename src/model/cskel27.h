@@ -6,7 +6,7 @@
 
 #include "model/skeleton.h"
 
-/// The Studio's 27-joint skeleton: a T-pose in metres that faces +Z, with +Y up.
+/// CozyClay's 27-joint skeleton: a T-pose in metres that faces +Z, with +Y up.
 namespace marrow::cskel27 {
 
 // clang-format off

@@ -5,7 +5,7 @@
 
 #include "render/lanes.h"
 
-/// Colour and the Studio's lights. Colours in vectors are linear RGB.
+/// Colour and CozyClay's lights. Colours in vectors are linear RGB.
 namespace marrow::render {
 
 using Rgb = std::array<uint8_t, 3>;  // sRGB

@@ -9,7 +9,7 @@
 namespace marrow::render {
 namespace {
 
-// For a person this makes a pixel of about 1.3 cm, as in the Studio's own map.
+// For a person this makes a pixel of about 1.3 cm, as in CozyClay's own map.
 constexpr float kPixelsAcrossRestPose = 200;
 constexpr float kMostPixelsAcross = 512;
 constexpr float kBorderPixels = 2;

@@ -13,7 +13,7 @@ struct Quad {
 };
 
 /// What stands still: the floor at y = 0 and the scene box. They are traced, not rasterised.
-/// Neither can be seen from behind, as in the Studio.
+/// Neither can be seen from behind, as in CozyClay.
 class Stage {
  public:
   /// What a ray meets. The box's six faces follow kBox, and the sky has a closeness of zero.

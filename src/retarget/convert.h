@@ -12,7 +12,7 @@ namespace marrow {
 enum class Cleanup : uint8_t {
   kNone,   // transfer only
   kFeet,   // keep planted feet planted, and filter nothing
-  kVideo,  // filter, flatten the ground and lock the feet, as the Studio does for video
+  kVideo,  // filter, flatten the ground and lock the feet, as CozyClay does for video
 };
 
 /// What clean-up changed. Lengths are metres on a body with cskel27's legs.

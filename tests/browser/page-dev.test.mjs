@@ -7,7 +7,7 @@ import { openPage } from "../support/browser.mjs";
 import { needsChromium, scratchFolder } from "../support/environment.mjs";
 import { driver, SMALL_SCREEN, STUDIO_ROOT } from "../support/studio-page.mjs";
 
-test("the Studio page works on the dev server, with no reload", needsChromium(), async (t) => {
+test("the converter page works on the dev server, with no reload", needsChromium(), async (t) => {
   const server = await createServer({
     root: STUDIO_ROOT,
     logLevel: "error",

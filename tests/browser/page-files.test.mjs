@@ -1,10 +1,12 @@
-// The Studio page with real motions and characters.
+// The converter page with real motions and characters.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describe, test } from "node:test";
 
 import * as marrow from "marrow-motion";
 import * as gltf from "marrow-motion/gltf";
+import { open, save } from "marrow-motion/io";
 import * as tools from "marrow-motion/tools";
 
 import {
@@ -12,6 +14,8 @@ import {
   needsShared,
   readShared,
   ROOT,
+  runMarrow,
+  scratchFolder,
   sharedPath,
 } from "../support/environment.mjs";
 import { validatorErrors } from "../support/gltf-playback.mjs";
@@ -35,7 +39,7 @@ const sharedFiles = (...paths) =>
 
 await tools.init();
 
-describe("the Studio page with real files", { ...needsChromium(), ...needsShared() }, () => {
+describe("the converter page with real files", { ...needsChromium(), ...needsShared() }, () => {
   const studio = studioForSuite();
   const frames = async () => parseInt(await studio.page.textContent("#summary"));
 
@@ -70,6 +74,35 @@ describe("the Studio page with real files", { ...needsChromium(), ...needsShared
       if (file.endsWith(".glb")) await studio.choose("Motion", `again-${file}: ${name}`);
       assert.ok((await studio.chosen("Motion")).startsWith(`again-${file}`));
       assert.deepEqual([await studio.notices(), await frames()], [[], clip.frameCount]);
+    }
+  });
+
+  test("the page, the command and the library give the same bytes for a scene's motion", async (t) => {
+    const [motion, rig] = ["motions/mixamo_walk_noskin.fbx", "rigs/larry.fbx"];
+    await studio.pick(sharedPath(motion), sharedPath(rig));
+    const folder = scratchFolder(t);
+    const contents = {
+      ...(await open(readShared(motion))),
+      character: (await open(readShared(rig))).character,
+    };
+    for (const format of ["glb", "bvh"]) {
+      assert.equal(
+        runMarrow(
+          folder,
+          "convert",
+          sharedPath(motion),
+          `out.${format}`,
+          "--character",
+          sharedPath(rig),
+        ).status,
+        0,
+      );
+      const { bytes } = await studio.save(format.toUpperCase());
+      assert.ok(
+        bytes.equals(readFileSync(join(folder, `out.${format}`))),
+        `the command's ${format}`,
+      );
+      assert.ok(bytes.equals(await save(contents, format)), `the library's ${format}`);
     }
   });
 

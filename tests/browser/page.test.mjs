@@ -1,4 +1,4 @@
-// The Studio page, as built, with only the package's own mannequin and walk.
+// The converter page, as built, with only the package's own mannequin and walk.
 import assert from "node:assert/strict";
 import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -16,7 +16,7 @@ import { studioForSuite } from "../support/studio-page.mjs";
 await tools.init();
 const WALK = tools.sampleWalkBvh();
 
-describe("the Studio page", needsChromium(), () => {
+describe("the converter page", needsChromium(), () => {
   const studio = studioForSuite();
 
   test("opens with the mannequin walking, and loads nothing that it does not need", async () => {

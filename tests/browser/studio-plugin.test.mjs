@@ -1,4 +1,4 @@
-// The Vite plugin in each of the places that the Studio may be, built and served.
+// The Vite plugin in each of the places that CozyClay may be, built and served.
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
@@ -41,7 +41,7 @@ function project(t, studioFolder) {
     "index.html": INDEX,
     "main.js": probe(studioFolder === "." ? "." : "cozyclay"),
     "other/package.json": `{"name": "other"}`,
-    "other/src/ardy/npz.js": `export const which = "not the Studio's";`,
+    "other/src/ardy/npz.js": `export const which = "not CozyClay's";`,
   };
   return layOut(root, files, { "node_modules/three": join(ROOT, "node_modules/three") });
 }
@@ -82,13 +82,13 @@ for (const [place, folder] of Object.entries({
         spine: "100010001",
         started: [0, 1],
         names: [10, 6, "function"],
-        which: "not the Studio's",
+        which: "not CozyClay's",
       });
     });
   }
 }
 
-test("a build with no Studio in it gets a warning", async (t) => {
+test("a build with no CozyClay in it gets a warning", async (t) => {
   const root = layOut(scratchFolder(t), { "index.html": INDEX, "main.js": "console.log(1);" });
   const customLogger = createLogger("error");
   const warn = t.mock.method(customLogger, "warn");

@@ -1,4 +1,4 @@
-// The real Studio, built from the cozyclay package with and without the plugin.
+// CozyClay, built from the cozyclay package with and without the plugin.
 // MARROW_PICTURES names a folder for a screenshot of each.
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
@@ -88,22 +88,18 @@ async function scrubStudio(t, name, plugins) {
   }
 }
 
-test(
-  "the Studio plays its walk on Marrow, every bone within 0.02 mm",
-  needsChromium(),
-  async (t) => {
-    installFixture(FIXTURE);
-    const expected = await scrubStudio(t, "cozyclay", []);
-    const actual = await scrubStudio(t, "marrow", [marrow()]);
+test("CozyClay plays its walk on Marrow, every bone within 0.02 mm", needsChromium(), async (t) => {
+  installFixture(FIXTURE);
+  const expected = await scrubStudio(t, "cozyclay", []);
+  const actual = await scrubStudio(t, "marrow", [marrow()]);
 
-    assert.ok(actual.every((pose) => pose.inWasm));
-    assert.ok(expected.every((pose) => !pose.inWasm));
-    const gaps = actual.map(({ positions }, i) => maxDistance(positions, expected[i].positions));
-    t.diagnostic(`${actual[0].positions.length / 3} bones, within ${Math.max(...gaps) * 1000} mm`);
-    assertBelow(Math.max(...gaps), 2e-5, "the furthest bone, in metres,");
-    for (let i = 1; i < FRAMES.length; i++) {
-      const step = maxDistance(actual[i].positions, actual[i - 1].positions);
-      assert.ok(step > 0.05, `scrubbing to frame ${FRAMES[i]} moved nothing`);
-    }
-  },
-);
+  assert.ok(actual.every((pose) => pose.inWasm));
+  assert.ok(expected.every((pose) => !pose.inWasm));
+  const gaps = actual.map(({ positions }, i) => maxDistance(positions, expected[i].positions));
+  t.diagnostic(`${actual[0].positions.length / 3} bones, within ${Math.max(...gaps) * 1000} mm`);
+  assertBelow(Math.max(...gaps), 2e-5, "the furthest bone, in metres,");
+  for (let i = 1; i < FRAMES.length; i++) {
+    const step = maxDistance(actual[i].positions, actual[i - 1].positions);
+    assert.ok(step > 0.05, `scrubbing to frame ${FRAMES[i]} moved nothing`);
+  }
+});

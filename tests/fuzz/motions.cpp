@@ -20,7 +20,7 @@ bool is_small(size_t frames, size_t joints, double frame_time) {
 }
 
 void require_sound(const Take& take) {
-  require(attempt([&] { check_take(take); }), "a conversion gives a take that the Studio opens");
+  require(attempt([&] { check_take(take); }), "a conversion gives a take that CozyClay opens");
 }
 
 void convert_clip(const Clip& clip, Cleanup cleanup, bool to_take) {

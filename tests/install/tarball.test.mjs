@@ -89,7 +89,9 @@ test("an install that skipped its build says so", (t) => {
     for (const args of [["print.js"], ["node_modules/.bin/marrow", "convert", "a.bvh", "b.npz"]]) {
       const { status, stderr } = spawnSync(process.execPath, args, { cwd: copy, encoding: "utf8" });
       assert.equal(status, 1);
-      assert.match(stderr, /without.{1,3}ignore-scripts/);
+      // With no code at all, only Node can speak for an import.
+      const isNodes = missing === "dist" && args[0] === "print.js";
+      assert.match(stderr, isNodes ? /marrow-motion.dist/ : /without.{1,3}ignore-scripts/);
     }
   }
 });

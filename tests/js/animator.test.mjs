@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Scene } from "@babylonjs/core/scene.js";
 import { readBvh, retarget, Rig } from "marrow-motion";
 import { readCharacter } from "marrow-motion/gltf";
 import { open, save } from "marrow-motion/io";
@@ -8,6 +11,7 @@ import { Animator, init } from "marrow-motion/play";
 import { characterToThree, Player } from "marrow-motion/three";
 import { init as initTools, mannequin, sampleWalkBvh } from "marrow-motion/tools";
 
+import { addCharacter } from "../../examples/babylon-character.js";
 import { assertBelow, assertClose, assertRefused, maxDistance } from "../support/assertions.mjs";
 import { needsShared, readShared } from "../support/environment.mjs";
 import { generatedCharacter, packGlb } from "../support/generated-character.mjs";
@@ -96,4 +100,20 @@ test("a glTF character is a rig too", async () => {
   const character = await readCharacter(packGlb(generatedCharacter()));
   const animator = new Animator(character);
   assertClose(new Rig(character).skin(animator.worldMatrices()), character.mesh.positions, 1e-5);
+});
+
+test("the example's Babylon.js skeleton puts the vertices where the animator does", () => {
+  const scene = Object.assign(new Scene(new NullEngine()), { useRightHandedSystem: true });
+  const character = mannequin();
+  const { animator, mesh, update } = addCharacter(scene, character);
+  animator.play(retarget(walk, character), { rootMotion: "travel" });
+  update(1.3);
+  mesh.skeleton.prepare(true);
+  const [local, world] = [mesh.getPositionData(true), mesh.computeWorldMatrix(true)];
+  const drawn = Array.from({ length: local.length / 3 }, (_, vertex) =>
+    Vector3.TransformCoordinates(Vector3.FromArray(local, vertex * 3), world).asArray(),
+  );
+  assert.ok(mesh.position.z > 1);
+  assertBelow(maxDistance(drawn.flat(), animator.vertices()), 1e-4);
+  scene.getEngine().dispose();
 });

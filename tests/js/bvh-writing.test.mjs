@@ -91,7 +91,7 @@ function assertPlays(title, clip, text, placeOf, share) {
 }
 
 function inThree(text, frameTime) {
-  // three.js cannot bind the colon of Mixamo's names, which the Studio needs. docs/formats.md says so.
+  // three.js cannot bind the colon of Mixamo's names, which CozyClay needs. docs/formats.md says so.
   const { skeleton, clip } = new BVHLoader().parse(text.replaceAll("mixamorig:", "mixamorig"));
   const [root] = skeleton.bones;
   const mixer = new AnimationMixer(root);

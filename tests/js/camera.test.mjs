@@ -99,7 +99,7 @@ test("projections and matrices are those of a three.js camera", (t) => {
   assertClose(converted.matrixWorld.elements, reference.matrixWorld.elements, 1e-12);
 });
 
-test("the lens, supports and placement follow the Studio's rules", () => {
+test("the lens, supports and placement follow CozyClay's rules", () => {
   assertClose(
     studio.gvhmrFocalPx(35, 832, 480),
     (35 * Math.hypot(832, 480)) / studio.FULL_FRAME_DIAGONAL_MM,
@@ -215,7 +215,7 @@ test("contact agrees with brute force, frame by frame", () => {
   }
 });
 
-test("boxes follow the Studio's rules", () => {
+test("boxes follow CozyClay's rules", () => {
   const box = studio.parseBox('{"min":[0,0,0],"max":[1,1,1]}');
   assert.deepEqual(studio.boxContactValues([], box), {
     minSignedDistance: Infinity,

@@ -110,7 +110,7 @@ test("`feet` is the default: it grounds the take, filters nothing and leaves the
   );
 });
 
-test("a rate that the Studio refuses is resampled, keeping the duration", () => {
+test("a rate that CozyClay refuses is resampled, keeping the duration", () => {
   const long = repeated(sampleWalkBvh(), 10);
   for (const [frameTime, fps, frames] of [
     [1 / 29.97, 30, 1201],

@@ -178,7 +178,7 @@ test("real motions clean up alike at other rates", needsShared(), (t) => {
     if (clip.frameCount * clip.frameTime < 1 || !marrow.analyseClip(clip).humanoid) continue;
     // Every rate starts from the same 30 fps, so that each holds the same motion.
     const usual = marrow.retimeClip(clip, 30);
-    // Below 30 fps, video clean-up filters harder, as the Studio's does, and is held equal to that.
+    // Below 30 fps, video clean-up filters harder, as CozyClay's does, and is held equal to that.
     const slow = worstAcrossRates(usual, [24], ["feet"]);
     worst[name] = Math.max(slow, worstAcrossRates(usual, [50, 120]));
   }

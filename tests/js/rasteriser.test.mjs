@@ -125,7 +125,7 @@ test("the floor and the box hide, take a shadow, and have depths and normals", (
   assert.ok(at("plate", [0.2, 0, -3.4])[0] < at("plate", inLight)[0] - 25);
 });
 
-test("parts and their colours are the Studio's", async () => {
+test("parts and their colours are CozyClay's", async () => {
   const { PART_COLOURS } = await cozyclay("src/part-colours.js");
   const hexOf = (colour) => `#${Buffer.from(colour).toString("hex").toUpperCase()}`;
   assert.deepEqual(

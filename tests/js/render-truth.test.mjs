@@ -27,7 +27,7 @@ async function render(t, motion, options) {
   return result.folder;
 }
 
-/** Y Bot as the Studio plays the walk, with its calibration. */
+/** Y Bot as CozyClay plays the walk, with its calibration. */
 async function studioPlayback(fps, { scale, offsetY, yawDeg = 0, offsetX = 0, offsetZ = 0 } = {}) {
   const { decodeMotionNpz } = await cozyclay("src/ardy/npz.js");
   const { retimeMotion } = await cozyclay("src/ardy/retime.js");

@@ -77,7 +77,7 @@ for (const letter of ["y", "x"]) {
   });
 }
 
-test("stature and placement move the character as the Studio's root does", (t) => {
+test("stature and placement move the character as CozyClay's root does", (t) => {
   const body = three.characterToThree(tools.mannequin());
   const rig = new marrow.Rig(three.characterFromThree(body));
   body.scale.setScalar(0.01 * 1.5 * 2);
@@ -150,7 +150,7 @@ test("a rig with other bone names gets a warning", () => {
   assert.equal(rig.warnings[0].code, "bones-unmatched");
 });
 
-test("an archive has the Studio's members", () => {
+test("an archive has CozyClay's members", () => {
   const body = tools.mannequin();
   const members = marrow.readNpz(tools.writeRigArchive(body, { model: "clay é" }));
   const [V, F, B] = [

@@ -5,17 +5,40 @@ import { gzipSync } from "node:zlib";
 import { assertBelow } from "../support/assertions.mjs";
 import { bundleApp } from "../support/bundle.mjs";
 
-test("an app that uses all of the core loads at most 150 kB, gzipped", async (t) => {
-  const files = await bundleApp(
-    t,
-    'import * as marrow from "marrow-motion"; window.marrow = marrow;',
+/** Gzipped bytes by file, of an app that uses all of some entries. three.js is not counted. */
+async function sizesOf(t, ...entries) {
+  const lines = entries.map(
+    (entry, at) => `import * as e${at} from "${entry}"; window.e${at} = e${at};`,
   );
-  const sizes = Object.entries(files).map(([name, content]) => [name, gzipSync(content).length]);
+  const files = await bundleApp(t, lines.join("\n"), ["three"]);
+  return Object.entries(files).map(([name, content]) => [name, gzipSync(content).length]);
+}
+
+function assertWithin(t, sizes, budget) {
   t.diagnostic(sizes.join("; "));
-  assert.equal(sizes.filter(([name]) => name.endsWith(".wasm")).length, 1);
   assertBelow(
     sizes.reduce((total, [, size]) => total + size, 0),
-    150_000,
+    budget,
     "the gzipped size",
   );
+}
+
+const wasmCount = (sizes) => sizes.filter(([name]) => name.endsWith(".wasm")).length;
+
+test("/play alone loads at most 120 kB", async (t) => {
+  const sizes = await sizesOf(t, "marrow-motion/play");
+  assert.equal(wasmCount(sizes), 1);
+  assertWithin(t, sizes, 120_000);
+});
+
+test("/three with the core's retargeting loads at most 300 kB", async (t) => {
+  const sizes = await sizesOf(t, "marrow-motion/three", "marrow-motion");
+  assert.equal(wasmCount(sizes), 2);
+  assertWithin(t, sizes, 300_000);
+});
+
+test("FBX adds at most 120 kB to /io, in a file of its own", async (t) => {
+  const sizes = (await sizesOf(t, "marrow-motion/io")).filter(([name]) => /\/fbx[^/]*$/.test(name));
+  assert.equal(sizes.length, 1);
+  assertWithin(t, sizes, 120_000);
 });

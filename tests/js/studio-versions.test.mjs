@@ -15,7 +15,7 @@ import { layOut } from "../support/vite-projects.mjs";
 
 await init();
 
-/** Builds the Studio's playback as that version. Its own function counts its calls. */
+/** Builds CozyClay's playback as that version. Its own function counts its calls. */
 async function built(t, version) {
   const root = scratchFolder(t);
   cpSync(join(COZYCLAY, "src"), join(root, "src"), { recursive: true });

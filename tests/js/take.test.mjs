@@ -42,7 +42,7 @@ test("a take saved in float64 and Fortran order reads the same, with a warning",
   assert.equal(take.warnings[0].code, "not-studio-layout");
 });
 
-test("what the Studio refuses is refused, naming the place", () => {
+test("what CozyClay refuses is refused, naming the place", () => {
   for (const [edit, code, pattern] of [
     [(m) => delete m.posed_joints, "bad-motion", /missing the members posed_joints/],
     [

@@ -23,6 +23,8 @@ export function blankPage(three = "three") {
     .map(([key, path]) => [join("marrow-motion", key), path.slice(1)]);
   const imports = {
     ...Object.fromEntries(own),
+    "@gltf-transform/core": "/node_modules/@gltf-transform/core/dist/index.js",
+    "property-graph": "/node_modules/property-graph/dist/index.mjs",
     "smol-toml": "/node_modules/smol-toml/dist/index.js",
     three: `/node_modules/${three}/build/three.module.js`,
     "three/addons/": `/node_modules/${three}/examples/jsm/`,

@@ -6,7 +6,7 @@ import { build } from "vite";
 import { ROOT, scratchFolder } from "./environment.mjs";
 
 /** A production build by Vite, with no configuration, of a page that runs `script`. */
-export async function bundleApp(t, script) {
+export async function bundleApp(t, script, external = []) {
   const root = scratchFolder(t);
   mkdirSync(join(root, "node_modules"));
   symlinkSync(ROOT, join(root, "node_modules", "marrow-motion"));
@@ -19,7 +19,7 @@ export async function bundleApp(t, script) {
     root,
     configFile: false,
     logLevel: "warn",
-    build: { write: false },
+    build: { write: false, rolldownOptions: { external } },
   });
   return Object.fromEntries(output.map((file) => [`/${file.fileName}`, file.code ?? file.source]));
 }

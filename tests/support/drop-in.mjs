@@ -9,12 +9,12 @@ import { cozyclay, loadBot, walkBytes } from "./oracle.mjs";
 const { decodeMotionNpz } = await cozyclay("src/ardy/npz.js");
 const { primeBindPose } = await cozyclay("src/poses.js");
 
-/** The Studio's walk, with arrays of its own. */
+/** CozyClay's walk, with arrays of its own. */
 export const loadWalk = () => decodeMotionNpz(new Uint8Array(walkBytes()));
 
 const bots = {};
 
-/** A clone of "x" or "y" at rest, by default with its bind pose noted as the Studio notes it. */
+/** A clone of "x" or "y" at rest, by default with its bind pose noted as CozyClay notes it. */
 export function freshBot(letter = "y", { primed = true } = {}) {
   const rig = clone((bots[letter] ??= loadBot(letter)));
   if (primed) primeBindPose(rig);

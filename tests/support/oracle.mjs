@@ -15,7 +15,7 @@ export const cozyclay = (path) => import(pathToFileURL(join(COZYCLAY, path)).hre
 
 export const walkBytes = () => readFileSync(join(COZYCLAY, "dist/demo/walk-then-stop.npz"));
 
-/** "y" or "x", at the Studio's scale. */
+/** "y" or "x", at CozyClay's scale. */
 export function loadBot(letter) {
   const bytes = readFileSync(join(COZYCLAY, `dist/models/${letter}-bot-tpose.fbx`));
   const { warn } = console;

@@ -36,7 +36,7 @@ function measureMask(canvas) {
   };
 }
 
-/** What a user does on the Studio page. Each action ends when the page has dealt with it. */
+/** What a user does on the converter page. Each action ends when the page has dealt with it. */
 export function driver(page) {
   page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   const settled = async () => {
@@ -114,9 +114,8 @@ export function driver(page) {
 
 /** Opens the site that was built into `folder`/site, below the server's root. */
 export async function openStudio(folder, viewport) {
-  // The blank page at the root is for snippets, and a fly's needs the package's TOML reader.
-  const imports = '"imports":{"smol-toml":"/node_modules/smol-toml/dist/index.js",';
-  const pages = { "/index.html": blankPage().replace('"imports":{', imports) };
+  // The blank page at the root is for snippets.
+  const pages = { "/index.html": blankPage() };
   const session = await openPage({ folders: [folder, ROOT], pages, path: "/site/", viewport });
   return { ...session, ...driver(session.page) };
 }

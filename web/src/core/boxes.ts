@@ -6,7 +6,7 @@ import { type Rig, rigAddress } from "./rig.js";
 import { checkedTake } from "./take.js";
 import type { Box, BoxContact, SceneBox, Take, TakeContact, Vec3 } from "./types.js";
 
-// The Studio's bounds on a scene object.
+// CozyClay's bounds on a scene object.
 const [MIN_SIZE_METRES, MAX_SIZE_METRES, MAX_DISTANCE_METRES] = [0.1, 100, 240];
 
 /** Reads `{min, max}` from an object or JSON text, into a copy. */
@@ -44,14 +44,14 @@ export function takeContact(
 /** Reads a scene box from an object or JSON text. `rot` is optional; `scaleX` may stand for `sx`. */
 export function parseSceneBox(value: object | string): SceneBox {
   return check.fromJson(value, "scene box", "bad-box", (fields) => {
-    // A Studio object has other keys too, and only `rot` could go missing unnoticed.
+    // A CozyClay object has other keys too, and only `rot` could go missing unnoticed.
     const slip = Object.keys(fields).find((key) => /^(yaw|rot(?![xz]))/i.test(key));
     if (slip && !("rot" in fields)) check.refuse("the key of its turn", "rot", slip);
     return sceneBoxOf(fields);
   });
 }
 
-/** As the Studio reads one, which passes over any other key. */
+/** As CozyClay reads one, which passes over any other key. */
 export function sceneBoxOf(value: object | string): SceneBox {
   return check.fromJson(value, "scene box", "bad-box", (fields) => {
     const place = (key: string): number =>

@@ -32,7 +32,7 @@ export interface Fitting {
   bindingAxis: "x" | "y" | "depth" | "given";
 }
 
-/** A pinhole camera, in the Studio's form. Its 4×4 matrices are arrays of rows. */
+/** A pinhole camera, in CozyClay's form. Its 4×4 matrices are arrays of rows. */
 export interface Camera extends Intrinsics, Fitting {
   position: Position;
   /** Radians, as three.js's Euler order YXZ has them. */

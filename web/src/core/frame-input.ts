@@ -7,7 +7,7 @@ import type { Placement, Take } from "./types.js";
 /** How a take is played on a character. */
 export interface PlaybackOptions {
   /**
-   * The frame whose root is moved over the character's origin: 0 by default, as in the Studio.
+   * The frame whose root is moved over the character's origin: 0 by default, as in CozyClay.
    * With `null` the take stays where it is.
    */
   anchorFrame?: number | null | undefined;

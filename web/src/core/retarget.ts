@@ -19,7 +19,7 @@ import type { CleanupResult, Take } from "./types.js";
 
 export const CLEANUPS = ["none", "feet", "video"] as const;
 
-/** `none` is faithful, `feet` keeps planted feet planted, and `video` is the Studio's full pass. */
+/** `none` is faithful, `feet` keeps planted feet planted, and `video` is CozyClay's full pass. */
 export type Cleanup = (typeof CLEANUPS)[number];
 
 export interface ConversionOptions extends SourceOptions {
@@ -76,7 +76,7 @@ export function analyseTarget(target: RetargetTarget): HumanoidSearch {
   return fromRawSearch(core.api.analyseTarget(checkedTarget(target)));
 }
 
-/** Converts any humanoid clip to a Studio take. */
+/** Converts any humanoid clip to a CozyClay take. */
 export function clipToTake(clip: ClipSource, options: ConversionOptions = {}): TakeConversion {
   const source = checkedSource(clip, known(options, CONVERSION_OPTIONS));
   const result = core.api.clipToTake(...source, cleanupIndex(options));

@@ -10,7 +10,7 @@ import type { Take } from "./types.js";
 
 const DEFAULT_PLAYBACK: PlaybackOptions = {};
 
-/** A character prepared for playing takes as the Studio does. It keeps its own copy of the data. */
+/** A character prepared for playing takes as CozyClay does. It keeps its own copy of the data. */
 export class Rig extends Handle {
   readonly boneNames: readonly string[];
   readonly vertexCount: number;

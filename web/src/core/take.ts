@@ -38,23 +38,23 @@ export function checkedTake(take: Take): Take {
   };
 }
 
-/** The Studio's skeleton, which every take is on. */
+/** CozyClay's skeleton, which every take is on. */
 export function cskel27(): Pick<Skeleton, "jointNames" | "parents" | "offsets"> {
   return core.api.cskel27();
 }
 
-/** Reads a Studio take from its npz. */
+/** Reads a CozyClay take from its npz. */
 export function readTake(bytes: check.Bytes): Take & { warnings: Warning[] } {
   const { take, warnings } = core.api.readTake(check.bytes(bytes, "bytes"));
   return { ...take, warnings };
 }
 
-/** An npz that the Studio opens. A take that it would not open is refused. */
+/** An npz that CozyClay opens. A take that it would not open is refused. */
 export function writeTake(take: Take): Uint8Array {
   return markedArchive(core.api.writeTake(checkedTake(take)), "take");
 }
 
-/** The same motion and duration at another rate, as the Studio resamples it. */
+/** The same motion and duration at another rate, as CozyClay resamples it. */
 export function retimeTake<T extends Take>(take: T, fps: number): T {
   const source = checkedTake(take);
   if (check.positive(fps, "fps") === source.fps) return take;
@@ -62,7 +62,7 @@ export function retimeTake<T extends Take>(take: T, fps: number): T {
   return { ...take, frames, fps, rotMats, rootPos, posedJoints };
 }
 
-/** Reads a placement from an object or JSON text. What the Studio would clamp is refused. */
+/** Reads a placement from an object or JSON text. What CozyClay would clamp is refused. */
 export function parsePlacement(value: Placement | string): Required<Placement> {
   return check.fromJson(value, "placement", "bad-argument", (fields) => {
     known(fields, PLACEMENT_KEYS, "it");

@@ -1,7 +1,7 @@
 export type FloatArray = Float32Array | Float64Array;
 export type Vec3 = [x: number, y: number, z: number];
 
-/** The Studio's form of a motion, on its 27-joint skeleton, in metres. */
+/** CozyClay's form of a motion, on its 27-joint skeleton, in metres. */
 export interface Take {
   frames: number;
   fps: number;

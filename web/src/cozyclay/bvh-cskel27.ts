@@ -41,7 +41,7 @@ export interface BvhMotion extends Take {
 }
 
 /** CozyClay's errors are their reason and nothing more. Ours, which names the line, is the cause. */
-function withStudioErrors<T>(work: () => T): T {
+function withCozyClayErrors<T>(work: () => T): T {
   try {
     return work();
   } catch (cause) {
@@ -53,7 +53,7 @@ function withStudioErrors<T>(work: () => T): T {
 }
 
 export function parseBvh(text: string): Bvh {
-  const table = withStudioErrors(() => {
+  const table = withCozyClayErrors(() => {
     if (typeof text !== "string") check.refuse("text", "a string", text);
     return wasm().parseBvhTable(text);
   });
@@ -109,7 +109,7 @@ function toTable({ joints, frames, frameTimeS, values }: Bvh): BvhTable {
 }
 
 export function bvhToCskel27Motion(bvh: Bvh): BvhMotion {
-  const { take, sourceStart, lockPullMax } = withStudioErrors(() =>
+  const { take, sourceStart, lockPullMax } = withCozyClayErrors(() =>
     wasm().convertBvhTable(toTable(bvh)),
   );
   return {

@@ -16,17 +16,17 @@ export const buildCamera = selfStarting(framing.buildCamera);
 export const cameraFromRecord = selfStarting(record.cameraFromRecord);
 export const translateCamera = selfStarting(camera.translateCamera);
 
-function inStudioForm(support: framing.Support): framing.Support {
+function inCozyClayForm(support: framing.Support): framing.Support {
   delete support.away;
   return support;
 }
 
 export const supportValues = selfStarting((...args: Parameters<typeof framing.supportValues>) =>
-  inStudioForm(framing.supportValues(...args)),
+  inCozyClayForm(framing.supportValues(...args)),
 );
 
 export function mergeSupports(list: readonly framing.Support[]): framing.Support {
-  return inStudioForm(framing.mergeSupports(list));
+  return inCozyClayForm(framing.mergeSupports(list));
 }
 
 export function gvhmrFocalPx(fMm: number, width: number, height: number): number {

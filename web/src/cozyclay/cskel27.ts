@@ -18,7 +18,7 @@ export const CSKEL27_PARENTS: (number | null)[] = [
   0, 23, 24, 25,
 ];
 
-/** The joint behind each Mixamo bone that the Studio's pose editor moves. */
+/** The joint behind each Mixamo bone that CozyClay's pose editor moves. */
 // prettier-ignore
 export const COZYCLAY_TO_CSKEL27: Record<string, number> = {
   Hips: 0, Spine: 2, Spine1: 3, Neck: 5, Head: 6,

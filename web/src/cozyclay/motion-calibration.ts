@@ -55,7 +55,7 @@ export function normalizeMotionCalibration(
   const yaw = numberOr(0, given.yawDeg ?? given.yaw);
   return {
     scale: clamp(scale > 0 ? scale : 1, limit("minScale", Number.EPSILON), limit("maxScale", 0)),
-    // The Studio reads every scene's calibration as it starts, and most have no yaw to wrap.
+    // CozyClay reads every scene's calibration as it starts, and most have no yaw to wrap.
     yawDeg: yaw === 0 ? 0 : studioWasm().wrapDegrees(yaw),
     offsetX: offset("offsetX", "offset_x"),
     offsetY: offset("offsetY", "offset_y"),

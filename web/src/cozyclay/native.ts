@@ -15,7 +15,7 @@ export interface Posing {
 }
 
 /** The functions of bindings/studio/playback.cpp, motion.cpp and bodies.cpp. */
-interface StudioApi extends CoreApi {
+interface DropInApi extends CoreApi {
   stage(): Uint8Array;
   derivePosing(nodes: { boneNames: string[]; boneParents: In; restMatrices: In }): Posing;
   poseStaged(): boolean;
@@ -41,4 +41,4 @@ interface StudioApi extends CoreApi {
   };
 }
 
-export const studioWasm = wasm as () => StudioApi;
+export const studioWasm = wasm as () => DropInApi;

@@ -17,7 +17,7 @@ export type DecodedMotion = Take & { personScale: number };
 function decode(bytes: Bytes): DecodedMotion {
   wasm();
   const { warnings, personScale = 1, frames, fps, ...arrays } = readTake(bytes);
-  // The core converts float64 and Fortran order; the Studio's own reader refuses both.
+  // The core converts float64 and Fortran order; CozyClay's own reader refuses both.
   const unfit = warnings.find(({ code }) => code === "not-studio-layout");
   if (unfit) throw new MarrowError("bad-motion", unfit.message);
   return { frames, fps, personScale, ...arrays };
@@ -33,7 +33,7 @@ export async function decodeMotionNpz(bytes: Bytes): Promise<DecodedMotion> {
   }
 }
 
-/** The size that the Studio gives the character who plays this motion. */
+/** The size that CozyClay gives the character who plays this motion. */
 export function characterScaleFor(motion?: { personScale?: number } | null, fallback = 1): number {
   const scale = [motion?.personScale ?? 0, fallback].find((n) => Number.isFinite(n) && n > 0) ?? 1;
   return Math.min(Math.max(scale, CHARACTER_SCALE_MIN), CHARACTER_SCALE_MAX);

@@ -5,7 +5,7 @@ export interface NpzMember {
   shape: number[];
 }
 
-/** A take's arrays under their names in an npz, in the Studio's order. Nothing is copied. */
+/** A take's arrays under their names in an npz, in CozyClay's order. Nothing is copied. */
 export function takeMembers(take: Take): Record<string, NpzMember> {
   const { frames, rotMats, rootPos, posedJoints, boneScale } = take;
   const joints = posedJoints.length / frames / 3;

@@ -6,7 +6,7 @@ import { type Calibration, normalizeMotionCalibration } from "./motion-calibrati
 import { withPlainErrors } from "./plain-errors.js";
 import { type NpzMember, takeMembers } from "./take-members.js";
 
-/** Reads an object or JSON text. Unknown keys, and what the Studio would clamp, are refused. */
+/** Reads an object or JSON text. Unknown keys, and what CozyClay would clamp, are refused. */
 export function parseTransform(value: object | string): Calibration {
   const parsed: unknown = typeof value === "string" ? JSON.parse(value) : value;
   return withPlainErrors("parseTransform", () => {

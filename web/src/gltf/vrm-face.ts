@@ -78,7 +78,8 @@ export function readExpressions({
 }
 
 export function readLookAt({ extensions }: GLTF.IGLTF): LookAt | undefined {
-  const { VRMC_vrm: { lookAt } = {}, VRM: { firstPerson } = {} } = (extensions ?? {}) as Extensions;
+  const { VRMC_vrm, VRM } = (extensions ?? {}) as Extensions;
+  const [lookAt, firstPerson] = [VRMC_vrm?.lookAt, VRM?.firstPerson];
   if (!lookAt && !firstPerson) return;
   const usesExpressions = lookAt
     ? lookAt.type === "expression"

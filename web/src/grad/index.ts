@@ -7,4 +7,5 @@ export {
   type ForwardOptions,
   type Quantity,
 } from "./rig.js";
-export { type TrackerMesh, trackerMesh } from "./tracker-mesh.js";
+export type { TrackerMesh } from "./native.js";
+export { trackerMesh } from "./tracker-mesh.js";

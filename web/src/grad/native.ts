@@ -6,7 +6,12 @@ import type { RawCharacter } from "../core/raw-types.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
 import type { FloatArray, SkinnedMesh } from "../core/types.js";
 import start from "../wasm/grad.js";
-import type { TrackerMesh } from "./tracker-mesh.js";
+
+export interface TrackerMesh extends SkinnedMesh {
+  faces: Uint32Array;
+  /** For each vertex, the original vertex that it lies on and takes its weights from. */
+  sourceVertices: Uint32Array;
+}
 
 /** A list, because wasm reads an index much faster than a name. */
 export type RawBatch = [

@@ -5,17 +5,11 @@ import * as check from "../core/checks.js";
 import { MarrowError, messageOf } from "../core/error.js";
 import { known } from "../core/options.js";
 import type { SkinnedMesh } from "../core/types.js";
-import { grad } from "./native.js";
+import { grad, type TrackerMesh } from "./native.js";
 
 const DEFAULT_MAX_FACES = 8000;
 // As a share of the mesh's size: only the face count stops the simplifier.
 const ANY_ERROR = 1;
-
-export interface TrackerMesh extends SkinnedMesh {
-  faces: Uint32Array;
-  /** For each vertex, the original vertex that it lies on and takes its weights from. */
-  sourceVertices: Uint32Array;
-}
 
 function simplify(faces: Uint32Array, positions: Float32Array, maxFaces: number): Uint32Array {
   const corners = maxFaces * 3;

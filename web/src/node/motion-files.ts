@@ -7,7 +7,7 @@ import { checkedPath, identityOf, isFolder, isStream, namesIn } from "./files.js
 import { openFile } from "./open-file.js";
 
 /** Of files that share a name, the first of these is the source, and the rest its conversions. */
-const ENDINGS = [".bvh", ".npz", ".fbx", ".gltf", ".glb", ".vrma"];
+const ENDINGS = [".bvh", ".npz", ".fbx", ".vrma", ".gltf", ".glb"];
 
 const rankOf = (path: string): number => ENDINGS.indexOf(extname(path).toLowerCase());
 

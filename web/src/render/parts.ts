@@ -8,7 +8,7 @@ export interface BodyPart {
   readonly colour: Rgb;
 }
 
-// The Studio's palette, and the role at which each part begins.
+// CozyClay's palette, and the role at which each part begins.
 const TABLE: [name: string, hex: number, role: Role][] = [
   ["torso", 0xffffff, "hips"],
   ["head", 0x8c8c8c, "head"],

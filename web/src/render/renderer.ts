@@ -18,7 +18,7 @@ export type Picture = (typeof PICTURES)[number];
 
 const SKY: Rgb = [238, 244, 243];
 const PALETTE = /* @__PURE__ */ BODY_PARTS.flatMap(({ colour }) => colour);
-// The Studio's clay, and the darker shade that it gives Mixamo's joint shells.
+// CozyClay's clay, and the darker shade that it gives Mixamo's joint shells.
 const CLAY = [231, 227, 220, 186, 183, 177];
 
 /** A mesh that `setPositions` moves. */

@@ -6,13 +6,13 @@ interface Xyz {
   z: number;
 }
 
-/** A bone in the Studio's `userData.poseBind`. */
+/** A bone in CozyClay's `userData.poseBind`. */
 export interface BindEntry extends Xyz {
   w: number;
   position?: Xyz;
 }
 
-/** The bind pose that the Studio noted on a character before it first posed it. */
+/** The bind pose that CozyClay noted on a character before it first posed it. */
 export function notedBindPose(root: Object3D): Map<Object3D, BindEntry> | undefined {
   const noted: unknown = root.userData.poseBind;
   // Cloning passes userData through JSON, which leaves an empty object.

@@ -5,12 +5,12 @@ import { known } from "../core/options.js";
 import { markedArchive } from "../core/signature.js";
 import { tools } from "./native.js";
 
-/** Reads the Studio's rig archive. The format has no normals, so smooth ones are made. */
+/** Reads CozyClay's rig archive. The format has no normals, so smooth ones are made. */
 export function readRigArchive(bytes: check.Bytes): Character {
   return fromRawCharacter(tools.api.readRigArchive(check.bytes(bytes, "bytes")));
 }
 
-/** Writes the Studio's rig archive. `model` and `source` are notes for its metadata. */
+/** Writes CozyClay's rig archive. `model` and `source` are notes for its metadata. */
 export function writeRigArchive(
   character: Character,
   options: { model?: string; source?: string } = {},

@@ -52,7 +52,7 @@ function readArchive(bytes: Uint8Array, upAxis: Axis | undefined): Motion {
   };
 }
 
-/** Reads a BVH file, a Studio take, Kimodo's motion.npz or an AMASS file, told apart by content. */
+/** Reads a BVH file, a CozyClay take, Kimodo's motion.npz or an AMASS file, told apart by content. */
 export function readMotion(file: check.Bytes | string, options: MotionOptions = {}): Motion {
   const { upAxis, ...reading } = known(options, MOTION_OPTIONS);
   const content = typeof file === "string" ? file : check.bytes(file, "file");

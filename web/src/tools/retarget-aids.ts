@@ -38,5 +38,9 @@ export function measureFeet(
 export function withRestFrame<C extends Clip>(clip: C, frame: number): C {
   const checked = checkedClip(clip);
   check.integer(frame, "frame", 0, checked.frameCount - 1);
-  return inWorldAxes(clip, api().withRestFrame(checked, frame));
+  // Its rest is no longer a character's.
+  return inWorldAxes(
+    { ...clip, ...(clip.origin && { origin: "capture" }) },
+    api().withRestFrame(checked, frame),
+  );
 }

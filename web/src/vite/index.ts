@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 
 import type { Plugin } from "vite";
 
-/** The Studio's files, each with the module in ../cozyclay that stands in for it. */
+/** CozyClay's files, each with the module in ../cozyclay that stands in for it. */
 const REPLACEMENTS = Object.entries({
   "/src/ardy/convert.js": "convert",
   "/src/ardy/cskel27.js": "cskel27",
@@ -20,7 +20,7 @@ const REPLACEMENTS = Object.entries({
 
 type Warner = { warn(message: string): void };
 
-/** In an import's query, this asks for the Studio's file as it is. */
+/** In an import's query, this asks for CozyClay's file as it is. */
 const ORIGINAL = "studio-original";
 
 /** The versions whose modules the stand-ins match. 3.0.0 has no npz takes. */
@@ -67,7 +67,7 @@ export { ${names.filter((key) => key !== "applyMotionFrame").join(", ")} } from 
 ${name === "playback" ? sharedPlayback(ours, original) : ""}`;
 }
 
-/** Runs CozyClay's Studio on Marrow. Exports that Marrow does not replace stay the Studio's own. */
+/** Runs CozyClay on Marrow. Exports that Marrow does not replace stay CozyClay's own. */
 export default function marrow(): Plugin {
   const name = "marrow-motion";
   let root = ".";

@@ -1,12 +1,12 @@
 import { init } from "marrow-motion/three";
 
 import { failureOf } from "./model.js";
-import { Studio } from "./studio.js";
+import { ConverterPage } from "./page.js";
 import { showProblem } from "./ui/notices.js";
 
 async function start(): Promise<void> {
   await init();
-  await new Studio().start();
+  await new ConverterPage().start();
 }
 
-start().catch((error) => showProblem({ name: "The Studio could not start", ...failureOf(error) }));
+start().catch((error) => showProblem({ name: "The page could not start", ...failureOf(error) }));

@@ -27,7 +27,7 @@ function takeOf(
   return clipToTake(clip.frameCount > MAX_TAKE_FRAMES ? retimeClip(clip, fps) : clip, { cleanup });
 }
 
-/** A Mixamo character, posed as the Studio poses it. */
+/** A Mixamo character, posed as CozyClay poses it. */
 export class CozyClayActor implements Actor<PreparedTake> {
   readonly posing = "studio";
   readonly renderer: Renderer;
@@ -54,7 +54,7 @@ export class CozyClayActor implements Actor<PreparedTake> {
 
   prepare(motion: Motion, settings: Settings): PreparedTake {
     const { take: read, warnings } = takeOf(motion, settings);
-    // As in the Studio's renderer, a sideways offset goes on the character and not into the take.
+    // As in CozyClay's renderer, a sideways offset goes on the character and not into the take.
     const { offsetX = 0, offsetZ = 0, ...baked } = settings.transform ?? {};
     const isMoved = Object.entries(baked).some(([key, value]) => value !== Number(key === "scale"));
     const placed = isMoved ? placeTake(read, baked) : read;

@@ -53,7 +53,7 @@ const CSKEL27_NAMES: Record<string, string> = {
 // The cosine of about 8°. A character that is turned further at rest is not as CozyClay expects.
 const UNTURNED = 0.99;
 
-/** The Studio's 22 joints in its order, by their Mixamo names. */
+/** CozyClay's 22 joints in its order, by their Mixamo names. */
 function entries({ boneMap, spine, neck }: Humanoid): Entry[] {
   const limbs = (limb: typeof ARM | typeof LEG): Entry[] =>
     (["Right", "Left"] as const).flatMap((side) =>

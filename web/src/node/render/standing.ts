@@ -4,7 +4,7 @@ import type { Standing } from "../../render/native.js";
 
 const [MIN_STATURE, MAX_STATURE] = [0.6, 1.5];
 
-/** How the Studio scales a character for a take's performer. */
+/** How CozyClay scales a character for a take's performer. */
 export function statureOf(take: Take | undefined): number {
   return Math.min(MAX_STATURE, Math.max(MIN_STATURE, take?.personScale ?? 1));
 }

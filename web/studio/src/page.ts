@@ -19,7 +19,7 @@ import { listenToSetup, showSetup } from "./ui/setup-panel.js";
 import { Timeline } from "./ui/timeline.js";
 
 /** Joins the session, the stage and the panels. */
-export class Studio {
+export class ConverterPage {
   #frameRequested = false;
   #tasks = 0;
 
