@@ -42,7 +42,7 @@ class ImageNotes extends Loader {
       base64 === undefined
         ? this.embedded.get(url)
         : Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-    return new Texture(bytes ?? url) as Texture;
+    return new Texture(bytes ?? url);
   }
 }
 
