@@ -9,7 +9,7 @@
 namespace marrow {
 namespace {
 
-constexpr size_t kSampledFrames = 60;
+constexpr size_t kUpAxisSamples = 60;
 constexpr size_t kLeftAnkle = 7;
 constexpr size_t kRightAnkle = 8;
 constexpr size_t kNeck = 12;
@@ -52,7 +52,7 @@ double evidence(const WorldPose& pose, const Vec3& up) {
 UpAxisGuess guess_smpl_up(const Clip& clip, bool is_archive) {
   const std::array<Vec3, 3> axes{Vec3(0, 0, 1), Vec3(0, 1, 0), Vec3(0, -1, 0)};
   std::array<double, 3> scores{is_archive ? kArchiveBonus : kUsualBonus, 0, -kCameraPenalty};
-  const size_t samples = std::min(kSampledFrames, clip.frame_count);
+  const size_t samples = std::min(kUpAxisSamples, clip.frame_count);
   WorldPose pose(clip);
   for (size_t i = 0; i < samples; ++i) {
     pose.move_to(i * clip.frame_count / samples);

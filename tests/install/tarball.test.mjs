@@ -84,6 +84,7 @@ test("publint and arethetypeswrong pass", () => {
 test("an install that skipped its build says so", (t) => {
   const copy = scratchFolder(t);
   fs.cpSync(app, copy, { recursive: true, verbatimSymlinks: true });
+  fs.writeFileSync(join(copy, "a.bvh"), "HIERARCHY");
   for (const missing of ["dist/wasm/core.wasm", "dist"]) {
     fs.rmSync(join(copy, "node_modules/marrow-motion", missing), { recursive: true });
     for (const args of [["print.js"], ["node_modules/.bin/marrow", "convert", "a.bvh", "b.npz"]]) {

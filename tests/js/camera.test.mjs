@@ -170,6 +170,7 @@ test("camera.json goes both ways, and one that contradicts itself is refused", (
     [{ yaw: yaw + 1e-5 }, /worldToCamera\[0\]/],
     [{ position: { x: 1, y: 2 } }, /position\.z/],
     [{ fovDeg: "35" }, /fovDeg/],
+    [{ fovDeg: 5e-324 }, /fovDeg/],
   ]) {
     assertRefused(() => marrow.cameraFromRecord({ ...record, ...change }), "bad-camera", pattern);
   }

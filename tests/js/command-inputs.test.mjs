@@ -96,10 +96,15 @@ test("the command writes the library's bytes", async (t) => {
   );
 });
 
-test("clips keep their names", (t) => {
-  const folder = folderWith(t, FILES);
+test("clips keep their names, and none is left out", async (t) => {
+  const pose = { ...marrow.sliceClip(walk, 0, 1), name: "Pose" };
+  const folder = folderWith(t, {
+    ...FILES,
+    "posed.glb": await save({ clips: [walk, pose] }, "glb"),
+  });
   for (const [flags, names] of [
     ["bones.glb out.glb --character hero.glb", ["motion", "Walk", "Step"]],
+    ["posed.glb out.glb --character hero.glb", ["motion", "Walk", "Pose"]],
     ["dressed.glb out.glb", ["Walk", "Step"]],
     ["dressed.glb out.glb --clip Step", ["Step"]],
     ["dressed.glb out.glb --end 0.1", ["Walk", "Step"]],

@@ -295,7 +295,7 @@ test("bad flags are usage errors, and a bad rig is bad input", (t) => {
     [2, /no such motion/, "other.npz"],
     [2, /share one output/, "./walk.bvh"],
     [1, /cut\.fbx: this FBX is damaged/, "--no-video", "--rig", "cut.fbx"],
-    [1, /walk\.bvh: this is not a rig/, "--no-video", "--rig", "walk.bvh"],
+    [1, /walk\.bvh: this is a BVH motion/, "--no-video", "--rig", "walk.bvh"],
   ];
   for (const [code, pattern, ...flags] of cases) {
     const { status, stderr } = runMarrow(folder, "render", "--out", "out", ...flags, "walk.bvh");

@@ -93,6 +93,7 @@ export function cameraFromRecord(record: object | string): Camera {
     ] as const) {
       if ((fields[key] ?? usual) !== usual) camera[key] = check.positive(fields[key], key);
     }
+    if (!Number.isFinite(camera.fy)) check.refuse("fovDeg", "that of a real lens", camera.fovDeg);
     // An angle's rounding grows with the lens's length, and with the distance from the origin.
     for (const key of ["fx", "fy", "cx", "cy"] as const) {
       const tolerance = ROUNDING * (1 + camera[key] / Math.min(camera.fovDeg, 10));

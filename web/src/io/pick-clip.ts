@@ -2,7 +2,7 @@ import { checkedClip, clipOf } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import type { Clip } from "../core/model.js";
-import type { Contents } from "./types.js";
+import type { Contents, Opened } from "./types.js";
 
 // Exporters leave a frame or two of the rest pose in a character.
 const SHORTEST_MOTION_SECONDS = 0.1;
@@ -15,13 +15,16 @@ export function clipsOf(contents: Contents): Clip[] {
   return Array.from(clips, (clip) => checkedClip(clip) && clipOf(clip));
 }
 
+const moves = ({ frameCount, frameTime }: Clip): boolean =>
+  (frameCount - 1) * frameTime >= SHORTEST_MOTION_SECONDS;
+
 /** The clips that are more than a pose, or all if none is. */
-export function movingClips(clips: Clip[]): Clip[] {
-  const moving = clips.filter(
-    ({ frameCount, frameTime }) => (frameCount - 1) * frameTime >= SHORTEST_MOTION_SECONDS,
-  );
-  return moving.length > 0 ? moving : clips;
-}
+export const movingClips = (clips: Clip[]): Clip[] =>
+  clips.some(moves) ? clips.filter(moves) : clips;
+
+/** Whether a file is a motion, as against a character that has poses at most. */
+export const holdsMotion = ({ character, clips }: Opened): boolean =>
+  !character || clips.some(moves);
 
 /** The clip of that name or, failing that, of that index. With neither, the only one. */
 export function pickClip(contents: Contents, wanted?: string | number): Clip {

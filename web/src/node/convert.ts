@@ -7,7 +7,7 @@ import type { Character, Clip } from "../core/model.js";
 import { known, type OptionNames, picked } from "../core/options.js";
 import { analyseTarget, type Cleanup } from "../core/retarget.js";
 import { type Span, trimClip } from "../core/trim.js";
-import { movingClips, pickClip } from "../io/pick-clip.js";
+import { holdsMotion, pickClip } from "../io/pick-clip.js";
 import { SAVE_FORMATS, type SaveFormat, saveWithReport } from "../io/save.js";
 import type { Opened, Saved } from "../io/types.js";
 import { checkJobs, type Job, outputKind } from "./convert-plan.js";
@@ -137,7 +137,7 @@ class Converter {
       ...(keepsTextures ? opened.warnings : withoutTextureWarnings(opened.warnings)),
       ...saved.warnings,
     ];
-    if (kind === "rig archive" && opened.clips.length > 0) {
+    if (kind === "rig archive" && holdsMotion(opened)) {
       warnings.push({
         code: "clips-left-out",
         message:
@@ -172,16 +172,11 @@ class Converter {
       );
     }
     const isCopy = kind === "animated character" && !this.character;
-    if (opened.clips.length === 0 && !isCopy) {
+    if (clip === undefined && !isCopy && !holdsMotion(opened)) {
       refuseUsage("it is a character with no animation. To animate it, give it as --character.");
     }
     const holdsMany = kind === "animated character" || kind === "skeleton";
-    const chosen =
-      clip !== undefined || !holdsMany
-        ? [pickClip(opened, clip)]
-        : isCopy
-          ? opened.clips
-          : movingClips(opened.clips);
+    const chosen = clip === undefined && holdsMany ? opened.clips : [pickClip(opened, clip)];
     return (start ?? end) === undefined
       ? chosen
       : chosen.map((each) => trimClip(each, { start, end }));

@@ -3,6 +3,7 @@ import { extname, join, parse } from "node:path";
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import { known } from "../core/options.js";
+import { holdsMotion } from "../io/pick-clip.js";
 import { checkedPath, identityOf, isFolder, isStream, namesIn } from "./files.js";
 import { openFile } from "./open-file.js";
 
@@ -14,7 +15,7 @@ const rankOf = (path: string): number => ENDINGS.indexOf(extname(path).toLowerCa
 /** A damaged file may, so that converting it says what is wrong. */
 async function mayHoldMotion(path: string): Promise<boolean> {
   try {
-    return rankOf(path) === 0 || (await openFile(path)).clips.length > 0;
+    return rankOf(path) === 0 || holdsMotion(await openFile(path));
   } catch (error) {
     return !(error instanceof MarrowError) || error.code !== "unknown-motion";
   }
