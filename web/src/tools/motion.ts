@@ -26,7 +26,7 @@ export interface MotionOptions extends BvhOptions {
   upAxis?: Axis | undefined;
 }
 
-export const MOTION_OPTIONS: OptionNames<MotionOptions> = { ...BVH_OPTIONS, upAxis: 1 };
+const MOTION_OPTIONS: OptionNames<MotionOptions> = { ...BVH_OPTIONS, upAxis: 1 };
 
 const ZIP = [0x50, 0x4b];
 const PICKLE = 0x80;

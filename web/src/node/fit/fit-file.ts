@@ -2,6 +2,7 @@ import { extname } from "node:path";
 
 import * as check from "../../core/checks.js";
 import type { Warning } from "../../core/error.js";
+import { MAX_SOLVER_ITERATIONS } from "../../core/limits.js";
 import { known } from "../../core/options.js";
 import type { Vec3 } from "../../core/types.js";
 import { chosen } from "../../ik/fly/fields.js";
@@ -94,6 +95,8 @@ export async function fitFile(input: string, options: FitFileOptions): Promise<F
   check.callbacks({ onProgress });
   for (const key of ["solving", "planning"] as const)
     check.object(options[key] === undefined ? {} : options[key], key);
+  if (Number(options.solving?.maxIterations) > MAX_SOLVER_ITERATIONS)
+    refuseUsage(`--iterations must be from 0 to ${MAX_SOLVER_ITERATIONS}.`);
   const outputs = wantedOutputs(options);
   await init();
   const body =
