@@ -3,7 +3,7 @@ project(marrow LANGUAGES C CXX)
 
 option(MARROW_TESTS "Build the GoogleTest suite and the benchmarks" OFF)
 option(MARROW_SANITIZE "Build with ASan and UBSan (native only)" OFF)
-set(MARROW_SOURCES_DIR "" CACHE PATH "Debian's source archives of zlib, GoogleTest and Benchmark")
+set(MARROW_SOURCES_DIR "" CACHE PATH "Debian's source archives of the libraries that are built here")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -46,7 +46,7 @@ list(FILTER compact_sources EXCLUDE REGEX "^src/(${feature_pattern})/")
 foreach(part hot compact)
   add_library(${part} OBJECT ${${part}_sources})
   target_link_libraries(${part}
-    PRIVATE settings ZLIB::ZLIB nlohmann_json::nlohmann_json FastFloat::fast_float)
+    PRIVATE settings ZLIB::ZLIB nlohmann_json::nlohmann_json FastFloat::fast_float libdeflate stb)
   target_precompile_headers(${part} PRIVATE <Eigen/Geometry> <algorithm> <map> <span> <string>)
 endforeach()
 if(EMSCRIPTEN)
@@ -54,7 +54,7 @@ if(EMSCRIPTEN)
   target_compile_options(compact PRIVATE -Oz)
 endif()
 add_library(marrow STATIC $<TARGET_OBJECTS:hot> $<TARGET_OBJECTS:compact>)
-target_link_libraries(marrow PUBLIC settings PRIVATE ZLIB::ZLIB)
+target_link_libraries(marrow PUBLIC settings PRIVATE ZLIB::ZLIB libdeflate)
 
 # Built for speed, except the files named, which have no hot loop.
 function(marrow_feature name)

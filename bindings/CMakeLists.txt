@@ -7,7 +7,7 @@ target_compile_options(bindings PUBLIC -Oz)
 target_precompile_headers(bindings PRIVATE <Eigen/Geometry> <emscripten/bind.h> <map> <span>)
 
 # Each folder here becomes one wasm file, with only the C++ that its bindings reach.
-foreach(module core play tools studio ${features})
+foreach(module core play tools fbx image studio ${features})
   file(GLOB module_sources CONFIGURE_DEPENDS ${module}/*.cpp)
   add_library(${module}_bindings OBJECT ${module_sources})
   target_link_libraries(${module}_bindings PUBLIC bindings)

@@ -155,9 +155,13 @@ Character read_character(Value character) {
   for (size_t i = 0; i < length_of(parts); ++i) {
     const Value part = parts.at(i);
     const auto field = [&](const char* key) { return static_cast<uint32_t>(count(part, key)); };
-    result.parts.push_back({read_string(part["name"]), field("firstVertex"), field("vertexCount"),
-                            field("firstFace"), field("faceCount")});
+    result.parts.push_back(
+        {read_string(part["name"]), field("firstVertex"), field("vertexCount"), field("firstFace"),
+         field("faceCount"),
+         static_cast<int32_t>(optional_number(part, "bone").value_or(kNoJoint))});
   }
+  result.sole_height = optional_number(character, "soleHeight");
+  result.face_materials = read_array<uint32_t>(character["faceMaterials"]);
   const Value tables = character["posing"];
   for (size_t i = 0; i < length_of(tables); ++i) {
     result.posing[read_string(tables.at(i)["name"])] = read_raw_array(tables.at(i)["array"]);
@@ -199,7 +203,8 @@ Value new_character(const Character& character) {
                            {"firstVertex", part.first_vertex},
                            {"vertexCount", part.vertex_count},
                            {"firstFace", part.first_face},
-                           {"faceCount", part.face_count}}));
+                           {"faceCount", part.face_count},
+                           {"bone", part.bone == kNoJoint ? Value() : new_number(part.bone)}}));
   }
   const Value tables = new_list();
   for (const auto& [name, array] : character.posing) {
@@ -214,6 +219,7 @@ Value new_character(const Character& character) {
                      {"parts", parts},
                      {"morphs", character.morphs.empty() ? Value() : morphs},
                      {"soleHeight", new_optional_number(character.sole_height)},
+                     {"faceMaterials", new_optional_array(character.face_materials)},
                      {"posing", tables}});
 }
 

@@ -2,6 +2,38 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 find_package(FastFloat REQUIRED)
 
+include(FetchContent)
+
+# Unpacks Debian's archive, or clones the commit where there is none. The libraries' own CMake files
+# are not used: under Emscripten they take minutes to configure.
+macro(marrow_fetch name archive sha256 repository tag)
+  if(EXISTS "${MARROW_SOURCES_DIR}/${archive}")
+    FetchContent_Declare(${name} SOURCE_SUBDIR none
+      URL "${MARROW_SOURCES_DIR}/${archive}" URL_HASH SHA256=${sha256})
+  else()
+    FetchContent_Declare(${name} SOURCE_SUBDIR none
+      GIT_REPOSITORY ${repository} GIT_TAG ${tag})
+  endif()
+  FetchContent_MakeAvailable(${name})
+endmacro()
+
+marrow_fetch(stb libstb_0.0~git20241109.5c20573+ds.orig.tar.xz
+  a3a5820445a7dd063516bb542a5cd54ced8efc9c5a30bfbaae1bab6dec2c1a74
+  https://github.com/nothings/stb.git 5c20573)
+add_library(stb INTERFACE)
+target_include_directories(stb SYSTEM INTERFACE "${stb_SOURCE_DIR}")
+
+# It inflates a whole buffer twice as fast as zlib, which is kept for streams.
+marrow_fetch(libdeflate libdeflate_1.23.orig.tar.gz
+  1ab18349b9fb0ce8a0ca4116bded725be7dcbfa709e19f6f983d99df1fb8b25f
+  https://github.com/ebiggers/libdeflate.git v1.23)
+set(libdeflate_sources
+  adler32.c deflate_decompress.c utils.c zlib_decompress.c arm/cpu_features.c x86/cpu_features.c)
+list(TRANSFORM libdeflate_sources PREPEND "${libdeflate_SOURCE_DIR}/lib/")
+add_library(libdeflate STATIC ${libdeflate_sources})
+target_include_directories(libdeflate SYSTEM PUBLIC "${libdeflate_SOURCE_DIR}")
+target_compile_options(libdeflate PRIVATE -O2)
+
 if(NOT EMSCRIPTEN)
   find_package(ZLIB REQUIRED)
   if(MARROW_TESTS)
@@ -10,21 +42,6 @@ if(NOT EMSCRIPTEN)
   endif()
   return()
 endif()
-
-include(FetchContent)
-
-# Unpacks Debian's archive, or clones the tag where there is none. The libraries' own CMake files
-# are not used: under Emscripten they take minutes to configure.
-macro(marrow_fetch name archive sha256 repository tag)
-  if(EXISTS "${MARROW_SOURCES_DIR}/${archive}")
-    FetchContent_Declare(${name} SOURCE_SUBDIR none
-      URL "${MARROW_SOURCES_DIR}/${archive}" URL_HASH SHA256=${sha256})
-  else()
-    FetchContent_Declare(${name} SOURCE_SUBDIR none
-      GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON)
-  endif()
-  FetchContent_MakeAvailable(${name})
-endmacro()
 
 set(zlib_archive "zlib_1.3.dfsg+really1.3.1.orig.tar.gz")
 if(EXISTS "${MARROW_SOURCES_DIR}/${zlib_archive}")

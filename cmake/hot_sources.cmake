@@ -7,7 +7,11 @@ set(hot_sources
   src/cleanup/smoothing.cpp
   src/cozyclay/posing.cpp
   src/cozyclay/take_from_clip.cpp
+  src/fbx/curve.cpp
+  src/fbx/geometry.cpp
   src/formats/bvh_plain_row.cpp
+  src/formats/fbx_array.cpp
+  src/formats/png.cpp
   src/import/euler_channels.cpp
   src/limbs/aim.cpp
   src/limbs/two_bone_ik.cpp
@@ -19,9 +23,11 @@ set(hot_sources
   src/mesh/morphs.cpp
   src/mesh/ray_caster.cpp
   src/mesh/skin.cpp
+  src/mesh/triangulate.cpp
   src/model/clip.cpp
   src/model/kinematics.cpp
   src/model/pose.cpp
+  src/model/skinned_mesh.cpp
   src/play/animator.cpp
   src/play/crowd.cpp
   src/play/layer.cpp

@@ -7,10 +7,11 @@ set -euo pipefail
 kind=$1
 shift
 folder=build/$kind
-configure=(cmake -S . -B "$folder" -G Ninja --log-level=WARNING)
+configure=(cmake -S . -B "$folder" -G Ninja --log-level=WARNING
+  -DMARROW_SOURCES_DIR="$MARROW_TOOLCHAIN/sources")
 if [ "$kind" = wasm ]; then
   configure=(emcmake "${configure[@]}" -DCMAKE_BUILD_TYPE=Release
-    -DCMAKE_FIND_ROOT_PATH="$MARROW_TOOLCHAIN/env" -DMARROW_SOURCES_DIR="$MARROW_TOOLCHAIN/sources")
+    -DCMAKE_FIND_ROOT_PATH="$MARROW_TOOLCHAIN/env")
 else
   configure+=(-DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DMARROW_SANITIZE=ON
     -DCMAKE_PREFIX_PATH="$MARROW_TOOLCHAIN/env")
@@ -23,8 +24,8 @@ if command -v flock >/dev/null; then
   flock 8
 fi
 
-# A folder belongs to one toolchain and one place.
-stamp="$MARROW_TOOLCHAIN $MARROW_ROOT"
+# A folder belongs to one configuration and one place.
+stamp="${configure[*]} $MARROW_ROOT"
 if [ "$(cat "$folder/stamp" 2>/dev/null)" != "$stamp" ]; then
   rm -rf "$folder"
   "${configure[@]}" >&2

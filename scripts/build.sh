@@ -6,12 +6,12 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 if [ ! -x node_modules/.bin/tsc ]; then
   npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error >&2
 fi
-scripts/build-cpp.sh wasm core play tools studio body grad render ik
+scripts/build-cpp.sh wasm core play tools fbx image studio body grad render ik
 if [ ! dist/wasm/studio-embedded.js -nt dist/wasm/studio.wasm ]; then
   echo "export default \"$(base64 <dist/wasm/studio.wasm | tr -d '\n')\";" >dist/wasm/studio-embedded.js
 fi
 node_modules/.bin/tsc >&2
 if [ ! dist/cozyclay/page-bundle.js -nt dist/.tsbuildinfo ] || [ dist/wasm/studio.js -nt dist/cozyclay/page-bundle.js ]; then
-  node scripts/bundle-readers.mjs >&2
+  node scripts/bundle-draco.mjs >&2
   node scripts/bundle-page-script.mjs >&2
 fi

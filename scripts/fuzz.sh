@@ -6,7 +6,7 @@
 set -euo pipefail
 . "$(dirname "${BASH_SOURCE[0]}")/env.sh"
 
-all=(bvh npy npz take motion rig body plan fly-mesh camera camera-record scenes)
+all=(bvh npy npz take motion rig body plan fly-mesh fbx fbx-text camera camera-record scenes)
 seconds=300
 if [[ "${1:-}" =~ ^[1-9][0-9]*$ ]]; then
   seconds=$1
@@ -30,6 +30,7 @@ fuzz() {
   fi
   mkdir -p "$corpus"
   [ ! -d "$found" ] || cp "$found"/* "$corpus"
+  [[ $1 != fbx* ]] || "$MARROW_NODE" tests/fuzz/fbx-seeds.mjs "$corpus"
   # No input of this length has a sound reason to ask for so much memory, or to take so long.
   MARROW_FUZZ_TARGET=$1 MARROW_FUZZ_SEEDS=$corpus build/native/tests/fuzz/marrow_fuzz "$corpus" \
     -max_len=100000 -malloc_limit_mb=256 -timeout=20 -max_total_time="$seconds" \

@@ -38,7 +38,8 @@ create_prefix() {
 # The conda packages hold no sources to compile to wasm. CMake checks these files' hashes.
 fetch_debian_sources() {
   local mirror work="$toolchain/sources.partial"
-  [ -d "$toolchain/sources" ] && return
+  local packages=(zlib libdeflate libstb googletest benchmark)
+  [ "$(cat "$toolchain/sources/packages" 2>/dev/null)" = "${packages[*]}" ] && return
   command -v apt-get >/dev/null || return 0
   # shellcheck disable=SC2016 # apt expands this one
   mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m1 '/debian/$') ||
@@ -50,11 +51,12 @@ fetch_debian_sources() {
     -o "Dir::State::lists=$work/apt/lists" -o "Dir::Cache=$work/apt/cache"
     -o "APT::Sandbox::User=$(id -un)")
   if (cd "$work" && "${apt[@]}" update &&
-    "${apt[@]}" source --download-only --tar-only --only-source zlib googletest benchmark) >&2; then
-    rm -rf "$work/apt"
+    "${apt[@]}" source --download-only --tar-only --only-source "${packages[@]}") >&2; then
+    echo "${packages[*]}" >"$work/packages"
+    rm -rf "$work/apt" "$toolchain/sources"
     mv "$work" "$toolchain/sources"
   else
-    echo "Debian's sources are out of reach; zlib will come from Emscripten's port." >&2
+    echo "Debian's sources are out of reach; zlib will come from Emscripten's port, and the rest from their repositories." >&2
     rm -rf "$work"
   fi
 }

@@ -23,6 +23,19 @@ export function race(works, rounds = ROUNDS) {
   return times.map(median);
 }
 
+/** As `race`, for work that may be async and is long enough to time one call at a time. */
+export async function raceAsync(works, rounds = ROUNDS) {
+  const times = works.map(() => []);
+  for (let round = -rounds; round < rounds; round++) {
+    for (const [i, work] of works.entries()) {
+      const start = performance.now();
+      await work();
+      if (round >= 0) times[i].push(performance.now() - start);
+    }
+  }
+  return times.map(median);
+}
+
 const milliseconds = (ms) =>
   ms < 0.1 ? `${(ms * 1000).toPrecision(3)} µs` : `${Number(ms.toPrecision(3))} ms`;
 

@@ -8,6 +8,7 @@ import { printHeader } from "./measure.mjs";
 
 const SUITES = [
   "conversion",
+  "fbx",
   "skinning",
   "drop-in",
   "three",

@@ -26,17 +26,20 @@ Value skeleton_matrices(Value value) {
 }
 
 SceneMesh read_scene_mesh(Value value) {
-  SceneMesh mesh{.name = read_string(value["name"]),
-                 .mesh = read_mesh(value),
-                 .nodes = read_array<int32_t>(value["nodes"]),
-                 .bind_inverses = read_matrices(value["bindInverses"]),
-                 .continues_part = value["continuesPart"].is_true(),
-                 .is_scenery = value["isScenery"].is_true()};
+  SceneMesh mesh{
+      .name = read_string(value["name"]),
+      .mesh = read_mesh(value),
+      .nodes = read_array<int32_t>(value["nodes"]),
+      .bind_inverses = read_matrices(value["bindInverses"]),
+      .own_node = static_cast<int32_t>(optional_number(value, "ownNode").value_or(kNoJoint)),
+      .continues_part = value["continuesPart"].is_true(),
+      .is_scenery = value["isScenery"].is_true()};
   const Value morphs = value["morphs"];
   for (size_t m = 0; m < length_of(morphs); ++m) {
     const Value morph = morphs.at(m);
-    mesh.morphs.push_back({read_string(morph["name"]), number(morph, "restWeight"),
-                           read_array<float>(morph["offsets"])});
+    mesh.morphs.push_back(sparse_morph(mesh,
+                                       {0, read_string(morph["name"]), number(morph, "restWeight")},
+                                       read_array<float>(morph["offsets"])));
   }
   const Value runs = value["faceRuns"];
   for (size_t r = 0; r < length_of(runs); ++r) {
@@ -44,7 +47,11 @@ SceneMesh read_scene_mesh(Value value) {
         triangles_of(static_cast<Topology>(count(runs.at(r), "mode")),
                      read_array<uint32_t>(runs.at(r)["indices"]), mesh.mesh.vertex_count());
     mesh.mesh.faces.insert(mesh.mesh.faces.end(), corners.begin(), corners.end());
+    if (!runs.at(r)["material"].is_undefined())
+      mesh.face_materials.resize(mesh.mesh.faces.size() / 3, count(runs.at(r), "material"));
   }
+  if (!value["uvTransform"].is_undefined())
+    transform_uvs(mesh.mesh.uvs, read_mat3(value["uvTransform"]));
   return mesh;
 }
 
@@ -63,12 +70,12 @@ Value new_points(std::span<const float> points) {
       {{"values", new_array(points)}, {"min", new_vec3(box.min())}, {"max", new_vec3(box.max())}});
 }
 
-Value primitives(Value value, Value face_materials) {
+Value primitives(Value value) {
   const Character character = read_character(value);
   check_character(character);
+  const SplitCharacter split = split_primitives(character);
   const Value list = new_list();
-  for (const Primitive& primitive :
-       split_primitives(character, read_array<uint32_t>(face_materials))) {
+  for (const Primitive& primitive : split.primitives) {
     const Value sets = new_list();
     for (const InfluenceSet& set : primitive.influences) {
       sets.push(
@@ -83,7 +90,7 @@ Value primitives(Value value, Value face_materials) {
                           {"influences", sets},
                           {"morphs", morphs}}));
   }
-  return list;
+  return new_object({{"primitives", list}, {"joints", new_array(split.joints)}});
 }
 
 }  // namespace

@@ -1,25 +1,25 @@
 #include <cmath>
 
+#include "formats/png.h"
 #include "render/overlay.h"
-#include "render/png.h"
 #include "render/render_values.h"
 
 namespace marrow::js {
 namespace {
 
-render::ImageShape read_shape(Value image) {
-  render::check_image_size(number(image, "width"), number(image, "height"));
+ImageShape read_shape(Value image) {
+  check_image_size(number(image, "width"), number(image, "height"));
   return {count(image, "width"), count(image, "height"), count(image, "channels")};
 }
 
 Value png_of_bytes(Value image) {
-  const render::ImageShape shape = read_shape(image);
-  return new_array(render::encode_png(shape, InputFile(image["data"]).bytes()));
+  const ImageShape shape = read_shape(image);
+  return new_array(encode_png(shape, InputFile(image["data"]).bytes()));
 }
 
 /// In thousandths, as depth cameras store it. What does not fit 16 bits becomes zero.
 Value png_of_depth(Value image) {
-  render::ImageShape shape = read_shape(image);
+  ImageShape shape = read_shape(image);
   shape.channel_bytes = 2;
   const std::vector<float> depths = read_array<float>(image["data"]);
   std::vector<uint16_t> steps(depths.size());
@@ -27,11 +27,11 @@ Value png_of_depth(Value image) {
     const float step = std::nearbyint(depths[i] * 1000);
     steps[i] = step > 0 && step <= UINT16_MAX ? static_cast<uint16_t>(step) : 0;
   }
-  return new_array(render::encode_png(shape, as_byte_view(std::span(steps))));
+  return new_array(encode_png(shape, as_byte_view(std::span(steps))));
 }
 
 void overlay_points(Value image, Value points, Value parents, Value colours, double radius) {
-  const render::ImageShape shape = read_shape(image);
+  const ImageShape shape = read_shape(image);
   std::vector<uint8_t> pixels = read_array<uint8_t>(image["data"]);
   render::draw_points(shape, pixels, read_array<Vec3>(points), read_array<int32_t>(parents),
                       read_array<render::Rgb>(colours), radius);
@@ -41,7 +41,7 @@ void overlay_points(Value image, Value points, Value parents, Value colours, dou
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(images) {
-  expose<render::check_image_size>("checkImageSize");
+  expose<check_image_size>("checkImageSize");
   expose<png_of_bytes>("pngOfBytes");
   expose<png_of_depth>("pngOfDepth");
   expose<overlay_points>("drawPoints");

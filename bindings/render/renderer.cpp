@@ -61,7 +61,7 @@ void set_vertices(Address address, Value positions, Value normals) {
 /// `camera` is a projection's numbers, then width, height and near.
 void look_through(Address address, Value camera) {
   const std::vector<double> n = read_array<double>(camera);
-  render::check_image_size(n.at(16), n.at(17));
+  check_image_size(n.at(16), n.at(17));
   renderer_at(address).renderer.look_through(
       {projection_of(n), static_cast<int32_t>(n[16]), static_cast<int32_t>(n[17]), n.at(18)});
 }

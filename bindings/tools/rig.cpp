@@ -1,3 +1,4 @@
+#include "cozyclay/loaded_fbx.h"
 #include "cozyclay/rig_archive.h"
 #include "values.h"
 
@@ -13,10 +14,15 @@ Value write_archive(Value character, Value model, Value source) {
       write_rig_archive(read_character(character), {read_string(model), read_string(source)}));
 }
 
+Value as_loaded(Value character) {
+  return new_character(as_cozyclay_loads(read_character(character)));
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(rig) {
   expose<read_archive>("readRigArchive");
+  expose<as_loaded>("asCozyClayLoads");
   expose<write_archive>("writeRigArchive");
 }
 

@@ -16,6 +16,8 @@ constexpr size_t kArrayStrings = 4'000'000;
 constexpr size_t kNpyHeaderBytes = size_t{64} << 10;
 constexpr size_t kRecordBytes = size_t{1} << 20;  // a camera's or a bone map's JSON
 constexpr size_t kJsonNesting = 64;
+constexpr size_t kFbxNesting = 64;
+constexpr size_t kFbxItems = 16'000'000;  // records and values; an array is one
 
 constexpr size_t kJoints = 4096;
 constexpr size_t kFrames = 2'000'000;
@@ -34,6 +36,9 @@ constexpr size_t kTakeBytes = size_t{192} << 20;
 
 constexpr size_t kVertices = 8'000'000;
 constexpr size_t kFaces = 16'000'000;
+constexpr size_t kSkinWeights = 64'000'000;  // vertices times the most weights on one
+constexpr size_t kMorphs = 65'536;
+constexpr size_t kInBetweens = 256;
 constexpr size_t kRigMetadataBytes = size_t{4} << 20;
 constexpr size_t kShapeDirections = 4096;
 // Members times bones: what fills a texture of 4096 by 4096.

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "base/error.h"
+#include "formats/deflate.h"
 
 namespace marrow {
 namespace {
@@ -10,7 +11,6 @@ namespace {
 constexpr size_t kLocalRecordBytes = 30;
 constexpr uint16_t kEncryptedOrPatched = 0x61;
 constexpr size_t kInputBytes = size_t{64} << 10;
-constexpr uint64_t kBestDeflateRatio = 1032;
 
 }  // namespace
 

@@ -1,12 +1,13 @@
 #include "import/clip_bvh.h"
 
 #include <algorithm>
-#include <cmath>
+
+#include "base/euler.h"
 
 namespace marrow {
 namespace {
 
-constexpr double kGimbalLockCosine = 1e-9;
+constexpr EulerOrder kZxy{2, 0, 1};
 // The last of the six decimals that are written.
 constexpr double kStillDistance = 2e-6;
 
@@ -22,26 +23,6 @@ std::vector<int32_t> depth_first_order(std::span<const int32_t> parents) {
     }
   }
   return order;
-}
-
-/// The turn of `degrees` that is nearest to `before`, on each axis.
-Vec3 unwrapped(const Vec3& degrees, const Vec3& before) {
-  return degrees + 360 * ((before - degrees) / 360).array().round().matrix();
-}
-
-/// Degrees about Z, X and Y, as near as can be to those of the frame before, since readers
-/// interpolate them. Y is found from what Z leaves, which stays exact at gimbal lock.
-Vec3 zxy_degrees(const Quat& rotation, const Vec3& before) {
-  const Mat3 m = rotation.toRotationMatrix();
-  const double cos_x = std::hypot(m(0, 1), m(1, 1));
-  const double z =
-      cos_x < kGimbalLockCosine ? before[0] * kRadiansPerDegree : std::atan2(-m(0, 1), m(1, 1));
-  const Vec3 top_row = m.row(0) * std::cos(z) + m.row(1) * std::sin(z);
-  const Vec3 angles =
-      Vec3(z, std::atan2(m(2, 1), cos_x), std::atan2(top_row.z(), top_row.x())) / kRadiansPerDegree;
-  const Vec3 direct = unwrapped(angles, before);
-  const Vec3 over = unwrapped(Vec3(angles[0] + 180, 180 - angles[1], angles[2] + 180), before);
-  return (over - before).squaredNorm() < (direct - before).squaredNorm() ? over : direct;
 }
 
 /// Which joints need position channels: a root that has a track, and any other that really moves.
@@ -68,7 +49,7 @@ void add_joint(BvhFile& file, const std::string& name, int32_t parent, const Vec
   for (const uint8_t axis : {0, 1, 2}) {
     if (moves) file.channels.push_back({index, BvhChannel::kPosition, axis});
   }
-  for (const uint8_t axis : {2, 0, 1}) {
+  for (const uint8_t axis : kZxy) {
     file.channels.push_back({index, BvhChannel::kRotation, axis});
   }
 }
@@ -120,7 +101,8 @@ BvhFile bvh_from_clip(const Clip& clip) {
     if (needs_root) add(Vec3::Zero());
     for (const int32_t joint : order) {
       if (moves[joint]) add(translations[joint]);
-      add(angles[joint] = zxy_degrees(clip.rotations_at(f)[joint], angles[joint]));
+      angles[joint] = euler_near(clip.rotations_at(f)[joint], kZxy, angles[joint]);
+      for (const uint8_t axis : kZxy) file.values.push_back(angles[joint][axis]);
     }
   }
   return file;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "mesh/normals.h"
 
 namespace marrow {
@@ -33,8 +34,8 @@ class Assembler {
     }
   }
 
-  void add(const SceneMesh& source) {
-    const SkinnedMesh& from = source.mesh;
+  void add(SceneMesh source) {
+    SkinnedMesh& from = source.mesh;
     SkinnedMesh& to = character_.mesh;
     const auto first_vertex = static_cast<uint32_t>(to.vertex_count());
     if (!source.continues_part || character_.parts.empty()) start_part(source);
@@ -42,16 +43,14 @@ class Assembler {
     character_.parts.back().face_count += from.faces.size() / 3;
     if (from.vertex_count() == 0) return;
     const Affine to_rest = rest_placement(source);
-    const std::vector<float> normals =
-        from.normals.empty() ? smooth_normals(from.positions, from.faces) : from.normals;
-    to.positions.resize(to.positions.size() + from.positions.size());
-    to.normals.resize(to.positions.size());
-    for (size_t i = 0; i < from.positions.size(); i += 3) {
-      const size_t out = size_t{first_vertex} * 3 + i;
-      store_vec3(to_rest * load_vec3(&from.positions[i]), &to.positions[out]);
-      store_vec3((to_rest.linear() * load_vec3(&normals[i])).normalized(), &to.normals[out]);
-    }
-    for (const uint32_t vertex : from.faces) to.faces.push_back(first_vertex + vertex);
+    if (from.normals.empty()) from.normals = smooth_normals(from.positions, from.faces);
+    transform_mesh(from, to_rest);
+    to.positions.insert(to.positions.end(), from.positions.begin(), from.positions.end());
+    to.normals.insert(to.normals.end(), from.normals.begin(), from.normals.end());
+    for (uint32_t& vertex : from.faces) vertex += first_vertex;
+    to.faces.insert(to.faces.end(), from.faces.begin(), from.faces.end());
+    character_.face_materials.insert(character_.face_materials.end(), source.face_materials.begin(),
+                                     source.face_materials.end());
     append_optional(to.uvs, from.uvs, first_vertex * size_t{2}, to.vertex_count() * 2, 0);
     append_optional(to.colours, from.colours, first_vertex * size_t{3}, to.vertex_count() * 3, 1);
     add_weights(source, inverse(to_rest));
@@ -74,25 +73,24 @@ class Assembler {
   void start_part(const SceneMesh& source) {
     const SkinnedMesh& mesh = character_.mesh;
     first_morph_ = character_.morphs.size();
-    for (const DenseMorph& morph : source.morphs) {
+    for (const BlendShape& morph : source.morphs) {
       character_.morphs.push_back(
           {static_cast<uint32_t>(character_.parts.size()), morph.name, morph.rest_weight});
     }
-    character_.parts.push_back({source.name, static_cast<uint32_t>(mesh.vertex_count()), 0,
-                                static_cast<uint32_t>(mesh.faces.size() / 3), 0});
+    character_.parts.push_back(
+        {source.name, static_cast<uint32_t>(mesh.vertex_count()), 0,
+         static_cast<uint32_t>(mesh.faces.size() / 3), 0,
+         source.own_node == kNoJoint ? kNoJoint : bone_of_node_.at(source.own_node)});
   }
 
-  void add_morphs(const SceneMesh& source, uint32_t first_vertex, const Mat3& to_rest) {
+  void add_morphs(SceneMesh& source, uint32_t first_vertex, const Mat3& to_rest) {
     for (size_t m = 0; m < source.morphs.size() && first_morph_ + m < character_.morphs.size();
          ++m) {
-      const std::vector<float>& offsets = source.morphs[m].offsets;
+      BlendShape& own = source.morphs[m];
       BlendShape& shape = character_.morphs[first_morph_ + m];
-      for (size_t i = 0; i < offsets.size(); i += 3) {
-        if (load_vec3(&offsets[i]).isZero(0)) continue;
-        shape.vertices.push_back(first_vertex + static_cast<uint32_t>(i / 3));
-        shape.offsets.resize(shape.vertices.size() * 3);
-        store_vec3(to_rest * load_vec3(&offsets[i]), &shape.offsets[shape.offsets.size() - 3]);
-      }
+      for (const uint32_t vertex : own.vertices) shape.vertices.push_back(first_vertex + vertex);
+      transform_vectors(own.offsets, to_rest);
+      shape.offsets.insert(shape.offsets.end(), own.offsets.begin(), own.offsets.end());
     }
   }
 
@@ -163,22 +161,24 @@ class Assembler {
     const SkinnedMesh& from = source.mesh;
     SkinnedMesh& to = character_.mesh;
     std::vector<uint32_t> bones(source.nodes.size(), kUnbound);
+    size_t out = to.skin_weights.size();
+    to.skin_weights.resize(to.vertex_count() * to.influences);
+    to.skin_indices.resize(to.skin_weights.size());
     for (size_t first = 0; first < from.skin_weights.size(); first += from.influences) {
       const auto weights = std::span(from.skin_weights).subspan(first, from.influences);
       const float total = std::accumulate(weights.begin(), weights.end(), 0.0F);
-      for (size_t k = 0; k < to.influences; ++k) {
+      for (size_t k = 0; k < to.influences; ++k, ++out) {
         // A vertex with no weight follows its first bone, as in three.js.
         float weight = k == 0 ? 1 : 0;
         if (total > 0) weight = k < weights.size() ? weights[k] / total : 0;
-        to.skin_weights.push_back(weight);
-        to.skin_indices.push_back(0);
         if (weight == 0) continue;
+        to.skin_weights[out] = weight;
         const uint32_t slot = from.skin_indices[first + k];
         if (bones[slot] == kUnbound) {
           bones[slot] =
               bind(bone_of_node_[source.nodes[slot]], source.bind_inverses[slot] * from_rest);
         }
-        to.skin_indices.back() = bones[slot];
+        to.skin_indices[out] = bones[slot];
       }
     }
   }
@@ -198,10 +198,6 @@ void check_scene_mesh(SceneMesh& source, size_t node_count) {
       mesh.skin_indices[i] = 0;
   }
   try {
-    for (const DenseMorph& morph : source.morphs) {
-      if (morph.offsets.empty() || morph.offsets.size() == mesh.positions.size()) continue;
-      fail("bad-rig", {"the morph ", quote(morph.name), " has another number of vertices."});
-    }
     check_mesh(source.mesh, source.nodes.size());
     const auto is_node = [&](int32_t node) { return node >= 0 && std::cmp_less(node, node_count); };
     if (!std::ranges::all_of(source.nodes, is_node) ||
@@ -214,6 +210,24 @@ void check_scene_mesh(SceneMesh& source, size_t node_count) {
 }
 
 }  // namespace
+
+void check_weight_count(double vertices, size_t influences) {
+  check_limit(vertices * static_cast<double>(influences), limits::kSkinWeights,
+              "the vertex count times the most weights on one");
+}
+
+BlendShape sparse_morph(const SceneMesh& mesh, BlendShape named, std::span<const float> offsets) {
+  if (!offsets.empty() && offsets.size() != mesh.mesh.positions.size()) {
+    fail("bad-rig", {"mesh ", quote(mesh.name), ": the morph ", quote(named.name),
+                     " has another number of vertices."});
+  }
+  for (size_t i = 0; i + 2 < offsets.size(); i += 3) {
+    if (load_vec3(&offsets[i]).isZero(0)) continue;
+    named.vertices.push_back(static_cast<uint32_t>(i / 3));
+    named.offsets.insert(named.offsets.end(), &offsets[i], &offsets[i] + 3);
+  }
+  return named;
+}
 
 std::vector<uint32_t> triangles_of(Topology topology, std::vector<uint32_t> indices,
                                    size_t vertices) {
@@ -245,15 +259,15 @@ Character assemble_character(const Skeleton& skeleton, std::vector<SceneMesh> me
     options.root_scale *= kCentimetre;
   }
   size_t influences = 1;
+  double vertices = 0;
   for (SceneMesh& source : meshes) {
     check_scene_mesh(source, nodes.size());
     influences = std::max(influences, source.mesh.influences);
+    vertices += static_cast<double>(source.mesh.vertex_count());
   }
+  check_weight_count(vertices, influences);
   Assembler assembler(nodes, options, influences);
-  for (SceneMesh& source : meshes) {
-    assembler.add(source);
-    source = {};
-  }
+  for (SceneMesh& source : meshes) assembler.add(std::move(source));
   Character character = std::move(assembler).finish();
   check_character(character);
   return character;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "base/error.h"
 #include "mesh/morphs.h"
+#include "mesh/parts.h"
 #include "mesh/weld.h"
 
 namespace marrow {
@@ -22,7 +22,15 @@ class Splitter {
   explicit Splitter(const Character& character)
       : character_(character),
         mesh_(character.mesh),
-        classes_(morph_classes(morph_targets(character), mesh_.vertex_count())) {}
+        classes_(morph_classes(morph_targets(character), mesh_.vertex_count())) {
+    const std::vector<bool> is_mesh = mesh_only_bones(character);
+    for (int32_t bone = 0; bone < std::ssize(is_mesh); ++bone) {
+      joint_of_bone_.push_back(static_cast<uint16_t>(joints_.size()));
+      if (!is_mesh[bone]) joints_.push_back(bone);
+    }
+  }
+
+  [[nodiscard]] const std::vector<int32_t>& joints() const { return joints_; }
 
   /// `corners` are vertices of the merged mesh.
   [[nodiscard]] Primitive primitive(uint32_t part, uint32_t material,
@@ -72,7 +80,8 @@ class Splitter {
       const size_t at = v * mesh_.influences + k;
       const float weight = k < mesh_.influences ? mesh_.skin_weights[at] : 0;
       out.influences[k / kSetSize].weights.push_back(weight);
-      out.influences[k / kSetSize].joints.push_back(weight == 0 ? 0 : mesh_.skin_indices[at]);
+      out.influences[k / kSetSize].joints.push_back(
+          weight == 0 ? 0 : joint_of_bone_[mesh_.skin_indices[at]]);
     }
   }
 
@@ -90,16 +99,22 @@ class Splitter {
   const Character& character_;
   const SkinnedMesh& mesh_;
   std::vector<uint32_t> classes_;
+  std::vector<int32_t> joints_;
+  std::vector<uint16_t> joint_of_bone_;
 };
+
+void put_on_bone(Primitive& primitive, const Affine& bind_inverse) {
+  primitive.influences.clear();
+  transform_mesh(primitive.mesh, bind_inverse);
+  for (std::vector<float>& offsets : primitive.morphs)
+    transform_vectors(offsets, bind_inverse.linear());
+}
 
 }  // namespace
 
-std::vector<Primitive> split_primitives(const Character& character,
-                                        std::span<const uint32_t> face_materials) {
+SplitCharacter split_primitives(const Character& character) {
   const std::vector<uint32_t>& faces = character.mesh.faces;
-  if (!face_materials.empty() && face_materials.size() != faces.size() / 3) {
-    fail("bad-rig", {"faceMaterials does not have one for each face."});
-  }
+  const std::vector<uint32_t>& face_materials = character.face_materials;
   std::vector<MeshPart> parts = character.parts;
   if (parts.empty()) parts.push_back({.face_count = static_cast<uint32_t>(faces.size() / 3)});
   const Splitter splitter(character);
@@ -111,10 +126,13 @@ std::vector<Primitive> split_primitives(const Character& character,
       std::vector<uint32_t>& own = corners[face_materials.empty() ? 0 : face_materials[face]];
       own.insert(own.end(), &faces[face * 3], &faces[face * 3] + 3);
     }
-    for (const auto& [material, own] : corners)
-      primitives.push_back(splitter.primitive(p, material, own));
+    const bool needs_skin = !is_rigid(character, parts[p]);
+    for (const auto& [material, own] : corners) {
+      Primitive& added = primitives.emplace_back(splitter.primitive(p, material, own));
+      if (!needs_skin) put_on_bone(added, character.bind_inverses[parts[p].bone]);
+    }
   }
-  return primitives;
+  return {std::move(primitives), splitter.joints()};
 }
 
 Eigen::AlignedBox3d bounds_of(std::span<const float> points) {

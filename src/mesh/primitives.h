@@ -23,9 +23,14 @@ struct Primitive {
   std::vector<std::vector<float>> morphs;  // xyz for each vertex, for each of the part's morphs
 };
 
-/// `face_materials` has one for each face, or none.
-std::vector<Primitive> split_primitives(const Character& character,
-                                        std::span<const uint32_t> face_materials);
+/// A character in the form that glTF has. A rigid part has no influences, and is in its bone's
+/// frame.
+struct SplitCharacter {
+  std::vector<Primitive> primitives;
+  std::vector<int32_t> joints;  // the bones of the skin, which the influences count in
+};
+
+SplitCharacter split_primitives(const Character& character);
 
 /// The least and the greatest of flat xyz.
 Eigen::AlignedBox3d bounds_of(std::span<const float> points);

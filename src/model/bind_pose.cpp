@@ -25,8 +25,7 @@ class BoundJoints {
   BoundJoints(const Skeleton& skeleton, const SkinBinding& skin) : binds_(skeleton.size()) {
     for (size_t i = 0; i < skin.joints.size(); ++i) {
       const Affine bind = inverse(skin.bind_inverses[i]);
-      // Exporters fill in the identity for a joint that moves no vertex.
-      const bool is_filler = max_difference(bind, Affine::Identity()) == 0;
+      const bool is_filler = skin.has_fillers && max_difference(bind, Affine::Identity()) == 0;
       if (is_filler || !bind.matrix().allFinite()) continue;
       binds_[skin.joints[i]] = bind;
       joints_.push_back(skin.joints[i]);

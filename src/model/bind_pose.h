@@ -13,6 +13,8 @@ struct SkinBinding {
   std::vector<Affine> bind_inverses;  // from the space that it was bound in to each joint's frame
   int32_t mesh_parent = kNoJoint;     // the joint that the mesh's node hangs from
   Affine mesh_local = Affine::Identity();
+  /// glTF's exporters fill in the identity for a joint that moves no vertex.
+  bool has_fillers = true;
 };
 
 /// Puts a skeleton, however it stands, in the pose that its skins were bound in. A joint that is

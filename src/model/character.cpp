@@ -58,7 +58,11 @@ void check_character(const Character& character) {
         uint64_t{part.first_face} + part.face_count > mesh.faces.size() / 3) {
       fail("bad-rig", {"the range of mesh ", quote(part.name), " lies outside the merged mesh."});
     }
+    if (part.bone < kNoJoint || part.bone >= std::ssize(character.bones.parents))
+      fail("bad-rig", {"the bone of mesh ", quote(part.name), " is not one of the character's."});
   }
+  if (!character.face_materials.empty() && character.face_materials.size() != mesh.faces.size() / 3)
+    fail("bad-rig", {"faceMaterials does not have one for each face."});
   for (const BlendShape& shape : character.morphs) {
     const auto is_vertex = [&](uint32_t vertex) { return vertex < mesh.vertex_count(); };
     if (shape.part < character.parts.size() && shape.offsets.size() == shape.vertices.size() * 3 &&

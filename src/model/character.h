@@ -32,6 +32,7 @@ struct MeshPart {
   uint32_t vertex_count;
   uint32_t first_face;
   uint32_t face_count;
+  int32_t bone = kNoJoint;  // the node that is this mesh, where a scene has one
 };
 
 /// The vertices that one of a part's morph targets moves, at full weight.
@@ -52,7 +53,8 @@ struct Character {
   std::vector<MeshPart> parts;
   Members posing;  // a rig archive's posing tables; when empty, they follow from the bones
   std::vector<BlendShape> morphs;
-  std::optional<double> sole_height;  // the lowest y of the body at rest, in rig units
+  std::optional<double> sole_height;     // the lowest y of the body at rest, in rig units
+  std::vector<uint32_t> face_materials;  // one for each face, or none
 };
 
 /// Fails with `bad-rig` on a broken tree or a matrix that is not finite.

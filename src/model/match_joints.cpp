@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "base/rotation.h"
@@ -13,18 +14,11 @@ namespace {
 constexpr double kSameBone = 0.02;
 constexpr double kNoLength = 0.05;
 constexpr double kContraryCosine = 0.9;  // 26 degrees
+constexpr double kSameRest = 1e-6;
 // With fewer of its joints matched, a clip was made for something else.
 constexpr double kMatchedShare = 0.5;
 // Deeper look-ahead than this tells no two candidates apart in a real skeleton.
 constexpr int kLookAhead = 8;
-
-/// As three.js's loaders leave a name.
-std::string sanitised(std::string name) {
-  std::erase_if(name,
-                [](char c) { return std::string_view("[].:/").find(c) != std::string_view::npos; });
-  std::ranges::replace_if(name, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }, '_');
-  return name;
-}
 
 class Matcher {
  public:
@@ -156,9 +150,33 @@ Fit fit_of(const Clip& clip, const Skeleton& target, std::span<const int32_t> no
   return is_same ? Fit::kSame : Fit::kUnproven;
 }
 
+/// As a scene's own clips are: its first nodes, name for name and rest for rest.
+bool is_start_of(const Skeleton& source, const Skeleton& target) {
+  if (source.size() > target.size()) return false;
+  for (size_t j = 0; j < source.size(); ++j) {
+    if (source.names[j] != target.names[j] || source.parents[j] != target.parents[j] ||
+        !compose(source.rest(j)).isApprox(compose(target.rest(j)), kSameRest)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
+std::string sanitised(std::string name) {
+  std::erase_if(name,
+                [](char c) { return std::string_view("[].:/").find(c) != std::string_view::npos; });
+  std::ranges::replace_if(name, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }, '_');
+  return name;
+}
+
 JointMatch match_joints(const Clip& clip, const Skeleton& target, const MatchHints& hints) {
+  if (is_start_of(clip.skeleton, target)) {
+    JointMatch same{std::vector<int32_t>(clip.skeleton.size()), Fit::kSame};
+    std::iota(same.nodes.begin(), same.nodes.end(), 0);
+    return same;
+  }
   std::vector<int32_t> nodes = Matcher(clip.skeleton, target, hints).match();
   const Fit fit = fit_of(clip, target, nodes);
   return {std::move(nodes), fit};

@@ -27,6 +27,9 @@ struct MatchHints {
   std::vector<uint8_t> is_bone;      // as against a mesh or a group
 };
 
+/// As three.js's loaders leave a name.
+std::string sanitised(std::string name);
+
 /// Names decide, whether or not a loader has taken their punctuation out. Where they repeat or are
 /// empty, the node that sits in the tree as the joint does wins.
 JointMatch match_joints(const Clip& clip, const Skeleton& target, const MatchHints& hints = {});

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "base/geometry.h"
 #include "base/limits.h"
 #include "base/statistics.h"
 
@@ -17,6 +16,26 @@ void check_finite(std::span<const float> vectors, const char* what) {
 }
 
 }  // namespace
+
+void transform_vectors(std::span<float> vectors, const Mat3& matrix) {
+  for (size_t i = 0; i < vectors.size(); i += 3)
+    store_vec3(matrix * load_vec3(&vectors[i]), &vectors[i]);
+}
+
+void transform_uvs(std::span<float> uvs, const Mat3& matrix) {
+  for (size_t i = 0; i + 1 < uvs.size(); i += 2)
+    Eigen::Vector2f::Map(&uvs[i]) = (matrix * Vec3(uvs[i], uvs[i + 1], 1)).head<2>().cast<float>();
+}
+
+void transform_mesh(SkinnedMesh& mesh, const Affine& matrix) {
+  for (size_t i = 0; i < mesh.positions.size(); i += 3)
+    store_vec3(matrix * load_vec3(&mesh.positions[i]), &mesh.positions[i]);
+  const Mat3 turn = inverse(matrix).linear().transpose();
+  for (size_t i = 0; i < mesh.normals.size() && turn.allFinite(); i += 3)
+    store_vec3((turn * load_vec3(&mesh.normals[i])).normalized(), &mesh.normals[i]);
+  if (matrix.linear().determinant() >= 0) return;
+  for (size_t i = 0; i < mesh.faces.size(); i += 3) std::swap(mesh.faces[i + 1], mesh.faces[i + 2]);
+}
 
 void check_mesh(const SkinnedMesh& mesh, size_t bone_count) {
   const size_t vertices = mesh.vertex_count();

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "base/geometry.h"
+
 namespace marrow {
 
 /// A triangle mesh bound to bones, in its bind pose.
@@ -19,6 +21,15 @@ struct SkinnedMesh {
 
   [[nodiscard]] size_t vertex_count() const { return positions.size() / 3; }
 };
+
+/// Moves positions and normals. Under a mirror, faces are turned so that they still look outward.
+void transform_mesh(SkinnedMesh& mesh, const Affine& matrix);
+
+/// Multiplies flat xyz vectors.
+void transform_vectors(std::span<float> vectors, const Mat3& matrix);
+
+/// `matrix` acts on (u, v, 1).
+void transform_uvs(std::span<float> uvs, const Mat3& matrix);
 
 /// Fails on lengths that disagree, an index out of range or a value that is not finite
 /// (`bad-rig`), or a negative weight (`bad-skin-weights`).

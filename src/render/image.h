@@ -3,8 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "base/error.h"
-#include "base/limits.h"
+#include "formats/image.h"
 
 namespace marrow::render {
 
@@ -20,22 +19,5 @@ struct Rect {
     return x >= left && x < right && y >= top && y < bottom;
   }
 };
-
-/// Rows from the top, with a pixel's channels side by side.
-struct ImageShape {
-  size_t width;
-  size_t height;
-  size_t channels;
-  size_t channel_bytes = 1;
-
-  [[nodiscard]] size_t pixel_bytes() const { return channels * channel_bytes; }
-  [[nodiscard]] size_t row_bytes() const { return width * pixel_bytes(); }
-};
-
-inline void check_image_size(double width, double height) {
-  check_limit(width, limits::kImageSide, "the image's width");
-  check_limit(height, limits::kImageSide, "the image's height");
-  check_limit(width * height, limits::kImagePixels, "the image's pixel count");
-}
 
 }  // namespace marrow::render

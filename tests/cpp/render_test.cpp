@@ -4,7 +4,7 @@
 #include <numeric>
 #include <random>
 
-#include "render/png.h"
+#include "formats/png.h"
 #include "render/renderer.h"
 #include "render/truth.h"
 

@@ -21,6 +21,7 @@ void run_rig(ByteView input);
 void run_body(ByteView input);
 void run_plan(ByteView input);
 void run_fly_mesh(ByteView input);
+void run_fbx(ByteView input);
 void run_camera(ByteView input);
 
 /// Small sound files, from the library's own writers.
@@ -34,12 +35,15 @@ Seeds rig_seeds();
 Seeds body_seeds();
 Seeds plan_seeds();
 Seeds fly_mesh_seeds();
+Seeds fbx_seeds();
 Seeds camera_seeds();
 
 /// Each makes one change that keeps most of its format sound, or fails with an Error.
 using Dice = std::minstd_rand;
 Bytes mutate_text(ByteView input, Dice& dice);
 Bytes mutate_doubles(ByteView input, Dice& dice);
+/// In place, so that a binary format's offsets still hold.
+Bytes mutate_bytes(ByteView input, Dice& dice);
 Bytes mutate_npy(ByteView input, Dice& dice);
 /// Changes members and zips them again, so that they pass their CRC checks.
 Bytes mutate_npz(ByteView input, Dice& dice);

@@ -18,7 +18,7 @@ struct FuzzTarget {
   Bytes (*mutate)(ByteView, Dice&);
 };
 
-constexpr std::array<FuzzTarget, 10> kTargets{{
+constexpr std::array<FuzzTarget, 12> kTargets{{
     {"bvh", run_bvh, bvh_seeds, mutate_text},
     {"npy", run_npy, npy_seeds, mutate_npy},
     {"npz", run_npz, npz_seeds, mutate_npz},
@@ -28,6 +28,8 @@ constexpr std::array<FuzzTarget, 10> kTargets{{
     {"body", run_body, body_seeds, mutate_npz},
     {"plan", run_plan, plan_seeds, mutate_text},
     {"fly-mesh", run_fly_mesh, fly_mesh_seeds, mutate_npz},
+    {"fbx", run_fbx, fbx_seeds, mutate_bytes},
+    {"fbx-text", run_fbx, fbx_seeds, mutate_text},
     {"camera", run_camera, camera_seeds, mutate_doubles},
 }};
 

@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 #include <charconv>
 #include <limits>
 
@@ -113,6 +114,21 @@ Bytes mutate_doubles(ByteView input, Dice& dice) {
   std::vector<double> values = NdArray{kFloat64, {}, copy_of(input)}.values<double>();
   change_values(values, dice);
   return copy_of(as_byte_view(std::span(values)));
+}
+
+Bytes mutate_bytes(ByteView input, Dice& dice) {
+  Bytes out = copy_of(input);
+  if (out.size() <= sizeof(double)) return out;
+  uint8_t* at = &out[dice() % (out.size() - sizeof(double))];
+  const double number = awkward_number(dice);
+  const std::array<uint32_t, 2> words{std::bit_cast<uint32_t>(static_cast<float>(dice() % 99)),
+                                      static_cast<uint32_t>(dice() % 70) - 4};
+  if (dice() % 2 == 0) {
+    std::memcpy(at, &number, sizeof number);
+  } else {
+    std::memcpy(at, &words[dice() % 2], dice() % 2 == 0 ? 1 : sizeof words[0]);
+  }
+  return out;
 }
 
 Bytes mutate_npy(ByteView input, Dice& dice) {

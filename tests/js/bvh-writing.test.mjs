@@ -1,6 +1,5 @@
 // What writeBvh writes plays the same in three.js, Blender and Marrow.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -12,12 +11,12 @@ import { AnimationMixer, Euler, LoopOnce, Quaternion, Vector3 } from "three";
 import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
 
 import { assertBelow, maxDistance, seededRandom } from "../support/assertions.mjs";
+import { runBlender } from "../support/blender.mjs";
 import {
   folderWith,
   needsProgram,
   needsShared,
   readShared,
-  ROOT,
   sharedPath,
 } from "../support/environment.mjs";
 import { walkBytes } from "../support/oracle.mjs";
@@ -133,13 +132,7 @@ for (const [kind, clips, needs] of [
     const texts = all.map(([, clip]) => tools.writeBvh(clip));
     const folder = folderWith(t, Object.fromEntries(texts.map((text, i) => [`${i}.bvh`, text])));
     const paths = texts.map((_, i) => join(folder, `${i}.bvh`));
-    const script = ["--python-exit-code", "1", "-P", join(ROOT, "tests/js/blender_bvh.py")];
-    // Blender would take the toolchain's Python, which is first on the path, for its own.
-    const PATH = existsSync("/usr/bin/blender") ? "/usr/bin:/bin" : process.env.PATH;
-    execFileSync("blender", ["-b", "--factory-startup", ...script, "--", ...paths], {
-      env: { ...process.env, PATH },
-      stdio: "pipe",
-    });
+    runBlender("play_bvh.py", ...paths);
     all.forEach(([name, clip], i) => {
       const frames = JSON.parse(readFileSync(`${paths[i]}.json`, "utf8"));
       assertPlays(`${name} in Blender`, clip, texts[i], (joint, f) => frames[f][joint], 1e-4);

@@ -29,6 +29,8 @@ const STEPS = {
   memory: (clip, character) => retarget(clip, character, FAITHFUL).clip,
   skeleton: (clip, character) => reopened({ clips: [STEPS.memory(clip, character)] }, "glb"),
   glb: (clip, character) => reopened({ character, clips: [clip] }, "glb"),
+  fbx: (clip, character) => reopened({ character, clips: [clip] }, "fbx"),
+  bones: (clip, character) => reopened({ clips: [STEPS.memory(clip, character)] }, "fbx"),
   vrma: (clip, character) => reopened({ character, clips: [clip] }, "vrma"),
   bvh: (clip, character) => reopened({ character, clips: [clip] }, "bvh"),
 };

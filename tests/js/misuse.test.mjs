@@ -10,6 +10,7 @@ import { aliased, spoilt } from "../support/wrong-arguments.mjs";
 
 const NOT_CALLS = [
   "init",
+  "initFbx",
   "MarrowError",
   "BODY_PARTS",
   "AXES",

@@ -37,8 +37,9 @@ test("/three with the core's retargeting loads at most 300 kB", async (t) => {
   assertWithin(t, sizes, 300_000);
 });
 
-test("FBX adds at most 120 kB to /io, in a file of its own", async (t) => {
+test("opening an FBX adds at most 120 kB to /io, in files of its own", async (t) => {
   const sizes = (await sizesOf(t, "marrow-motion/io")).filter(([name]) => /\/fbx[^/]*$/.test(name));
-  assert.equal(sizes.length, 1);
+  assert.equal(wasmCount(sizes), 1);
+  assert.ok(sizes.length > 1);
   assertWithin(t, sizes, 120_000);
 });

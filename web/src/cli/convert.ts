@@ -26,6 +26,7 @@ Converts motions and characters, or the folders that hold motions: BVH, glTF, GL
 CozyClay's takes and rig archives, and Kimodo's and AMASS's npz. The format follows OUT's extension:
 
   .glb    the character with the clips added, or else the clips' own skeleton
+  .fbx    the same, for Unity, Unreal, Blender or Maya
   .vrm    a VRM character with the clips added
   .vrma   a VRM animation, fitted to the character if one is given
   .bvh    the clip on the character's bones, or else as itself
@@ -36,6 +37,7 @@ CozyClay's takes and rig archives, and Kimodo's and AMASS's npz. The format foll
   --cleanup none|feet|video    feet (the default) keeps planted feet planted;
                                video also filters, for motion estimated from video
   --start S, --end S           convert only this part, in seconds
+  --z-up                       write an FBX with +Z up
   --out-dir DIR, --to FORMAT   a batch: each output is named after its input
   --force                      ${FORCE_HELP}
 ${READING_HELP}
@@ -53,6 +55,7 @@ const FLAGS = {
   cleanup: { type: "string" },
   start: { type: "string" },
   end: { type: "string" },
+  "z-up": { type: "boolean" },
   "out-dir": { type: "string" },
   to: { type: "string" },
 } as const;
@@ -133,6 +136,7 @@ export async function run(args: string[]): Promise<void> {
     characterBoneMap: flags["character-bone-map"],
     clip: flags.clip,
     cleanup: oneOf("cleanup", flags.cleanup, CLEANUPS),
+    zUp: flags["z-up"],
     force: flags.force,
   };
   if (flags["out-dir"] !== undefined || flags.to !== undefined)

@@ -13,7 +13,7 @@ export const READING_FLAGS = {
 export const READING_HELP = `  --clip NAME                  one of a file's clips, by name or number
   --repair                     fill NaN gaps, and keep the whole frames of a cut-off file
   --position-rule replace|add  what position channels do to OFFSET (default: detected)
-  --encoding NAME              a BVH file's, such as latin1 or shift_jis (default: utf-8)`;
+  --encoding NAME              of a BVH or FBX file, such as latin1 or shift_jis (default: utf-8)`;
 
 export function encodingFlag(name: string | undefined): string | undefined {
   try {

@@ -105,6 +105,9 @@ export function correctClip<C extends Clip>(clip: C, options: SourceOptions): C 
     frameTime,
     space: withoutUndefined({ units, upAxis, facing, floorHeight }),
     ...(boneMap && { boneMap }),
+    ...((options.upAxis ?? options.facing ?? options.floorHeight) !== undefined && {
+      isPlaced: false,
+    }),
   };
 }
 

@@ -11,6 +11,13 @@ const [ABSENT, DETECT] = [-1, -2];
 let knownRoles: string[] | undefined;
 const roleNames = (): string[] => (knownRoles ??= core.api.roleNames());
 
+/** three.js's loaders take the punctuation out of names, so either spelling will do. */
+function jointNamed(name: string, jointNames: string[]): number {
+  const plain = (text: string): string => text.replace(/\s/g, "_").replace(/[[\].:/]/g, "");
+  const exact = jointNames.indexOf(name);
+  return exact >= 0 ? exact : jointNames.map(plain).indexOf(plain(name));
+}
+
 export function toRoles(
   boneMap: BoneMap | undefined,
   jointNames: string[],
@@ -20,7 +27,7 @@ export function toRoles(
   for (const [role, given] of Object.entries(check.object(boneMap, "boneMap"))) {
     if (given === undefined || IGNORED_ROLES.includes(role)) continue;
     const index = roleNames().indexOf(role);
-    const joint = typeof given === "string" ? jointNames.indexOf(given) : given;
+    const joint = typeof given === "string" ? jointNamed(given, jointNames) : given;
     if (index < 0) {
       throw new MarrowError(
         "bad-bone-map",

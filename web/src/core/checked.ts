@@ -142,15 +142,17 @@ function checkedPart(part: MeshPart): MeshPart {
     vertexCount: field("vertexCount"),
     firstFace: field("firstFace"),
     faceCount: field("faceCount"),
+    bone: part.bone === undefined ? undefined : field("bone"),
   };
 }
 
 export function toRawCharacter(character: Character): RawCharacter {
   const skeleton = checkedBones(character, "character");
-  const { parts, morphs = [], posing } = character;
+  const { parts, morphs = [], faceMaterials, posing } = character;
   const bones = skeleton.boneNames.length;
   if (!Array.isArray(morphs)) check.refuse("character.morphs", "an array", morphs);
   if (!Array.isArray(parts)) check.refuse("character.parts", "an array", parts);
+  if (faceMaterials !== undefined) check.rows(faceMaterials, "character.faceMaterials", 1);
   return {
     ...skeleton,
     rootScale: check.positive(character.rootScale, "character.rootScale"),
@@ -158,6 +160,7 @@ export function toRawCharacter(character: Character): RawCharacter {
     mesh: checkedMesh(character.mesh),
     parts: Array.from(parts, checkedPart),
     morphs: Array.from(morphs, checkedMorph),
+    faceMaterials,
     posing: rawMembers(posing ?? {}),
   };
 }

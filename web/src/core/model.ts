@@ -91,6 +91,8 @@ export interface Clip extends Skeleton {
   boneMap?: BoneMap | undefined;
   /** Whose skeleton it is on: a performer's, by default; a modelled character's; or one that `retarget` put it on. */
   origin?: "capture" | "character" | "retargeted" | undefined;
+  /** It came from a scene, and is saved where it is there, instead of being stood on the floor. */
+  isPlaced?: boolean | undefined;
   body?: BodyParameters | undefined;
 }
 
@@ -121,6 +123,8 @@ export interface MeshPart {
   vertexCount: number;
   firstFace: number;
   faceCount: number;
+  /** The bone that is this mesh's own node, where a scene had one. */
+  bone?: number | undefined;
 }
 
 /** The vertices that one of a part's morph targets moves, at full weight. */
@@ -140,7 +144,14 @@ export interface Material {
   colour: [number, number, number, number];
   /** The bytes of a PNG or JPEG file. */
   colourMap?: Uint8Array | undefined;
+  /** Whether the colour map's alpha is opacity. */
+  isMapTranslucent?: boolean | undefined;
   normalMap?: Uint8Array | undefined;
+  /** Linear red, green and blue. */
+  emission?: [number, number, number] | undefined;
+  emissionMap?: Uint8Array | undefined;
+  roughness?: number | undefined;
+  metalness?: number | undefined;
 }
 
 /** A skinned body in its bind pose. */
@@ -158,6 +169,8 @@ export interface Character extends RetargetTarget {
   materials?: Material[] | undefined;
   /** Each face's index among `materials`. */
   faceMaterials?: Uint32Array | undefined;
+  /** Of an FBX: its first bones as the file was saved, which may be in any pose. */
+  savedPose?: Skeleton | undefined;
   /** A rig archive's own posing tables. Without them, posing follows from the bones. */
   posing?: Record<string, NdArray>;
 }

@@ -138,7 +138,7 @@ export interface CoreApi extends BaseApi, SkinApi {
   restMatrices(skeleton: Skeleton): { locals: Float64Array; worlds: Float64Array };
   skeletonOfBones(bones: RetargetTarget): Skeleton;
   assembleCharacter(skeleton: Skeleton, meshes: object[], options: object): RawCharacter;
-  splitPrimitives(character: RawCharacter, faceMaterials: In | undefined): RawPrimitive[];
+  splitPrimitives(character: RawCharacter): { primitives: RawPrimitive[]; joints: Int32Array };
 
   matchJoints(clip: Clip, target: MatchTarget): JointMatch;
   splitClip(

@@ -75,3 +75,37 @@ export interface MatchTarget extends Skeleton {
   aliases?: string[];
   isBone?: In;
 }
+
+/** Its maps count in a list of images. */
+export interface RawMaterial {
+  name: string;
+  colour: In;
+  opacity: number;
+  emission: In;
+  roughness: number;
+  metalness: number;
+  colourMap?: number | undefined;
+  opacityMap?: number | undefined;
+  emissionMap?: number | undefined;
+  normalMap?: number | undefined;
+}
+
+export interface RawFbxTake {
+  name: string;
+  /** JSON, or empty. */
+  notes: string;
+  clip: Clip;
+  morphs: { morph: number; weights: Float64Array }[];
+}
+
+/** As the C++ `fbx::Export`. */
+export interface RawFbxExport {
+  character: RawCharacter;
+  saved: Skeleton;
+  joints: In;
+  holder: number;
+  materials: RawMaterial[];
+  images: Uint8Array[];
+  takes: RawFbxTake[];
+  zUp?: boolean;
+}

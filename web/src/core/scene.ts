@@ -1,4 +1,4 @@
-// From a scene graph, glTF's or three.js's, to the model. Both readers end here.
+// From a scene graph, glTF's or three.js's, to the model.
 import { checkedBones, fromRawCharacter } from "./checked.js";
 import type { Character, Clip, MorphTrack, RetargetTarget, Skeleton } from "./model.js";
 import { core } from "./native.js";
@@ -19,9 +19,11 @@ export interface SceneMesh {
   positions: In;
   normals?: In | undefined;
   uvs?: In | undefined;
+  /** Row-major 3×3, on (u, v, 1). */
+  uvTransform?: In | undefined;
   colours?: In | undefined;
   /** Each has one of glTF's modes. Without indices, the vertices are taken in order. */
-  faceRuns: { mode: number; indices: In | undefined }[];
+  faceRuns: { mode: number; indices: In | undefined; material?: number | undefined }[];
   influences: number;
   /** They count in `nodes`. */
   skinIndices: In;
@@ -29,6 +31,7 @@ export interface SceneMesh {
   nodes: In;
   bindInverses: In;
   morphs: { name: string; restWeight: number; offsets: In | undefined }[];
+  ownNode?: number | undefined;
   /** It and the mesh before it are one part. */
   continuesPart?: boolean;
   /** It has no say in where the soles are. */

@@ -2,10 +2,11 @@ import type { GLTF } from "@gltf-transform/core";
 
 import { checkedClip } from "../core/checked.js";
 import * as check from "../core/checks.js";
+import { notesOf } from "../core/clip-notes.js";
 import { MarrowError } from "../core/error.js";
 import type { Clip } from "../core/model.js";
+import { unusedName } from "../core/names.js";
 import { core } from "../core/native.js";
-import { notesOf } from "./clip-notes.js";
 import type { ContainerBuilder } from "./container.js";
 import { nameOf, type Transform, transformOf } from "./node-tree.js";
 import { PATHS } from "./read-animations.js";
@@ -56,13 +57,6 @@ export function repeatsNode(
   return matches(1) || (path === "rotation" && matches(-1));
 }
 
-function unusedName(name: string, animations: GLTF.IAnimation[]): string {
-  const taken = new Set(animations.map((animation) => animation.name));
-  let unused = name;
-  for (let number = 2; taken.has(unused); number++) unused = `${name} ${number}`;
-  return unused;
-}
-
 /** Adds an animation after the file's own. */
 export function addAnimation(
   builder: ContainerBuilder,
@@ -99,7 +93,7 @@ export function addAnimation(
   const animations = (json.animations ??= []);
   animations.push({
     name: unusedName(name, animations),
-    ...notesOf(clip),
+    extras: notesOf(clip),
     samplers,
     channels: channels.map(({ node, path }, sampler) => ({ sampler, target: { node, path } })),
   });

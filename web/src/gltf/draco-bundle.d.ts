@@ -1,4 +1,4 @@
-// scripts/bundle-readers.mjs writes this module into dist/gltf, from the draco3dgltf package.
+// scripts/bundle-draco.mjs writes this module into dist/gltf, from the draco3dgltf package.
 import type { DecoderModule } from "draco3dgltf";
 
 export default function createDecoder(): Promise<DecoderModule>;

@@ -1,19 +1,27 @@
 // A character that came from no glTF, as one that did.
 import { type GLTF, ImageUtils } from "@gltf-transform/core";
 
-import { toRawCharacter } from "../core/checked.js";
+import { checkedSkeleton, toRawCharacter } from "../core/checked.js";
 import * as check from "../core/checks.js";
-import type { Character, Material } from "../core/model.js";
+import type { Character, Material, Skeleton } from "../core/model.js";
 import { core, type RawPrimitive } from "../core/native.js";
+import type { RawCharacter } from "../core/raw-types.js";
 import { skeletonOf } from "../core/scene.js";
 import { ContainerBuilder, emptyContainer } from "./container.js";
-import { jointNodes, rootsOf } from "./joint-nodes.js";
+import { addHolder, jointNodes, settledTransform } from "./joint-nodes.js";
+import { nodeTree } from "./node-tree.js";
 import type { GltfCharacter } from "./read-character.js";
 
 const CLAY: Material = { name: "Clay", colour: [0.69, 0.57, 0.46, 1] };
 const ROUGHNESS = 0.66;
 
-function addMaterials(builder: ContainerBuilder, materials: Material[]): void {
+function shares(values: number[], name: string, length: number): number[] {
+  return Array.from(check.numbers(values, `a material's ${name}`, length), (value) =>
+    check.within(value, `a material's ${name}`, 0, 1),
+  );
+}
+
+function addMaterials(builder: ContainerBuilder, materials: Material[], hasUvs: boolean): void {
   const { json } = builder;
   const textures = new Map<Uint8Array, GLTF.ITextureInfo>();
   const textureOf = (image: Uint8Array): GLTF.ITextureInfo => {
@@ -26,23 +34,25 @@ function addMaterials(builder: ContainerBuilder, materials: Material[]): void {
     return textures.set(image, { index: (json.textures ??= []).push({ source }) - 1 }).get(image)!;
   };
   json.materials = Array.from(materials, (material) => {
-    const { name, colour, colourMap, normalMap } = check.object(
+    const { name, isMapTranslucent, ...look } = check.object(
       material,
       "each of character.materials",
     );
-    const baseColorFactor = Array.from(check.numbers(colour, "a material's colour", 4), (value) =>
-      check.within(value, "a material's colour", 0, 1),
-    );
+    const { roughness = ROUGHNESS, metalness = 0, emission } = look;
+    const { colourMap, normalMap, emissionMap } = hasUvs ? look : ({} as Partial<Material>);
+    const baseColorFactor = shares(look.colour, "colour", 4);
     return {
       name: String(name),
       pbrMetallicRoughness: {
         baseColorFactor,
-        metallicFactor: 0,
-        roughnessFactor: ROUGHNESS,
+        metallicFactor: check.within(metalness, "a material's metalness", 0, 1),
+        roughnessFactor: check.within(roughness, "a material's roughness", 0, 1),
         ...(colourMap && { baseColorTexture: textureOf(colourMap) }),
       },
       ...(normalMap && { normalTexture: textureOf(normalMap) }),
-      ...(colour[3] < 1 && { alphaMode: "BLEND" as const }),
+      ...(emission && { emissiveFactor: shares(emission, "emission", 3) }),
+      ...(emissionMap && { emissiveTexture: textureOf(emissionMap) }),
+      ...((baseColorFactor[3] < 1 || isMapTranslucent) && { alphaMode: "BLEND" as const }),
     };
   });
 }
@@ -73,54 +83,90 @@ function addPrimitive(
   };
 }
 
-export function asGltfCharacter(character: Character): GltfCharacter {
-  const raw = toRawCharacter(character);
-  const { materials = [CLAY], faceMaterials, morphs = [] } = character;
-  if (!Array.isArray(materials)) check.refuse("character.materials", "an array", materials);
-  if (faceMaterials)
-    check.numbers(faceMaterials, "character.faceMaterials", (raw.mesh.faces?.length ?? 0) / 3);
-  const primitives = core.api.splitPrimitives(raw, faceMaterials);
-  const builder = new ContainerBuilder(emptyContainer());
+/** As the file that they came from had them stand. */
+function boneNodes(skeleton: Skeleton, savedPose: Skeleton | undefined): GLTF.INode[] {
+  const saved = savedPose && checkedSkeleton(savedPose, "character.savedPose");
+  return jointNodes(skeleton).map((node, bone) => {
+    return saved && saved.jointNames[bone] === node.name
+      ? { ...node, ...settledTransform(saved, bone) }
+      : node;
+  });
+}
+
+function mirroredNodes(json: GLTF.IGLTF): boolean[] {
+  const { nodes, parents, order } = nodeTree(json);
+  const isMirrored: boolean[] = [];
+  for (const node of order) {
+    const [x, y, z] = nodes[node].scale ?? [1, 1, 1];
+    isMirrored[node] = x * y * z < 0 !== (isMirrored[parents[node]] ?? false);
+  }
+  return isMirrored;
+}
+
+/** Each part's node. */
+function addParts(
+  builder: ContainerBuilder,
+  { parts, morphs = [] }: RawCharacter,
+  primitives: RawPrimitive[],
+): Int32Array {
   const { json } = builder;
-  const skeleton = skeletonOf(character);
-  const nodes = jointNodes(skeleton);
-  const joints = [...nodes.keys()];
-  const shown = [
-    nodes.push({
-      name: "Armature",
-      scale: [1, 1, 1].fill(raw.rootScale),
-      children: rootsOf(skeleton),
-    }) - 1,
-  ];
-  if (primitives.length > 0) addMaterials(builder, materials);
-  const partNodes = Int32Array.from(raw.parts, ({ name }, part) => {
-    const own = primitives
-      .filter((primitive) => primitive.part === part)
-      .map((primitive) => addPrimitive(builder, primitive));
+  const nodes = json.nodes!;
+  const isMirrored = mirroredNodes(json);
+  return Int32Array.from(parts, ({ name, bone }, part) => {
+    const own = primitives.filter((primitive) => primitive.part === part);
+    const isSkinned = own.some(({ influences }) => influences.length > 0);
+    // Viewers turn a mesh inside out by its node's mirror, even where a skin places it.
+    const needsNode =
+      bone === undefined || nodes[bone].mesh !== undefined || (isSkinned && isMirrored[bone]);
+    const node = needsNode ? nodes.push({ name }) - 1 : bone;
+    if (needsNode)
+      (isSkinned || bone === undefined
+        ? json.scenes![0].nodes
+        : (nodes[bone].children ??= [])
+      ).push(node);
+    if (own.length === 0) return node;
     const targets = morphs.filter((morph) => morph.part === part);
     const morphing = {
       weights: targets.map(({ restWeight }) => restWeight),
       extras: { targetNames: targets.map((morph) => morph.name) },
     };
-    const mesh = own.length > 0 && {
-      skin: 0,
-      mesh:
-        (json.meshes ??= []).push({ name, primitives: own, ...(targets.length > 0 && morphing) }) -
-        1,
+    const mesh = {
+      name,
+      primitives: own.map((primitive) => addPrimitive(builder, primitive)),
+      ...(targets.length > 0 && morphing),
     };
-    shown.push(nodes.push({ name, ...mesh }) - 1);
-    return nodes.length - 1;
+    Object.assign(nodes[node], isSkinned && { skin: 0 }, {
+      mesh: (json.meshes ??= []).push(mesh) - 1,
+    });
+    return node;
   });
-  const skins = [
-    {
-      joints,
-      inverseBindMatrices: builder.addAccessor(Float32Array.from(raw.bindInverses), "MAT4"),
-    },
-  ];
-  Object.assign(json, { scene: 0, scenes: [{ nodes: shown }], nodes, skins });
+}
+
+export function asGltfCharacter(character: Character): GltfCharacter {
+  const raw = toRawCharacter(character);
+  const { materials = [CLAY], savedPose } = character;
+  if (!Array.isArray(materials)) check.refuse("character.materials", "an array", materials);
+  const { primitives, joints } = core.api.splitPrimitives(raw);
+  const builder = new ContainerBuilder(emptyContainer());
+  const { json } = builder;
+  const skeleton = skeletonOf(character);
+  const nodes = boneNodes(skeleton, savedPose);
+  const bones = Int32Array.from(nodes.keys());
+  const root = addHolder(nodes, skeleton, "Armature", { scale: [1, 1, 1].fill(raw.rootScale) });
+  Object.assign(json, { scene: 0, scenes: [{ nodes: [root] }], nodes });
+  if (primitives.length > 0) addMaterials(builder, materials, raw.mesh.uvs !== undefined);
+  const partNodes = addParts(builder, raw, primitives);
+  // A scene of rigid meshes has no skeleton, and importers would make bones of a skin's joints.
+  if (primitives.length === 0 || nodes.some(({ skin }) => skin === 0)) {
+    const inverses = Array.from(joints, (bone) =>
+      Array.from({ length: 16 }, (_, k) => raw.bindInverses[bone * 16 + k]),
+    );
+    const inverseBindMatrices = builder.addAccessor(Float32Array.from(inverses.flat()), "MAT4");
+    json.skins = [{ joints: [...joints], inverseBindMatrices }];
+  }
   return {
     ...character,
-    boneNodes: Int32Array.from(joints),
+    boneNodes: bones,
     partNodes,
     vrmVersion: null,
     warnings: [],

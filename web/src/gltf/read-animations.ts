@@ -1,12 +1,11 @@
 import type { GLTF } from "@gltf-transform/core";
 
-import { withSceneSpace } from "../core/analysis.js";
+import { sceneClip } from "../core/clip-notes.js";
 import { MarrowError, type Warning } from "../core/error.js";
 import { checkLimit, MAX_INFLATED_BYTES } from "../core/limits.js";
 import { analyseTarget } from "../core/retarget.js";
 import type { BoneMap } from "../core/roles.js";
 import { GENERATOR } from "../core/signature.js";
-import { readNotes } from "./clip-notes.js";
 import type { Character, Clip } from "../core/model.js";
 import { CHANNEL, type RawTrack } from "../core/raw-types.js";
 import { bakeClip, type Keyframes } from "../core/scene.js";
@@ -28,7 +27,7 @@ export const PATHS = ["rotation", "translation", "scale", "weights"] as const;
 const isPlayed = ({ target }: GLTF.IAnimationChannel): boolean =>
   target.node !== undefined && PATHS.includes(target.path);
 
-function keyframesOf(
+export function keyframesOf(
   scene: Scene,
   { channels, samplers }: GLTF.IAnimation,
   joints: number[],
@@ -84,6 +83,13 @@ function keyframesOf(
   return keyframes;
 }
 
+export function readKeys({ container }: Scene): Promise<Values> {
+  const used = (container.json.animations ?? []).flatMap(({ samplers }) =>
+    samplers.flatMap(({ input, output }) => [input, output]),
+  );
+  return readAccessors(container, used);
+}
+
 /** `clipToGlb` writes each end site as a node. */
 function endSitesOf({ container: { json }, tree }: Scene, nodes: number[]): number[] {
   if (json.asset.generator !== GENERATOR || json.meshes) return [];
@@ -113,14 +119,12 @@ function clipOf(
     skeletonOfNodes(tree, joints),
     rest,
   );
-  const notes = readNotes(animation, clip.jointNames);
-  // A role that the noted clip lacked, its character may have.
-  const noted = Object.entries(notes?.boneMap ?? {}).filter(
-    ([role, joint]) => joint !== null || !(role in characterRoles),
-  );
-  const boneMap = { ...characterRoles, ...Object.fromEntries(noted), ...rolesAmong(scene, joints) };
-  const origin = notes?.origin ?? (vrma || container.json.meshes?.length ? "character" : "capture");
-  return withSceneSpace({ ...clip, boneMap, origin });
+  return sceneClip(clip, {
+    characterRoles,
+    notes: animation.extras,
+    statedRoles: rolesAmong(scene, joints),
+    hasCharacter: Boolean(vrma ?? container.json.meshes?.length),
+  });
 }
 
 export interface Animations {
@@ -138,10 +142,7 @@ export async function readAnimations(
 ): Promise<Animations> {
   const { animations = [] } = scene.container.json;
   const result: Animations = { clips: [], indices: [], warnings: [] };
-  const used = animations.flatMap(({ samplers }) =>
-    samplers.flatMap(({ input, output }) => [input, output]),
-  );
-  const valuesOf = await readAccessors(scene.container, used);
+  const valuesOf = await readKeys(scene);
   // A clip's joints start as the character's bones do, so the roles are worked out once.
   const roles =
     animations.length > 0 && scene.container.json.meshes?.length

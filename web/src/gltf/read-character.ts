@@ -4,11 +4,12 @@ import type { Character } from "../core/model.js";
 import { known } from "../core/options.js";
 import type { BoneMap } from "../core/roles.js";
 import { assembleCharacter } from "../core/scene.js";
+import type { FileReader } from "../core/file-reader.js";
 import type { VrmVersion } from "../core/vrm-bones.js";
 import type { Container } from "./container.js";
 import { readingGltf } from "./malformed.js";
 import { withAncestors } from "./node-tree.js";
-import { checkHasImages, type FileReader, readContainer } from "./read-container.js";
+import { checkHasImages, readContainer } from "./read-container.js";
 import { meshNodesOf, readMeshes } from "./read-meshes.js";
 import {
   animatedNodes,

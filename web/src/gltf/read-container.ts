@@ -11,6 +11,7 @@ import * as check from "../core/checks.js";
 import { MarrowError, messageOf } from "../core/error.js";
 import { checkLimit, MAX_FILE_BYTES, MAX_INFLATED_BYTES } from "../core/limits.js";
 import { decodeText } from "../core/text.js";
+import type { FileReader } from "../core/file-reader.js";
 import { checkUnpackedSize } from "./claimed-size.js";
 import {
   BINARY_CHUNK,
@@ -20,9 +21,6 @@ import {
   JSON_CHUNK,
 } from "./container.js";
 import { itemAt, malformed } from "./malformed.js";
-
-/** Gives the bytes of a file that a glTF names. The path is relative to it, with `%20` decoded. */
-export type FileReader = (path: string) => check.Bytes | Promise<check.Bytes>;
 
 /** The URI of the file itself, which no file that it names can have. */
 const ITSELF = "";

@@ -6,12 +6,14 @@ import { checkMeshSizes, vertexGroups } from "./claimed-size.js";
 import type { DecodedPrimitive, DracoRange } from "./draco.js";
 import { itemAt, malformed } from "./malformed.js";
 import { nameOf, withDescendants } from "./node-tree.js";
+import { materialIndexOf, uvMappingOf } from "./read-materials.js";
 import { holderOf, morphNamesOf, type Scene } from "./scene.js";
 
 type Attribute = (name: string) => ArrayLike<number> | undefined;
 type Group = GLTF.IMeshPrimitive[];
 
 const USED_ATTRIBUTES = /^(POSITION|NORMAL|JOINTS_\d+|WEIGHTS_\d+)$/;
+const SURFACE_ATTRIBUTES = /^(TEXCOORD_\d+|COLOR_0)$/;
 
 const dracoRangeOf = ({ extensions }: GLTF.IMeshPrimitive): DracoRange | undefined =>
   extensions?.KHR_draco_mesh_compression as DracoRange | undefined;
@@ -36,10 +38,12 @@ export function meshNodesOf({ container: { json }, tree, joints }: Scene): numbe
   );
 }
 
-function accessorsOf(primitive: GLTF.IMeshPrimitive): number[] {
+function accessorsOf(primitive: GLTF.IMeshPrimitive, withSurface: boolean): number[] {
   const packed = dracoRangeOf(primitive)?.attributes;
   const own = Object.entries(primitive.attributes).filter(
-    ([name]) => USED_ATTRIBUTES.test(name) && packed?.[name] === undefined,
+    ([name]) =>
+      (USED_ATTRIBUTES.test(name) || (withSurface && SURFACE_ATTRIBUTES.test(name))) &&
+      packed?.[name] === undefined,
   );
   const morphs = (primitive.targets ?? []).map(({ POSITION }) => POSITION);
   return [
@@ -65,12 +69,14 @@ class MeshReader {
     private readonly scene: Scene,
     private readonly bones: Map<number, number>,
     private readonly valuesOf: Values,
+    private readonly withSurface: boolean,
   ) {}
 
   read(node: number, group: Group, decoded: DecodedPrimitive | undefined): SceneMesh {
     const { scene, valuesOf } = this;
     const own = scene.tree.nodes[node];
-    const mesh = scene.container.json.meshes![own.mesh!];
+    const { json } = scene.container;
+    const mesh = json.meshes![own.mesh!];
     const [{ attributes, targets = [] }] = group;
     const optional = (accessor: number | undefined): ArrayLike<number> | undefined =>
       accessor === undefined ? undefined : valuesOf(accessor);
@@ -81,15 +87,35 @@ class MeshReader {
       name: nameOf(own, node),
       positions,
       normals: attribute("NORMAL"),
-      faceRuns: decoded
-        ? [{ mode: TRIANGLES, indices: decoded.indices }]
-        : group.map(({ mode = TRIANGLES, indices }) => ({ mode, indices: optional(indices) })),
+      faceRuns: (decoded ? [group[0]] : group).map((primitive) => ({
+        mode: decoded ? TRIANGLES : (primitive.mode ?? TRIANGLES),
+        indices: decoded?.indices ?? optional(primitive.indices),
+        material: this.withSurface ? materialIndexOf(json, primitive) : undefined,
+      })),
+      ...(this.withSurface && this.#surfaceOf(node, group[0], attribute, positions.length)),
       morphs: morphNamesOf(mesh).map((name, index) => ({
         name,
         restWeight: Number((own.weights ?? mesh.weights)?.[index] ?? 0),
         offsets: optional(targets[index]?.POSITION),
       })),
       ...this.#skinOf(node, attribute, positions.length / 3),
+    };
+  }
+
+  #surfaceOf(
+    node: number,
+    primitive: GLTF.IMeshPrimitive,
+    attribute: Attribute,
+    xyzLength: number,
+  ): Partial<SceneMesh> {
+    const { set, uvTransform } = uvMappingOf(this.scene.container.json, primitive);
+    const colours = attribute("COLOR_0");
+    const hasAlpha = colours !== undefined && colours.length > xyzLength;
+    return {
+      uvs: attribute(`TEXCOORD_${set}`),
+      uvTransform,
+      colours: hasAlpha ? Float32Array.from(colours).filter((_, at) => at % 4 < 3) : colours,
+      ownNode: this.bones.get(node),
     };
   }
 
@@ -114,11 +140,12 @@ class MeshReader {
   }
 }
 
-/** The meshes of `nodes`, each as one part, on the bones that `boneNodes` lists. */
+/** The meshes of `nodes`, each as one part, on the bones that `boneNodes` lists. `withSurface` adds what drawing them takes. */
 export async function readMeshes(
   scene: Scene,
   nodes: number[],
   boneNodes: number[],
+  withSurface = false,
 ): Promise<SceneMesh[]> {
   const { container, tree } = scene;
   const groups = nodes.map((node) => vertexGroups(container.json.meshes![tree.nodes[node].mesh!]));
@@ -127,7 +154,11 @@ export async function readMeshes(
   const reader = new MeshReader(
     scene,
     bones,
-    await readAccessors(container, primitives.flatMap(accessorsOf)),
+    await readAccessors(
+      container,
+      primitives.flatMap((primitive) => accessorsOf(primitive, withSurface)),
+    ),
+    withSurface,
   );
   const decode =
     primitives.some(dracoRangeOf) && (await (await import("./draco.js")).dracoReader(container));

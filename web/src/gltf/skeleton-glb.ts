@@ -10,7 +10,7 @@ import type { Clip, ClipSource } from "../core/model.js";
 import { known } from "../core/options.js";
 import { addAnimation, checkedName, jointChannels } from "./animation.js";
 import { ContainerBuilder, emptyContainer, packGlb } from "./container.js";
-import { adopt, jointNodes, rootsOf } from "./joint-nodes.js";
+import { addHolder, adopt, jointNodes } from "./joint-nodes.js";
 import { transformOf } from "./node-tree.js";
 
 export interface GlbOptions extends SourceOptions {
@@ -18,8 +18,8 @@ export interface GlbOptions extends SourceOptions {
   name?: string | undefined;
 }
 
-/** Clips of one skeleton as a GLB of it, under one node that stands it on the floor in metres. */
-export function skeletonGlb(clips: Clip[], toWorld: Float64Array): Uint8Array {
+/** Clips of one skeleton as a GLB of it, under one node that places it. */
+export function skeletonGlb(clips: Clip[], toWorld: Iterable<number>): Uint8Array {
   const checked = clips.map(checkedClip);
   const skeleton = checked.reduce((largest, clip) =>
     clip.parents.length > largest.parents.length ? clip : largest,
@@ -44,12 +44,7 @@ export function skeletonGlb(clips: Clip[], toWorld: Float64Array): Uint8Array {
   });
   // A skin is what makes importers take nodes for bones.
   const skins = [{ joints: [...nodes.keys()] }];
-  const root =
-    nodes.push({
-      name: "Skeleton",
-      ...transformOf({ matrix: [...toWorld] }),
-      children: rootsOf(skeleton),
-    }) - 1;
+  const root = addHolder(nodes, skeleton, "Skeleton", transformOf({ matrix: [...toWorld] }));
 
   const builder = new ContainerBuilder(emptyContainer());
   Object.assign(builder.json, { scene: 0, scenes: [{ nodes: [root] }], nodes, skins });

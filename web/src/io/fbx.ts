@@ -1,79 +1,96 @@
-import * as check from "../core/checks.js";
-import { MarrowError, messageOf, type Warning } from "../core/error.js";
-import { picked } from "../core/options.js";
+import { fromRawCharacter } from "../core/checked.js";
+import { type Notes, sceneClip } from "../core/clip-notes.js";
+import type { Character, Clip } from "../core/model.js";
+import { analyseTarget } from "../core/retarget.js";
 import type { BoneMap } from "../core/roles.js";
-import { type FbxScene, type ImageSource, readFbxScene } from "./fbx-bundle.js";
-import { checkFbxSize } from "./fbx-size.js";
+import type { RawFbxTake } from "../core/raw-types.js";
+import { decodeText, strictDecoder } from "../core/text.js";
+import { readMaterials } from "../fbx/materials.js";
+import { fbx, init, type RawFbxScene } from "../fbx/fbx-reader.js";
 import type { CharacterFileOptions, Opened } from "./types.js";
 
-function sceneOf(bytes: Uint8Array, withClips: boolean): FbxScene {
-  checkFbxSize(bytes);
+const MIXAMO_TAKE = "mixamo.com";
+
+function readScene(
+  bytes: Uint8Array,
+  encoding: string | undefined,
+  withTakes: boolean,
+): RawFbxScene {
+  // Names are decoded one by one, so that a stray byte in some path does not refuse the file. Only
+  // UTF-16, in which even the syntax is not ASCII, is decoded whole.
+  const named = strictDecoder(encoding);
+  const isWide = named.encoding.startsWith("utf-16") || bytes.subarray(0, 4).includes(0);
+  const decoder = isWide ? strictDecoder() : named;
+  const file = isWide
+    ? new TextEncoder().encode(
+        decodeText(bytes, encoding, "Name its encoding with --encoding, such as utf-16le."),
+      )
+    : bytes;
+  const decode = (name: Uint8Array): string | undefined => {
+    try {
+      return decoder.decode(name);
+    } catch {
+      return undefined;
+    }
+  };
+  return fbx.api.readFbx(file, decode, withTakes);
+}
+
+function parsedNotes(text: string): Notes | undefined {
   try {
-    return readFbxScene(bytes, withClips);
-  } catch (cause) {
-    if (cause instanceof MarrowError) throw cause;
-    throw new MarrowError("bad-rig", `this FBX is damaged or too old: ${messageOf(cause)}`, {
-      cause,
-    });
+    return JSON.parse(text) as Notes;
+  } catch {
+    return undefined;
   }
 }
 
-/** Nothing, and a warning, for an image that is absent or that glTF could not hold. */
-async function imageOf(
-  source: ImageSource,
-  { readFile }: CharacterFileOptions,
-  warnings: Warning[],
-): Promise<Uint8Array | undefined> {
-  try {
-    if (typeof source === "string" && !readFile)
-      throw new Error("pass a readFile option that supplies it.");
-    const bytes =
-      typeof source === "string"
-        ? check.bytes(await readFile!(source), "what readFile returns")
-        : source;
-    if (["137,80", "255,216"].includes(bytes.subarray(0, 2).join())) return bytes;
-    throw new Error("it is not a PNG or JPEG image.");
-  } catch (cause) {
-    const which = typeof source === "string" ? `the texture "${source}"` : "an embedded texture";
-    warnings.push({
-      code: "missing-texture",
-      message: `${which} is left out: ${messageOf(cause)}`,
-    });
-  }
+function clipOf(
+  { name, notes, clip, morphs }: RawFbxTake,
+  character: Character,
+  characterRoles: BoneMap,
+): Clip {
+  const { parts, boneMap, rootScale } = character;
+  const morphTracks = morphs.map(({ morph, weights }) => {
+    const own = character.morphs![morph];
+    return { mesh: parts[own.part].name, name: own.name, weights };
+  });
+  const { space, ...placed } = sceneClip(
+    { ...clip, name, ...(morphs.length > 0 && { morphTracks }) },
+    {
+      characterRoles,
+      notes: parsedNotes(notes),
+      statedRoles: boneMap,
+      hasCharacter: parts.length > 0,
+    },
+  );
+  return { ...placed, space: { ...space, units: rootScale } };
 }
 
+/** `stem` is the file's name without its ending. */
 export async function openFbx(
   bytes: Uint8Array,
-  options: CharacterFileOptions,
+  { readFile, boneMap, encoding }: CharacterFileOptions,
   withClips: boolean,
+  stem: string | undefined,
 ): Promise<Opened> {
-  const { character, maps, clips } = sceneOf(bytes, withClips);
-  const garbled = character.boneNames.find((name) => name.includes("\uFFFD"));
-  if (garbled !== undefined)
-    throw new MarrowError(
-      "bad-encoding",
-      `the bone name ${garbled} is not UTF-8. Export it again.`,
-    );
-
-  const warnings: Warning[] = [];
-  const images = new Map<ImageSource, Uint8Array | undefined>();
-  for (const [index, material] of character.materials!.entries()) {
-    for (const key of ["colourMap", "normalMap"] as const) {
-      const source = maps[index][key];
-      if (!source) continue;
-      if (!images.has(source)) images.set(source, await imageOf(source, options, warnings));
-      material[key] = images.get(source);
-    }
-  }
-  const roles = Object.entries(options.boneMap ?? {}).map(([role, bone]) => [
-    role,
-    typeof bone === "number" ? (character.boneNames[bone] ?? bone) : bone,
-  ]);
-  const named = options.boneMap && { boneMap: Object.fromEntries(roles) as BoneMap };
-  return {
-    format: "fbx",
-    character: { ...character, ...picked(options, { boneMap: 1 }) },
-    clips: clips.map((clip) => ({ ...clip, ...named })),
-    warnings,
+  await init();
+  const scene = readScene(bytes, encoding, withClips);
+  const { materials, warnings } = await readMaterials(bytes, scene, readFile, stem);
+  const character = {
+    ...fromRawCharacter(scene.character),
+    materials,
+    savedPose: scene.saved,
+    ...(boneMap && { boneMap }),
   };
+  const hasRoles = scene.takes.length > 0 && character.parts.length > 0;
+  const roles = (hasRoles && analyseTarget(character).humanoid?.boneMap) || {};
+  const clips = scene.takes.map((take) =>
+    // Mixamo gives every take one name, and the motion's to the file.
+    clipOf(
+      take.name === MIXAMO_TAKE ? { ...take, name: stem ?? take.name } : take,
+      character,
+      roles,
+    ),
+  );
+  return { format: "fbx", character, clips, warnings: [...scene.warnings, ...warnings] };
 }

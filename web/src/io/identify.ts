@@ -107,11 +107,13 @@ function byContent(bytes: Uint8Array): FileIdentity | undefined {
   if (head.startsWith("NUMPY", 1))
     return identity(/'shape': \(\d+, \d+, 3\)/.test(head) ? "keypoints" : "npy");
   if (head.startsWith("glTF")) return identity("gltf");
-  if (/^(Kaydara FBX Binary|\s*; FBX )|^FBXHeaderExtension:/m.test(head)) return identity("fbx");
   if (head.trimStart().startsWith("{"))
     return identity(/"asset"\s*:/.test(new TextDecoder().decode(bytes)) ? "gltf" : "json");
   // UTF-16 has a zero beside each letter. The reader then says which encoding to name.
-  if (/^[\s\uFFFD]*HIERARCHY\b/im.test(head.replaceAll("\0", ""))) return identity("bvh");
+  const narrow = head.replaceAll("\0", "");
+  if (/^[\s\uFFFD]*(Kaydara FBX Binary|; FBX |FBXHeaderExtension:)/m.test(narrow))
+    return identity("fbx");
+  if (/^[\s\uFFFD]*HIERARCHY\b/im.test(narrow)) return identity("bvh");
   if (bytes[0] === 0x80 && bytes[1] <= 5) return identity("pickle");
   if (bytes[0] === 0x1f && bytes[1] === 0x8b)
     return identity("other", "compressed with gzip (unpack it first)");

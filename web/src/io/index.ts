@@ -1,6 +1,6 @@
 export { type FileContent, type FileIdentity, type FileKind, identify } from "./identify.js";
 export { inspect, type InspectOptions, type Summary } from "./inspect.js";
-export { open, openCharacter } from "./open.js";
+export { initFbx, open, openCharacter } from "./open.js";
 export { pickClip } from "./pick-clip.js";
 export { SAVE_FORMATS, save, type SaveFormat, saveWithReport } from "./save.js";
 export type {

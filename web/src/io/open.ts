@@ -6,6 +6,7 @@ import { inClipAxes } from "../core/file-axes.js";
 import type { Character } from "../core/model.js";
 import { init } from "../core/native.js";
 import { known, picked, withoutUndefined } from "../core/options.js";
+import type { WasmSource } from "../core/runtime.js";
 import {
   bytesOf,
   type FileContent,
@@ -57,7 +58,7 @@ export async function readContents(
   if (kind === "gltf") {
     opened = await (await import("./gltf.js")).openGltf(bytes, options, withClips, name);
   } else if (kind === "fbx") {
-    opened = await (await import("./fbx.js")).openFbx(bytes, options, withClips);
+    opened = await (await import("./fbx.js")).openFbx(bytes, options, withClips, name);
   } else if (
     kind === "rig archive" ||
     (withClips && (kind === "motion archive" || kind === "npz"))
@@ -97,6 +98,12 @@ export async function open(file: FileContent, options: OpenOptions = {}): Promis
   return character && (hasFaces(character) || opened.clips.length === 0)
     ? { ...opened, character }
     : opened;
+}
+
+/** For bundlers that do not follow `new URL`: where the FBX reader's wasm is, and that of its image decoder. */
+export async function initFbx(source?: WasmSource, imageSource?: WasmSource): Promise<void> {
+  await (await import("../fbx/fbx-reader.js")).init(source);
+  if (imageSource !== undefined) await (await import("../fbx/image-decoder.js")).init(imageSource);
 }
 
 /** A file's character, if only its bones, without the time that reading its clips would take. */

@@ -39,6 +39,8 @@ export function pickClip(contents: Contents, wanted?: string | number): Clip {
           clips.filter(({ name }) => name === wanted),
           clips.filter((_, index) => String(index) === String(wanted)),
           clips.filter(({ name }) => name?.toLowerCase() === String(wanted).toLowerCase()),
+          // Blender's FBX puts the object's name before the action's.
+          clips.filter(({ name }) => name?.endsWith(`|${wanted}`)),
         ];
   const found = byRank.find((matches) => matches.length > 0) ?? [];
   if (found.length === 1) return found[0];

@@ -101,10 +101,15 @@ export async function saveGlb(
 ): Promise<Saved> {
   if (character) return saveOnCharacter(character, clips, options);
   const sources = clips.map((clip) => analyseClip(clip));
+  const { toWorld, metresPerUnit: m, warnings } = sources[0];
+  const { isPlaced } = clips[0];
   return {
-    bytes: skeletonGlb(clips, sources[0].toWorld),
+    bytes: skeletonGlb(
+      clips,
+      isPlaced ? [m, 0, 0, 0, 0, m, 0, 0, 0, 0, m, 0, 0, 0, 0, 1] : toWorld,
+    ),
     clips: clips.map((clip, at) => describeClip(clip, { source: sources[at] })),
-    warnings: sources[0].warnings,
+    warnings: isPlaced ? [] : warnings,
   };
 }
 

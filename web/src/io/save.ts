@@ -9,7 +9,7 @@ import { checkedFileName } from "./identify.js";
 import { clipsOf, pickClip } from "./pick-clip.js";
 import type { Contents, Saved, SaveOptions } from "./types.js";
 
-export const SAVE_FORMATS = ["npz", "bvh", "glb", "vrm", "vrma"] as const;
+export const SAVE_FORMATS = ["npz", "bvh", "glb", "vrm", "vrma", "fbx"] as const;
 export type SaveFormat = (typeof SAVE_FORMATS)[number];
 
 function withMesh(character: Character | RetargetTarget): Character {
@@ -33,9 +33,16 @@ export async function saveWithReport(
   options: SaveOptions = {},
 ): Promise<Saved> {
   const { character: given } = withoutSlips(contents, ["character", "clips"], "contents");
-  const { cleanup, fileName } = known(options, { cleanup: 1, keepOwnClips: 1, fileName: 1 });
+  const { cleanup, fileName, zUp } = known(options, {
+    cleanup: 1,
+    keepOwnClips: 1,
+    fileName: 1,
+    zUp: 1,
+  });
   check.choice(format, "format", SAVE_FORMATS);
   if (cleanup !== undefined) check.choice(cleanup, "cleanup", CLEANUPS);
+  if (zUp !== undefined && zUp !== false && (zUp !== true || format !== "fbx"))
+    check.refuse("zUp", "false, or true for an FBX", zUp);
   const character = given === undefined ? undefined : withMesh(check.object(given, "character"));
   checkedFileName(fileName);
   const clips = clipsOf(contents);
@@ -50,6 +57,7 @@ export async function saveWithReport(
       ? plain.saveTake(pickClip({ clips }), options)
       : plain.saveRigArchive(character!, options);
   }
+  if (format === "fbx") return (await import("./save-fbx.js")).saveFbx(character, clips, options);
   const gltf = await import("./save-gltf.js");
   if (format === "vrma") return gltf.saveVrma(character, pickClip({ clips }), options);
   return (format === "vrm" ? gltf.saveVrm : gltf.saveGlb)(character, clips, options);

@@ -1,17 +1,18 @@
 import { type ClipAnalysis, SOURCE_OPTIONS, type SourceOptions } from "../core/analysis.js";
 import { BVH_OPTIONS, type BvhOptions, type PositionRule } from "../core/clip.js";
 import type { Warning } from "../core/error.js";
+import type { FileReader } from "../core/file-reader.js";
 import type { Character, Clip, ClipSource, RetargetTarget } from "../core/model.js";
 import type { OptionNames } from "../core/options.js";
 import type { Cleanup } from "../core/retarget.js";
 import type { Humanoid } from "../core/roles.js";
 import type { CleanupReport, Take } from "../core/types.js";
-import type { FileReader } from "../gltf/read-container.js";
 
 export type OpenedFormat =
   "bvh" | "take" | "kimodo" | "amass" | "rig archive" | "gltf" | "vrm" | "vrma" | "fbx";
 
-export interface CharacterFileOptions extends Pick<SourceOptions, "boneMap"> {
+export interface CharacterFileOptions
+  extends Pick<SourceOptions, "boneMap">, Pick<BvhOptions, "encoding"> {
   /** Supplies the buffers and images that the file keeps outside itself. Nothing is fetched. */
   readFile?: FileReader | undefined;
   /** Names a clip that has no name of its own. */
@@ -25,6 +26,7 @@ export const CHARACTER_FILE_OPTIONS: OptionNames<CharacterFileOptions> = {
   readFile: 1,
   fileName: 1,
   boneMap: 1,
+  encoding: 1,
 };
 export const OPEN_OPTIONS: OptionNames<OpenOptions> = {
   ...CHARACTER_FILE_OPTIONS,
@@ -56,6 +58,8 @@ export interface SaveOptions {
   cleanup?: Cleanup | undefined;
   /** Whether a glTF character keeps the animations that are not among the clips. True by default. */
   keepOwnClips?: boolean | undefined;
+  /** Writes an FBX with +Z up, as 3ds Max and Unreal have it. */
+  zUp?: boolean | undefined;
   /** What a rig archive names as its source. */
   fileName?: string | undefined;
 }

@@ -10,6 +10,7 @@ import { type Span, trimClip } from "../core/trim.js";
 import { holdsMotion, pickClip } from "../io/pick-clip.js";
 import { SAVE_FORMATS, type SaveFormat, saveWithReport } from "../io/save.js";
 import type { Opened, Saved } from "../io/types.js";
+import { asCozyClayLoads } from "../tools/characters.js";
 import { checkJobs, type Job, outputKind } from "./convert-plan.js";
 import { checkedPath, namingFile, namingFileLater, refuseUsage, rereadable } from "./files.js";
 import type { OutputKind } from "./marks.js";
@@ -33,6 +34,7 @@ export interface ConvertOptions extends FileOptions, Span {
   /** One of the input's clips, by name or index. */
   clip?: string | number | undefined;
   cleanup?: Cleanup | undefined;
+  zUp?: boolean | undefined;
   force?: boolean | undefined;
 }
 
@@ -67,18 +69,31 @@ const CONVERT_OPTIONS: OptionNames<ConvertOptions> = {
   characterBoneMap: 1,
   clip: 1,
   cleanup: 1,
+  zUp: 1,
   force: 1,
 };
 
 function checkOptionsSuit(
   format: SaveFormat,
-  { character, characterBoneMap }: ConvertOptions,
+  { character, characterBoneMap, zUp }: ConvertOptions,
 ): void {
+  if (zUp && format !== "fbx") refuseUsage("--z-up is for writing an .fbx.");
   if (format === "npz" && character !== undefined)
     refuseUsage("a take is always on CozyClay's skeleton, so it takes no --character.");
   if (characterBoneMap !== undefined && (character === undefined || format === "vrma")) {
     refuseUsage("--character-bone-map needs --character, and a .vrma uses a VRM's own.");
   }
+}
+
+/** `encoding` is the motion's, and also the character's if that needs one. */
+async function openTarget(
+  path: string,
+  { characterBoneMap: boneMap, encoding }: ConvertOptions,
+): ReturnType<typeof openCharacterFile> {
+  return openCharacterFile(path, { boneMap }).catch((error: unknown) => {
+    if (encoding === undefined || (error as MarrowError).code !== "bad-encoding") throw error;
+    return openCharacterFile(path, { boneMap, encoding });
+  });
 }
 
 /** Converts any number of files onto one character, which is read once. */
@@ -96,14 +111,14 @@ class Converter {
     await checkJobs(jobs, { ...given, format }, [path, boneMap, characterBoneMap]);
     const options = { ...given, boneMap: boneMapOf(boneMap) };
     if (path === undefined) return new Converter(format, options, undefined, []);
-    const { character, format: own, warnings } = await openCharacterFile(path, characterBoneMap);
+    const { character, format: own, warnings } = await openTarget(path, given);
     if (format.startsWith("vrm") && own !== "vrm") {
       throw new MarrowError(
         "not-vrm",
         `${path}: it is not a VRM, so write a .glb, not a .${format}.`,
       );
     }
-    const hasTextures = format === "glb" || format === "vrm";
+    const hasTextures = ["glb", "vrm", "fbx"].includes(format);
     const missing =
       hasTextures && own !== "fbx" && warnings.find(({ code }) => code === "missing-texture");
     if (missing) throw new MarrowError("gltf-missing-file", `${path}: ${missing.message}`);
@@ -123,13 +138,13 @@ class Converter {
     const kind = outputKind({ ...options, format }, opened);
     const clips = namingFile(input, () => this.#clipsFor(opened, kind));
     const character = this.character ?? opened.character;
-    const { clip, start, end, cleanup, fps } = options;
+    const { clip, start, end, cleanup, fps, zUp } = options;
     // A file that is its own character is copied whole, unless its clips are chosen or changed.
     const keepOwnClips =
       character === this.character ||
       [clip, start, end, cleanup, fps].every((value) => value === undefined);
     const saved = await this.#save(input, () =>
-      saveWithReport({ character, clips }, format, { cleanup, keepOwnClips, fileName: input }),
+      saveWithReport({ character, clips }, format, { cleanup, keepOwnClips, fileName: input, zUp }),
     );
     await writeOutput(output, saved.bytes);
     const keepsTextures = kind === "animated character" && !this.character;
@@ -144,12 +159,13 @@ class Converter {
           "it has a mesh, so a rig archive was written. For a take of its animation, give --clip.",
       });
     }
+    const archived = kind === "rig archive" && asCozyClayLoads(character!);
     return {
       ...{ input, output, kind, ...picked(opened, { format: 1, positionRule: 1 }) },
-      ...(kind === "rig archive" && {
+      ...(archived && {
         size: {
-          bones: character!.boneNames.length,
-          vertices: character!.mesh.positions.length / 3,
+          bones: archived.boneNames.length,
+          vertices: archived.mesh.positions.length / 3,
         },
       }),
       clips: saved.clips.map((each) => ({

@@ -23,6 +23,8 @@ type Read = (start: number, length: number) => Buffer;
 // Room for a BVH file's root, and for the header of the widest table.
 const HEAD_BYTES = 1 << 20;
 const [GLB_JSON_START, PNG_HEADER_END] = [20, 33];
+// Room for the header and the counts of objects.
+const FBX_HEAD_BYTES = 1 << 14;
 const ENDING = `${TEXT_MARK}\n`;
 
 /** A PNG's tEXt chunk that names the program. */
@@ -62,6 +64,15 @@ function glbKind(read: Read): OutputKind | undefined {
   }
 }
 
+/** An editor names itself as the creator of what it saves. */
+function fbxKind(read: Read): OutputKind | undefined {
+  const head = read(0, FBX_HEAD_BYTES).toString("latin1");
+  const creator = `CreatorS${String.fromCharCode(GENERATOR.length)}\0\0\0${GENERATOR}`;
+  if (!head.startsWith("Kaydara") || !head.includes(creator)) return;
+  const hasMeshes = !/S.\0\0\0Geometry.{13}CountI\0\0\0\0/s.test(head);
+  return hasMeshes ? "animated character" : "skeleton";
+}
+
 function hasMark(read: Read, kind: OutputKind): boolean {
   const holds = (start: number, mark: Uint8Array): boolean => read(start, mark.length).equals(mark);
   const head = (): string => read(0, HEAD_BYTES).toString("latin1");
@@ -80,10 +91,10 @@ function hasMark(read: Read, kind: OutputKind): boolean {
       return holds(PNG_HEADER_END, softwareChunk());
     case "skeleton":
     case "VRM animation":
-      return glbKind(read) === kind;
+      return (fbxKind(read) ?? glbKind(read)) === kind;
     case "animated character":
       // The same command with --character added loses nothing.
-      return [kind, "skeleton"].includes(glbKind(read) ?? "");
+      return [kind, "skeleton"].includes(fbxKind(read) ?? glbKind(read) ?? "");
     default:
       return holds(-archiveMark(kind).length, archiveMark(kind));
   }

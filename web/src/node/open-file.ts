@@ -15,6 +15,7 @@ import { identityOfBytes } from "../io/identify.js";
 import { inspect, type InspectOptions, type Summary } from "../io/inspect.js";
 import { hasFaces, open, openCharacter } from "../io/open.js";
 import type { CharacterFileOptions, Opened, OpenOptions } from "../io/types.js";
+import { asCozyClayLoads } from "../tools/characters.js";
 import { type Motion, type MotionOptions, readMotion } from "../tools/motion.js";
 import { init as initTools } from "../tools/native.js";
 import { isStream, namingFile, namingFileLater, readInput } from "./files.js";
@@ -22,7 +23,7 @@ import { isStream, namingFile, namingFileLater, readInput } from "./files.js";
 /** A bone map, or the path of one in JSON. */
 export type BoneMapSource = BoneMap | string;
 
-export interface FileOptions extends Omit<OpenOptions, keyof CharacterFileOptions> {
+export interface FileOptions extends Omit<OpenOptions, "readFile" | "fileName" | "boneMap"> {
   boneMap?: BoneMapSource | undefined;
 }
 
@@ -96,9 +97,9 @@ export async function openFile(path: string, options: FileOptions = {}): Promise
 
 export async function openCharacterFile(
   path: string,
-  boneMap: BoneMapSource | undefined,
+  { boneMap, encoding }: Pick<FileOptions, "boneMap" | "encoding">,
 ): ReturnType<typeof openCharacter> {
-  const [located, bytes] = [locatedAt(path, { boneMap }), readInput(path)];
+  const [located, bytes] = [locatedAt(path, { boneMap, encoding }), readInput(path)];
   return namingFileLater(path, () => openCharacter(bytes, located));
 }
 
@@ -129,18 +130,18 @@ export function readMotionFile(path: string, options: MotionOptions = {}): Motio
 /** Reads a character with its mesh from a rig archive, FBX, glTF, GLB or VRM. It needs no `init`. */
 export async function readRigFile(
   path: string,
-  options: { boneMap?: BoneMapSource | undefined } = {},
+  options: Pick<FileOptions, "boneMap" | "encoding"> = {},
 ): Promise<RigFile> {
-  const { boneMap } = known(options, { boneMap: 1 });
-  const [{ character, warnings }] = await Promise.all([
-    openCharacterFile(path, boneMap),
+  const [{ character: whole, warnings }] = await Promise.all([
+    openCharacterFile(path, known(options, { boneMap: 1, encoding: 1 })),
     initTools(),
   ]);
-  if (!hasFaces(character))
+  if (!hasFaces(whole))
     throw new MarrowError(
       "bad-rig",
       `${path}: it has bones but no mesh. Export the character with its skin.`,
     );
+  const character = asCozyClayLoads(whole);
   const roles = Object.keys(character.boneMap ?? {}).length > 0 ? character.boneMap : undefined;
   return { character, boneMap: roles, warnings: withoutTextureWarnings(warnings) };
 }

@@ -63,14 +63,12 @@ interface Assembly {
   rootScale?: number | undefined;
   /** Leave each node a bone of its own. */
   keepsTwins?: boolean;
-  /** Further attributes of a mesh. */
-  attributesOf?: (mesh: Mesh) => Partial<SceneMesh>;
 }
 
 /** A character and, with `keepsTwins`, the node that carries each of its bones. */
 export function characterWithNodes(
   root: Object3D,
-  { rootScale, keepsTwins, attributesOf }: Assembly,
+  { rootScale, keepsTwins }: Assembly,
 ): { character: Character; nodes: Object3D[] } {
   checkObject3D(root, "root");
   const meshes = drawnMeshes(root);
@@ -80,7 +78,7 @@ export function characterWithNodes(
   const { nodes } = characterNodes(root, (object) => isBone(object) || carriers.has(object));
   const character = assembleCharacter(
     restSkeleton(root, nodes),
-    meshes.map((mesh) => ({ ...sceneMesh(mesh, nodes), ...attributesOf?.(mesh) })),
+    meshes.map((mesh) => sceneMesh(mesh, nodes)),
     {
       rootScale: check.positive(rootScale === undefined ? root.scale.y : rootScale, "rootScale"),
       guessesCentimetres: rootScale === undefined,

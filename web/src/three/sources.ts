@@ -41,13 +41,7 @@ function vrmaNodes({ parser }: Gltf): VrmaNodes | undefined {
   };
 }
 
-/** `units` are the metres in one of the scene's, where its file says. */
-export function sceneClips(
-  root: Object3D,
-  animations: AnimationClip[],
-  vrma?: VrmaNodes,
-  units?: number,
-): Clip[] {
+function sceneClips(root: Object3D, animations: AnimationClip[], vrma?: VrmaNodes): Clip[] {
   checkObject3D(root, "source");
   if (!Array.isArray(animations)) check.refuse("source.animations", "an array", animations);
   // Exporters leave an empty take beside the real one.
@@ -57,8 +51,7 @@ export function sceneClips(
       const { clip, joints } = sampleAnimation(animation, root, { fromRest: true, vrma });
       const table =
         vrma && new Map(Array.from(vrma.bones, ([name, node]) => [name, joints.indexOf(node)]));
-      const placed = withSceneSpace(table ? { ...clip, boneMap: vrmRoles(table) } : clip);
-      return units === undefined ? placed : { ...placed, space: { ...placed.space, units } };
+      return withSceneSpace(table ? { ...clip, boneMap: vrmRoles(table) } : clip);
     });
 }
 

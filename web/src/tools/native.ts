@@ -1,7 +1,7 @@
 import type { Warning } from "../core/error.js";
 import type { BodyParameters, Clip } from "../core/model.js";
 import { init as initCore } from "../core/native.js";
-import type { RawCharacter } from "../core/raw-types.js";
+import type { RawCharacter, RawFbxExport } from "../core/raw-types.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
 import type { Take } from "../core/types.js";
 import start from "../wasm/tools.js";
@@ -17,6 +17,8 @@ export interface ArchivedMotion extends BodyParameters {
 export interface ToolsApi extends BaseApi {
   readRigArchive(bytes: Uint8Array): RawCharacter;
   writeRigArchive(character: RawCharacter, model: string, source: string): Uint8Array;
+  asCozyClayLoads(character: RawCharacter): RawCharacter;
+  writeFbx(scene: RawFbxExport): Uint8Array;
   mannequin(): RawCharacter;
   sampleWalkBvh(): string;
   compressNpz(bytes: Uint8Array): Uint8Array;

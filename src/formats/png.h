@@ -1,11 +1,10 @@
 #pragma once
 
-#include "base/bytes.h"
-#include "render/image.h"
+#include "formats/image.h"
 
-namespace marrow::render {
+namespace marrow {
 
 /// Grey, RGB or RGBA. Two-byte channels are given little-endian. It favours speed over size.
 Bytes encode_png(const ImageShape& shape, ByteView pixels);
 
-}  // namespace marrow::render
+}  // namespace marrow

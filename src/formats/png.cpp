@@ -1,4 +1,4 @@
-#include "render/png.h"
+#include "formats/png.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -9,7 +9,7 @@
 
 #include "formats/deflate.h"
 
-namespace marrow::render {
+namespace marrow {
 namespace {
 
 constexpr uint8_t kSubtractLeft = 1;
@@ -77,4 +77,4 @@ Bytes encode_png(const ImageShape& shape, ByteView pixels) {
   return file;
 }
 
-}  // namespace marrow::render
+}  // namespace marrow

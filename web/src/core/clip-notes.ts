@@ -1,0 +1,64 @@
+// What a clip knows of itself that glTF and FBX have no place for. It goes with the animation, by
+// name, since a tool that keeps it may still renumber the nodes.
+import { ORIGINS, withSceneSpace } from "./analysis.js";
+import type { Clip } from "./model.js";
+import type { BoneMap } from "./roles.js";
+import { GENERATOR } from "./signature.js";
+
+export type Notes = Record<string, unknown>;
+
+const isUnique = (names: string[], name: string): boolean =>
+  names.includes(name) && names.indexOf(name) === names.lastIndexOf(name);
+
+export function notesOf({ boneMap, jointNames, origin }: Clip): Notes {
+  const roles = Object.entries(boneMap ?? {}).flatMap(
+    ([role, joint]): [string, string | null][] => {
+      const name = typeof joint === "number" ? jointNames[joint] : joint;
+      return name === null || isUnique(jointNames, name) ? [[role, name]] : [];
+    },
+  );
+  return {
+    generator: GENERATOR,
+    roles: Object.fromEntries(roles),
+    origin: ORIGINS.find((name) => name === origin),
+  };
+}
+
+/** Nothing unless every bone that they name is still there. */
+function readNotes(
+  notes: Notes | undefined,
+  jointNames: string[],
+): Pick<Clip, "boneMap" | "origin"> | undefined {
+  if (notes?.generator !== GENERATOR || !notes.roles) return;
+  const roles = Object.entries(notes.roles as Record<string, string | null>);
+  if (!roles.every(([, name]) => name === null || isUnique(jointNames, name))) return;
+  const boneMap = Object.fromEntries(
+    roles.map(([role, name]) => [role, name === null ? null : jointNames.indexOf(name)]),
+  );
+  return { boneMap, origin: ORIGINS.find((name) => name === notes.origin) };
+}
+
+/** What a file says of one of its clips. Of the roles, the later kind wins. */
+export interface SceneFacts {
+  characterRoles: BoneMap;
+  notes: Notes | undefined;
+  statedRoles: BoneMap | undefined;
+  hasCharacter: boolean;
+}
+
+/** A scene's clip with its roles, its origin and its space. */
+export function sceneClip(clip: Clip, facts: SceneFacts): Clip {
+  const { characterRoles, statedRoles, hasCharacter } = facts;
+  const notes = readNotes(facts.notes, clip.jointNames);
+  // A role that the noted clip lacked, its character may have.
+  const noted = Object.entries(notes?.boneMap ?? {}).filter(
+    ([role, joint]) =>
+      joint !== null || facts.notes?.isComplete === true || !(role in characterRoles),
+  );
+  return withSceneSpace({
+    ...clip,
+    boneMap: { ...characterRoles, ...Object.fromEntries(noted), ...statedRoles },
+    origin: notes?.origin ?? (hasCharacter ? "character" : "capture"),
+    isPlaced: true,
+  });
+}

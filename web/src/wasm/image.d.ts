@@ -1,0 +1,3 @@
+// Emscripten writes this module into dist/wasm.
+declare const start: (hooks: object) => unknown;
+export default start;
