@@ -38,5 +38,6 @@ find build/tidy -name '*.cpp' | xargs -r -P "$(getconf _NPROCESSORS_ONLN)" -I{} 
   -std=c++20 -Wall -Wextra -Wno-missing-field-initializers -fno-caret-diagnostics \
   --target=wasm32-unknown-emscripten --sysroot="$sysroot" -fwasm-exceptions -msimd128 \
   -Isrc -Ibindings -isystem "$sysroot/include/compat" \
+  -isystem build/wasm/_deps/libdeflate-src -isystem build/wasm/_deps/stb-src \
   -idirafter "$MARROW_TOOLCHAIN/env/include" -isystem "$MARROW_TOOLCHAIN/env/include/eigen3" \
   -DEIGEN_DONT_VECTORIZE -DEIGEN_NO_IO

@@ -15,13 +15,13 @@ Value new_image(const fbx::ImageFile& image, ByteView file) {
 }
 
 /// `decode` takes a name's bytes, and gives a string or undefined.
-Value read_fbx(Value bytes, Value decode, bool with_takes) {
+Value read_fbx(Value bytes, Value decode) {
   const InputFile file(bytes);
   const auto decode_name = [&](std::string_view raw) -> std::optional<std::string> {
     const Value text(decode.get()(view(as_byte_view(raw)).get()));
     return text.is_undefined() ? std::nullopt : std::optional(read_string(text));
   };
-  const fbx::Scene scene = fbx::read_scene(file.bytes(), decode_name, with_takes);
+  const fbx::Scene scene = fbx::read_scene(file.bytes(), decode_name);
   const Value materials = new_list();
   for (const Material& material : scene.materials) materials.push(new_material(material));
   const Value images = new_list();

@@ -94,7 +94,7 @@ class MeshList {
 
 }  // namespace
 
-Scene read_scene(ByteView bytes, NameDecoder decode, bool with_takes) {
+Scene read_scene(ByteView bytes, NameDecoder decode) {
   const Document document(bytes, decode);
   const NodeTree tree(document);
   MeshList list(document, tree);
@@ -106,7 +106,7 @@ Scene read_scene(ByteView bytes, NameDecoder decode, bool with_takes) {
       .tints_maps = document.creator() == kCreator,
       .images = std::move(list.materials.images),
       .warnings = std::move(list.warnings)};
-  if (with_takes) scene.takes = read_takes(document, tree, rest, list.channels);
+  scene.takes = read_takes(document, tree, rest, list.channels);
   warn_of_constraints(document, scene.warnings);
   return scene;
 }

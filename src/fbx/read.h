@@ -22,6 +22,6 @@ struct Scene {
 };
 
 /// Reads FBX 7, binary or text. The images point into `bytes`.
-Scene read_scene(ByteView bytes, NameDecoder decode, bool with_takes);
+Scene read_scene(ByteView bytes, NameDecoder decode);
 
 }  // namespace marrow::fbx

@@ -178,6 +178,7 @@ class MeshWriter {
 
   Id write_shape(const BlendShape& morph) {
     std::vector<int32_t> vertices;
+    vertices.reserve(morph.vertices.size());
     for (const uint32_t vertex : morph.vertices)
       vertices.push_back(static_cast<int32_t>(vertex - part_.first_vertex));
     std::vector<float> offsets = morph.offsets;

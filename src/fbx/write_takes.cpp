@@ -106,6 +106,7 @@ class TakeWriter {
     for (const auto& [morph, weights] : take_.morphs) {
       if (writing_.channels.at(morph) == 0) continue;
       std::vector<float> percents;
+      percents.reserve(clip_.frame_count);
       for (size_t frame = 0; frame < clip_.frame_count; ++frame)
         percents.push_back(static_cast<float>(weights.at(frame) * kPercent));
       const Id node = curve_node("DeformPercent", "DeformPercent", writing_.channels[morph],

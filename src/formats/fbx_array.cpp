@@ -15,7 +15,7 @@ void convert_elements(const uint8_t* from, std::span<T> out) {
 /// Inflated, and little-endian.
 void unpack_elements(const Value& array, std::string_view name, std::span<uint8_t> out) {
   if (!array.is_deflated) {
-    std::memcpy(out.data(), array.data.data(), out.size());
+    std::memcpy(out.data(), as_byte_view(array.data).data(), out.size());
   } else if (!inflate_zlib(as_byte_view(array.data), out)) {
     malformed({"the array ", quote(name), " does not inflate to its stated size."});
   }

@@ -82,7 +82,7 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
     await studio.pick(sharedPath(motion), sharedPath(rig));
     const folder = scratchFolder(t);
     const contents = {
-      ...(await open(readShared(motion))),
+      ...(await open(readShared(motion), { fileName: motion })),
       character: (await open(readShared(rig))).character,
     };
     for (const format of ["glb", "bvh"]) {

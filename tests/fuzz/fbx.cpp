@@ -25,7 +25,8 @@ bool has_long_takes(const fbx::Document& document) {
 
 void run_fbx(ByteView input) {
   const auto decode = [](std::string_view name) { return std::optional<std::string>(name); };
-  fbx::Scene scene = fbx::read_scene(input, decode, !has_long_takes({input, decode}));
+  if (has_long_takes({input, decode})) return;
+  fbx::Scene scene = fbx::read_scene(input, decode);
   const Character& character = scene.character;
   require(attempt([&] { check_character(character); }), "a reader's character is sound");
   require(all_finite(character.mesh.skin_weights) && all_finite(character.mesh.uvs),

@@ -1,6 +1,6 @@
 // What writeBvh writes plays the same in three.js, Blender and Marrow.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 

@@ -227,6 +227,17 @@ test("materials, maps and morphs come back from an FBX as they went in", async (
   assert.deepEqual(namesOf(clips), namesOf(before.clips));
 });
 
+test("an FBX character keeps its own takes, as a glTF keeps its animations", async () => {
+  const opened = await open(await save({ character: mannequin(), clips: [walk] }, "fbx"));
+  const namesAfter = async (clips, options) =>
+    (await open(await save({ character: opened.character, clips }, "fbx", options))).clips.map(
+      ({ name }) => name,
+    );
+  assert.deepEqual(await namesAfter([tumbling()]), ["walk", "tumble"]);
+  assert.deepEqual(await namesAfter(opened.clips), ["walk"]);
+  assert.deepEqual(await namesAfter([tumbling()], { keepOwnClips: false }), ["tumble"]);
+});
+
 test("the command writes FBX, replaces only its own, and offers Z up", async (t) => {
   const folder = folderWith(t, {
     "walk.bvh": sampleWalkBvh(),

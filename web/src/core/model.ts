@@ -171,6 +171,8 @@ export interface Character extends RetargetTarget {
   faceMaterials?: Uint32Array | undefined;
   /** Of an FBX: its first bones as the file was saved, which may be in any pose. */
   savedPose?: Skeleton | undefined;
+  /** Of an FBX: its takes that are more than a pose. They are saved with it, as a glTF's animations are. */
+  ownClips?: Clip[] | undefined;
   /** A rig archive's own posing tables. Without them, posing follows from the bones. */
   posing?: Record<string, NdArray>;
 }

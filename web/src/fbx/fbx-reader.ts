@@ -25,11 +25,7 @@ export interface RawFbxScene {
 
 /** The function of bindings/fbx. */
 interface FbxApi extends BaseApi {
-  readFbx(
-    bytes: Uint8Array,
-    decode: (name: Uint8Array) => string | undefined,
-    withTakes: boolean,
-  ): RawFbxScene;
+  readFbx(bytes: Uint8Array, decode: (name: Uint8Array) => string | undefined): RawFbxScene;
 }
 
 export const fbx = /* @__PURE__ */ new Runtime<FbxApi>("the FBX reader", start);

@@ -7,15 +7,12 @@ import type { RawFbxTake } from "../core/raw-types.js";
 import { decodeText, strictDecoder } from "../core/text.js";
 import { readMaterials } from "../fbx/materials.js";
 import { fbx, init, type RawFbxScene } from "../fbx/fbx-reader.js";
+import { moves } from "./pick-clip.js";
 import type { CharacterFileOptions, Opened } from "./types.js";
 
 const MIXAMO_TAKE = "mixamo.com";
 
-function readScene(
-  bytes: Uint8Array,
-  encoding: string | undefined,
-  withTakes: boolean,
-): RawFbxScene {
+function readScene(bytes: Uint8Array, encoding: string | undefined): RawFbxScene {
   // Names are decoded one by one, so that a stray byte in some path does not refuse the file. Only
   // UTF-16, in which even the syntax is not ASCII, is decoded whole.
   const named = strictDecoder(encoding);
@@ -33,7 +30,7 @@ function readScene(
       return undefined;
     }
   };
-  return fbx.api.readFbx(file, decode, withTakes);
+  return fbx.api.readFbx(file, decode);
 }
 
 function parsedNotes(text: string): Notes | undefined {
@@ -70,11 +67,10 @@ function clipOf(
 export async function openFbx(
   bytes: Uint8Array,
   { readFile, boneMap, encoding }: CharacterFileOptions,
-  withClips: boolean,
   stem: string | undefined,
 ): Promise<Opened> {
   await init();
-  const scene = readScene(bytes, encoding, withClips);
+  const scene = readScene(bytes, encoding);
   const { materials, warnings } = await readMaterials(bytes, scene, readFile, stem);
   const character = {
     ...fromRawCharacter(scene.character),
@@ -92,5 +88,11 @@ export async function openFbx(
       roles,
     ),
   );
-  return { format: "fbx", character, clips, warnings: [...scene.warnings, ...warnings] };
+  const ownClips = clips.filter(moves);
+  return {
+    format: "fbx",
+    character: { ...character, ownClips },
+    clips,
+    warnings: [...scene.warnings, ...warnings],
+  };
 }

@@ -58,7 +58,7 @@ export async function readContents(
   if (kind === "gltf") {
     opened = await (await import("./gltf.js")).openGltf(bytes, options, withClips, name);
   } else if (kind === "fbx") {
-    opened = await (await import("./fbx.js")).openFbx(bytes, options, withClips, name);
+    opened = await (await import("./fbx.js")).openFbx(bytes, options, name);
   } else if (
     kind === "rig archive" ||
     (withClips && (kind === "motion archive" || kind === "npz"))
@@ -106,7 +106,7 @@ export async function initFbx(source?: WasmSource, imageSource?: WasmSource): Pr
   if (imageSource !== undefined) await (await import("../fbx/image-decoder.js")).init(imageSource);
 }
 
-/** A file's character, if only its bones, without the time that reading its clips would take. */
+/** A file's character, if only its bones, without the time that reading a glTF's clips would take. */
 export async function openCharacter(
   file: FileContent,
   options: CharacterFileOptions = {},

@@ -15,7 +15,7 @@ export function clipsOf(contents: Contents): Clip[] {
   return Array.from(clips, (clip) => checkedClip(clip) && clipOf(clip));
 }
 
-const moves = ({ frameCount, frameTime }: Clip): boolean =>
+export const moves = ({ frameCount, frameTime }: Clip): boolean =>
   (frameCount - 1) * frameTime >= SHORTEST_MOTION_SECONDS;
 
 /** The clips that are more than a pose, or all if none is. */

@@ -11,6 +11,7 @@ import { skeletonGlb } from "../gltf/skeleton-glb.js";
 import { clipToVrma } from "../gltf/vrma.js";
 import { animatedCharacter } from "../gltf/write-character.js";
 import { describeClip, fitClip } from "./fit-clip.js";
+import { clipsOf } from "./pick-clip.js";
 import type { Saved, SaveOptions } from "./types.js";
 
 const vrmOf = (character: Character | undefined): GltfCharacter | undefined =>
@@ -71,7 +72,13 @@ async function saveOnCharacter(
   const own = (await ownIndices(character, clips)).map((index, at) =>
     fitted[at].source ? undefined : index,
   );
-  const added = fitted.filter((_, at) => own[at] === undefined);
+  const takes = clipsOf({ clips: keepOwnClips ? given.ownClips : [] }).filter(
+    (take) => !clips.some((clip) => clip.name === take.name && isSameMotion(clip, take)),
+  );
+  const added = [
+    ...takes.map((take) => fitClip(take, character, "none")),
+    ...fitted.filter((_, at) => own[at] === undefined),
+  ];
 
   const { json } = container;
   const animations = (json.animations ?? []).filter(

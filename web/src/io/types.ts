@@ -56,7 +56,7 @@ export interface Contents {
 export interface SaveOptions {
   /** With `feet` or `video`, a clip is retargeted even where it was made for the character. */
   cleanup?: Cleanup | undefined;
-  /** Whether a glTF character keeps the animations that are not among the clips. True by default. */
+  /** Whether a glTF or FBX character keeps the animations that are not among the clips. True by default. */
   keepOwnClips?: boolean | undefined;
   /** Writes an FBX with +Z up, as 3ds Max and Unreal have it. */
   zUp?: boolean | undefined;

@@ -44,5 +44,5 @@ export async function modelOf(report: Report, character: Character): Promise<Mod
   if (!target || isBody(target)) return target && { body: target.files };
   if (!isGltf(target) && !target.materials) return { plain: target };
   // The stage scales it to metres itself.
-  return { glb: await save({ character: { ...target, rootScale: 1 } }, "glb") };
+  return { glb: await save({ character: { ...target, rootScale: 1, ownClips: [] } }, "glb") };
 }
