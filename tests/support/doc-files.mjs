@@ -9,6 +9,9 @@ import { generatedSmplx } from "./generated-body.mjs";
 import { generatedCharacter, packGlb } from "./generated-character.mjs";
 import { Y_BOT } from "./rendering.mjs";
 
+await tools.init();
+const WALKING = await save(await open(tools.sampleWalkBvh()), "fbx");
+
 const FRAMES = 6;
 
 export function docFiles() {
@@ -47,6 +50,7 @@ export function docFiles() {
     "motion.npz": motion,
     "hero.glb": glb,
     "hero.fbx": fbx,
+    "Walking.fbx": WALKING,
     "y-bot.fbx": fbx,
     "SMPLX_NEUTRAL.npz": model,
     "smplx22/SMPLX_NEUTRAL.npz": model,
