@@ -3,14 +3,15 @@ import { readFileSync } from "node:fs";
 
 import * as marrow from "marrow-motion";
 import { planFromSkeleton, writeBodyPlan } from "marrow-motion/ik";
-import { sampleWalkBvh, writeBvh } from "marrow-motion/tools";
+import { open, save } from "marrow-motion/io";
+import { init, sampleWalkBvh, writeBvh } from "marrow-motion/tools";
 
 import { generatedSmplx } from "./generated-body.mjs";
 import { generatedCharacter, packGlb } from "./generated-character.mjs";
 import { Y_BOT } from "./rendering.mjs";
 
-await tools.init();
-const WALKING = await save(await open(tools.sampleWalkBvh()), "fbx");
+await init();
+const WALKING = await save(await open(sampleWalkBvh()), "fbx");
 
 const FRAMES = 6;
 
