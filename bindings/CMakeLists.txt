@@ -35,5 +35,7 @@ endforeach()
 
 # The drop-in embeds one file: the core, and what only CozyClay calls.
 target_link_libraries(studio PRIVATE core_bindings)
-# The player gives vertices out as the core does.
-target_sources(play_bindings PRIVATE core/skin.cpp)
+# Most of the player's code is the core's too, so an app that needs both loads one file.
+target_link_libraries(core PRIVATE play_bindings)
+# The player matches joints and gives vertices out as the core does.
+target_sources(play PRIVATE core/matching.cpp core/skin.cpp)

@@ -64,7 +64,14 @@ std::string read_string(Value text) { return std::string(as_text(InputFile(text)
 
 std::vector<std::string> read_strings(Value array) {
   std::vector<std::string> texts(length_of(array));
-  for (size_t i = 0; i < texts.size(); ++i) texts[i] = read_string(array.at(i));
+  if (texts.empty()) return texts;
+  // One crossing for all of them, unless some hold the separator.
+  const std::string all = read_string(Value(array.get().call<val>("join", val("\n"))));
+  const bool splits = static_cast<size_t>(std::ranges::count(all, '\n')) + 1 == texts.size();
+  for (size_t i = 0, start = 0; i < texts.size(); ++i) {
+    texts[i] = splits ? all.substr(start, all.find('\n', start) - start) : read_string(array.at(i));
+    start += texts[i].size() + 1;
+  }
   return texts;
 }
 
@@ -74,6 +81,11 @@ Value new_string(std::string_view text) {
 }
 
 Value new_strings(std::span<const std::string> texts) {
+  std::string all;
+  for (const std::string& text : texts) (all += text) += '\n';
+  if (!texts.empty() && static_cast<size_t>(std::ranges::count(all, '\n')) == texts.size())
+    return Value(
+        new_string(all).get().call<val>("split", val("\n"), static_cast<int>(texts.size())));
   const Value list = new_list();
   for (const std::string& text : texts) list.push(new_string(text));
   return list;

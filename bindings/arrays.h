@@ -28,6 +28,10 @@ struct Element<Quat> {
   using Scalar = double;
 };
 template <>
+struct Element<Box3> {
+  using Scalar = double;
+};
+template <>
 struct Element<simd::Matrix> {
   using Scalar = float;
 };

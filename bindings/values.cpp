@@ -139,7 +139,7 @@ SkinnedMesh read_mesh(Value mesh) {
 
 Bones read_bones(Value bones) {
   return {read_strings(bones["boneNames"]), read_array<int32_t>(bones["boneParents"]),
-          read_matrices(bones["restMatrices"])};
+          read_matrices(bones["restMatrices"]), read_array<Box3>(bones["boneBoxes"])};
 }
 
 Value skeleton_of_bones(Value value) {
@@ -213,6 +213,7 @@ Value new_character(const Character& character) {
   return new_object({{"boneNames", new_strings(character.bones.names)},
                      {"boneParents", new_array(character.bones.parents)},
                      {"restMatrices", new_matrices(character.bones.rest_locals)},
+                     {"boneBoxes", new_optional_array(character.bones.boxes)},
                      {"rootScale", character.root_scale},
                      {"bindInverses", new_matrices(character.bind_inverses)},
                      {"mesh", new_mesh(character.mesh)},

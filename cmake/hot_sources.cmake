@@ -12,6 +12,8 @@ set(hot_sources
   src/formats/bvh_plain_row.cpp
   src/formats/fbx_array.cpp
   src/formats/png.cpp
+  src/humanoid/chains.cpp
+  src/humanoid/names.cpp
   src/import/euler_channels.cpp
   src/limbs/aim.cpp
   src/limbs/two_bone_ik.cpp
@@ -19,12 +21,14 @@ set(hot_sources
   src/mannequin/loft.cpp
   src/mannequin/surface_net.cpp
   src/mesh/animated_mesh.cpp
+  src/mesh/bone_boxes.cpp
   src/mesh/exact_bounds.cpp
   src/mesh/morphs.cpp
   src/mesh/ray_caster.cpp
   src/mesh/skin.cpp
   src/mesh/triangulate.cpp
   src/model/clip.cpp
+  src/model/glitches.cpp
   src/model/kinematics.cpp
   src/model/pose.cpp
   src/model/skinned_mesh.cpp

@@ -1,16 +1,18 @@
+import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 
-import { readBvh } from "marrow-motion";
+import { analyseTarget, readBvh } from "marrow-motion";
 import { init, retargetToThree } from "marrow-motion/three";
 import { sampleWalkBvh } from "marrow-motion/tools";
 import { AnimationMixer, Vector3 } from "three";
 import { BVHLoader } from "three/addons/loaders/BVHLoader.js";
 import { retargetClip } from "three/addons/utils/SkeletonUtils.js";
 
-import { assertBelow } from "../../tests/support/assertions.mjs";
+import { assertBelow, seededRandom } from "../../tests/support/assertions.mjs";
 import { sharedPath } from "../../tests/support/environment.mjs";
 import { loadBot, meshesOf } from "../../tests/support/oracle.mjs";
-import { printRatio, race } from "./measure.mjs";
+import { randomRig } from "../../tests/support/random-rigs.mjs";
+import { printRatio, printRow, race } from "./measure.mjs";
 
 /** The peer's own limbs point elsewhere, so ours are checked against the source as it reads it. */
 function checkAgainstSource(text, bot) {
@@ -31,6 +33,24 @@ function checkAgainstSource(text, bot) {
   assertBelow(wanted.angleTo(made), 0.01);
 }
 
+/** The slowest of several rigs, named or not, each filled up with copies of its own bones. */
+function timeDetection() {
+  const times = Array.from({ length: 12 }, (_, seed) => {
+    const { character, roles } = randomRig(seededRandom(seed * 977), 700);
+    assert.equal(analyseTarget(character).humanoid.boneMap.leftLowerArm, roles.leftLowerArm);
+    return race([() => analyseTarget(character)], 3)[0];
+  });
+  const worst = Math.max(...times);
+  printRow(
+    "Find the roles of 700 bones",
+    "",
+    "",
+    `${worst.toPrecision(3)} ms`,
+    "",
+    `under 10 ms${worst < 10 ? "" : " MISSED"}`,
+  );
+}
+
 export async function run() {
   await init();
   const path = sharedPath("bvh", "sam3d_cozyclay.bvh");
@@ -47,4 +67,5 @@ export async function run() {
   };
   const times = race([peer, () => retargetToThree(readBvh(text), bot)]);
   printRatio("Read a BVH and retarget it onto Y Bot", "`BVHLoader`, `retargetClip`", ...times, 10);
+  timeDetection();
 }

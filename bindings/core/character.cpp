@@ -98,7 +98,6 @@ Value primitives(Value value) {
 EMSCRIPTEN_BINDINGS(character) {
   expose<bind_pose>("bindPose");
   expose<skeleton_matrices>("restMatrices");
-  expose<skeleton_of_bones>("skeletonOfBones");
   expose<assemble>("assembleCharacter");
   expose<primitives>("splitPrimitives");
 }

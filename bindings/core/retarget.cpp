@@ -61,10 +61,14 @@ Value new_search(const HumanoidSearch& search, const Warnings& warnings) {
       {{"missingRoles", new_strings(search.missing_roles)}, {"warnings", new_warnings(warnings)}});
   if (!search.body) return result;
   std::array<int32_t, kRoles> roles{};
-  for (size_t role = 0; role < kRoles; ++role) roles[role] = search.body->role(role);
+  for (size_t role = 0; role < kRoles; ++role)
+    roles[role] = search.is_stand_in(search.body->role(role)) ? kNoJoint : search.body->role(role);
   result.set("body", new_object({{"roles", new_array(roles)},
                                  {"spine", new_array(search.body->spine)},
-                                 {"neck", new_array(search.body->neck)}}));
+                                 {"neck", new_array(search.body->neck)},
+                                 {"person", search.certainty.person},
+                                 {"confidences", new_array(search.certainty.roles)},
+                                 {"reasons", new_array(search.certainty.reasons)}}));
   return result;
 }
 
@@ -125,6 +129,7 @@ Value retarget_clip(Value clip_value, Value hints, Value target_value, int clean
   const Value result = new_result(made.conversion.stance, made.conversion.report, analysis);
   result.set("clip", new_clip(made.conversion.clip));
   result.set("space", new_hints(made.space));
+  result.set("warnings", new_warnings(made.warnings));
   result.set("bones", new_array(made.bones));
   result.set("target", new_search(target.humanoid, target.warnings));
   return result;

@@ -59,7 +59,6 @@ Value turn_eye(Value bones, int32_t eye, Value gaze, Value ranges, bool faces_mi
 EMSCRIPTEN_BINDINGS(tracks) {
   expose<split_clip>("splitClip");
   expose<bake>("bakeClip");
-  expose<match_clip>("matchJoints");
   expose<gaze_of>("gazeFromRotations");
   expose<gaze_rotations>("rotationsFromGaze");
   expose<gaze_weights>("gazeWeights");

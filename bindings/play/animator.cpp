@@ -152,8 +152,6 @@ EMSCRIPTEN_BINDINGS(animator) {
   expose<layer_setting>("layerSetting");
   expose<set_layer_setting>("setLayerSetting");
   expose<create_animator>("createAnimator");
-  expose<skeleton_of_bones>("skeletonOfBones");
-  expose<match_clip>("matchJoints");
   expose<pose_view>("poseView");
   expose<changes_view>("changesView");
   expose<update>("update");

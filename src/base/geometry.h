@@ -12,6 +12,7 @@ using Vec3 = Eigen::Vector3d;
 using Quat = Eigen::Quaterniond;  // stored as x, y, z, w
 using Mat3 = Eigen::Matrix3d;
 using Affine = Eigen::AffineCompact3d;
+using Box3 = Eigen::AlignedBox3d;
 
 constexpr double kRadiansPerDegree = std::numbers::pi / 180;
 

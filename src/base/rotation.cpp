@@ -112,6 +112,21 @@ Quat rotation_about(const Vec3& unit_axis, double degrees) {
   return Quat(Eigen::AngleAxisd(degrees * kRadiansPerDegree, unit_axis));
 }
 
+Vec3 nearest_axis(const Vec3& direction) {
+  int axis = 0;
+  for (int other = 1; other < 3; ++other) {
+    if (std::abs(direction[other]) > std::abs(direction[axis])) axis = other;
+  }
+  return Vec3::Unit(axis) * (direction[axis] < 0 ? -1 : 1);
+}
+
+Quat frame_from(const Vec3& y, const Vec3& x) {
+  const Quat upright = rotation_between(Vec3::UnitY(), y);
+  const Vec3 seen = rotate(upright.conjugate(), x);
+  return multiply(
+      upright, rotation_about(Vec3::UnitY(), std::atan2(-seen.z(), seen.x()) / kRadiansPerDegree));
+}
+
 bool is_rotation(const float* rows, double tolerance) {
   const Mat3 m = load_mat3(rows);
   const auto is_identity = [&](const Mat3& product) {

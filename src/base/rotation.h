@@ -34,6 +34,12 @@ Quat rotation_between(const Vec3& from, const Vec3& to);
 
 Quat rotation_about(const Vec3& unit_axis, double degrees);
 
+/// The frame with that Y, and X as near to `x` as can be.
+Quat frame_from(const Vec3& y, const Vec3& x);
+
+/// The signed coordinate axis nearest to a direction.
+Vec3 nearest_axis(const Vec3& direction);
+
 /// Whether nine numbers are an orthonormal matrix with determinant 1.
 bool is_rotation(const float* rows, double tolerance);
 

@@ -28,6 +28,7 @@ std::vector<uint32_t> keep_bones(const Character& from, Character& to) {
     to.bones.names.push_back(sanitised(from.bones.names[b]));
     to.bones.parents.push_back(parent == kNoJoint ? kNoJoint : index_of[parent]);
     to.bones.rest_locals.push_back(from.bones.rest_locals[b]);
+    if (!from.bones.boxes.empty()) to.bones.boxes.push_back(from.bones.boxes[b]);
     to.bind_inverses.push_back(from.bind_inverses[b]);
   }
   return index_of;

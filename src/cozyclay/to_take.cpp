@@ -7,6 +7,7 @@
 #include "cozyclay/transfer_preset.h"
 #include "edit/retime.h"
 #include "import/euler_channels.h"
+#include "model/glitches.h"
 #include "retarget/anatomical_plan.h"
 
 namespace marrow {
@@ -20,7 +21,8 @@ constexpr double kWholeRateTolerance = 2e-4;
 bool suits_studio_preset(const Clip& clip, const ClipAnalysis& analysis, const SourceHints& hints) {
   return hints.roles.empty() && analysis.frames.rest_pose == RestPose::kT &&
          analysis.up == Vec3::UnitY() && analysis.rest_up == Vec3::UnitY() &&
-         analysis.facing == Vec3::UnitZ() && has_studio_names(clip.skeleton);
+         analysis.facing == Vec3::UnitZ() && has_studio_names(clip.skeleton) &&
+         find_glitches(clip).empty();
 }
 
 TakeConversion finish(const Clip& clip, const TransferPlan& plan, Cleanup cleanup, double fps,
@@ -39,7 +41,7 @@ TakeConversion clip_to_take(const Clip& clip, Cleanup cleanup, const SourceHints
   ClipAnalysis analysis = analyse(clip, hints);
   const TransferPlan plan = cleanup == Cleanup::kVideo && suits_studio_preset(clip, analysis, hints)
                                 ? studio_plan(clip.skeleton)
-                                : anatomical_plan(analysis, cskel27_target());
+                                : anatomical_plan(analysis, cskel27_target(), cleanup);
   const double rate = 1 / clip.frame_time;
   const double fps = std::clamp(std::round(rate), 1.0, limits::kTakeFps);
   const size_t resampled_frames = retimed_frame_count(clip.frame_count, fps / rate);
@@ -55,6 +57,7 @@ TakeConversion clip_to_take(const Clip& clip, Cleanup cleanup, const SourceHints
   TakeConversion result = keeps_frames ? finish(clip, plan, cleanup, fps, unit)
                                        : finish(retime(clip, fps), plan, cleanup, fps, unit);
   result.warnings = analysis.warnings;
+  warn_of_uneven_floor(analysis, cleanup, result.warnings);
   result.source = std::move(analysis);
   if (keeps_frames) return result;
   result.warnings.push_back(

@@ -16,6 +16,7 @@ class HierarchyReader {
 
   void read() {
     for (;;) {
+      if (lacks_motion_line()) return;
       const std::string_view word = next_word();
       const auto is = [&](std::string_view keyword) { return equals_ignoring_case(word, keyword); };
       if (is("root") || is("joint")) {
@@ -43,6 +44,18 @@ class HierarchyReader {
   }
 
  private:
+  bool lacks_motion_line() {
+    constexpr std::string_view kFrames = "frames";
+    if (!open_.empty() || file_.skeleton.size() == 0 || !skip_comments(scanner_) ||
+        !equals_ignoring_case(scanner_.rest().substr(0, kFrames.size()), kFrames)) {
+      return false;
+    }
+    file_.warnings.push_back(
+        {"missing-motion-line",
+         join({"line ", scanner_.line(), ": the word MOTION is missing before the frames."})});
+    return true;
+  }
+
   struct OpenJoint {
     int32_t index;
     bool has_offset = false;

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/rotation.h"
+#include "base/statistics.h"
 #include "humanoid/limbs.h"
 
 namespace marrow {
@@ -15,6 +16,9 @@ using Poses = std::span<const Pose>;
 // Below 20 degrees a bend's plane is mostly the modeller's slack.
 constexpr double kClearBendCosine = 0.94;
 constexpr double kAxisAlignedCosine = 0.8;
+// A rest pose within 12 degrees of upright, and 3 of square, was meant to be so.
+constexpr double kUprightCosine = 0.978;
+constexpr double kSquareCosine = 0.9986;
 // A foot that drops more steeply than 60 degrees at rest is not standing.
 constexpr double kMaxFootDropSine = 0.87;
 // From ankle to ball, as a share of the shin, for a foot that ends in nothing.
@@ -22,32 +26,27 @@ constexpr double kUsualFootLength = 0.3;
 constexpr double kFlatBand = 0.03;  // of the shin
 constexpr double kSteepestBallSine = 0.62;
 constexpr double kSplayedLegSine = 0.22;
+// A foot that rests level with its ankle, and stands with a drop between these, has its ankle drawn
+// at the sole's height and tracked at its own.
+constexpr double kLevelFootSine = 0.12;
+constexpr double kLeastStandingDropSine = 0.17;
 
-/// Exporters lay rest poses and bones along the axes, so a frame near them is taken to be on them.
-Quat snapped(const Quat& frame) {
+/// Exporters lay rest poses and bones along the axes, so a frame this near them is taken to be on
+/// them.
+Quat snapped(const Quat& frame, double tilt_cosine, double yaw_cosine) {
   const Vec3 x = rotate(frame, Vec3::UnitX());
   const Vec3 y = rotate(frame, Vec3::UnitY());
-  if (y.dot(nearest_axis(y)) < kAxisAlignedCosine) return frame;
+  if (y.dot(nearest_axis(y)) < tilt_cosine) return frame;
   const Vec3 level_x = across(x, nearest_axis(y));
-  const bool square = unit(level_x).dot(nearest_axis(level_x)) > kAxisAlignedCosine;
+  const bool square = unit(level_x).dot(nearest_axis(level_x)) > yaw_cosine;
   return frame_from(nearest_axis(y), square ? nearest_axis(level_x) : x);
 }
 
-RestPose classify_rest(const Humanoid& body, const Pose& rest) {
-  const Vec3 up = unit(torso_vector(body, rest));
-  const Vec3 left = unit(hip_line(body, rest));
-  bool stands = std::abs(up.dot(left)) < 0.3 && left.dot(unit(shoulder_line(body, rest))) > 0.85;
-  double droop = 0;
-  for (size_t s = 0; s < 2; ++s) {
-    const BodySide& side = body.sides[s];
-    const Vec3 arm = unit(rest.from_to(side.upper_arm, side.lower_arm));
-    stands = stands && up.dot(unit(rest.from_to(side.upper_leg, side.foot))) < -0.75 &&
-             arm.dot(left) * (s == 0 ? 1 : -1) > -0.3 && arm.dot(up) < 0.6;
-    droop -= arm.dot(up) / 2;
-  }
-  if (!stands) return RestPose::kDegenerate;
-  if (droop < 0.3) return RestPose::kT;
-  return droop < 0.93 ? RestPose::kA : RestPose::kArmsDown;
+/// A torso may lean on upright legs, so the whole body says whether the pose is tilted.
+Quat rest_frame(const Humanoid& body, const Pose& rest) {
+  Vec3 up = torso_vector(body, rest);
+  for (const BodySide& side : body.sides) up += rest.from_to(side.foot, side.upper_leg) / 2;
+  return snapped(frame_from(up, hip_line(body, rest)), kUprightCosine, kSquareCosine);
 }
 
 class BodyMeasurer {
@@ -59,8 +58,8 @@ class BodyMeasurer {
     frames_.anatomical.resize(figure.joint_count(), Quat::Identity());
     // A rest pose that is no body's says nothing, and the motion's mean stands in for it.
     neutral_ = has_rest() ? Poses(&figure.rest(), 1) : figure.samples();
-    frames_.rest_body =
-        snapped(frame_from(torso_vector(body, figure.rest()), hip_line(body, figure.rest())));
+    frames_.rest_body = rest_frame(body, figure.rest());
+    frames_.rest_axes = snapped(frames_.rest_body, kAxisAlignedCosine, 0);
   }
 
   BodyFrames measure() && {
@@ -78,26 +77,13 @@ class BodyMeasurer {
                              figure_.distance(side.lower_leg, side.foot)) /
                             2;
     }
-    frames_.on_all_fours = is_on_all_fours(figure_.rest()) ||
-                           (!has_rest() && mean_over(neutral_, [&](const Pose& pose) {
-                                             return is_on_all_fours(pose) ? 1.0 : 0.0;
-                                           }) > 0.9);
+    if (has_rest()) square_hips();
+    for (size_t s = 0; s < 2; ++s) add_collar(body_.sides[s], frames_.collars[s]);
     return std::move(frames_);
   }
 
  private:
   [[nodiscard]] bool has_rest() const { return frames_.rest_pose != RestPose::kDegenerate; }
-
-  /// Arms and legs run the same way, well off the spine's line.
-  [[nodiscard]] bool is_on_all_fours(const Pose& pose) const {
-    const Vec3 up = unit(torso_vector(body_, pose));
-    return std::ranges::all_of(body_.sides, [&](const BodySide& side) {
-      const Vec3 leg = unit(pose.from_to(side.upper_leg, side.foot));
-      const Vec3 arm = unit(pose.from_to(side.upper_arm, side.hand));
-      return std::abs(leg.dot(up)) < 0.65 && leg.dot(arm) > 0.7 &&
-             std::abs(leg.dot(unit(hip_line(body_, pose)))) < 0.7;
-    });
-  }
 
   /// An axis of the torso's frame, as `joint` sees it in the neutral pose.
   [[nodiscard]] Vec3 torso_axis(int32_t joint, int axis) const {
@@ -123,7 +109,37 @@ class BodyMeasurer {
   void add_torso_joint(int32_t joint, bool snaps = true) {
     if (joint == kNoJoint) return;
     const Quat frame = frame_from(torso_axis(joint, 1), torso_axis(joint, 0));
-    frames_.anatomical[joint] = has_rest() || !snaps ? frame : snapped(frame);
+    frames_.anatomical[joint] =
+        has_rest() || !snaps ? frame : snapped(frame, kAxisAlignedCosine, kAxisAlignedCosine);
+  }
+
+  /// The pelvis is aimed by the line between the hip joints, as a limb is by its bone.
+  void square_hips() {
+    const auto& [left, right] = body_.sides;
+    Quat& frame = frames_.anatomical[body_.hips];
+    const Vec3 line = offset(body_.hips, right.upper_leg, left.upper_leg);
+    frame = multiply(rotation_between(rotate(frame, Vec3::UnitX()), line), frame);
+  }
+
+  /// As at rest, but with the bones as the motion has them: position channels may not match OFFSET.
+  [[nodiscard]] Vec3 played_offset(int32_t joint, int32_t to) const {
+    if (!has_rest() || !figure_.contains(joint, to)) return offset(joint, joint, to);
+    Vec3 sum = Vec3::Zero();
+    for (; to != joint; to = figure_.parent(to)) {
+      const int32_t above = figure_.parent(to);
+      const Vec3 bone = mean_in_frame(figure_.samples(), above,
+                                      [&](const Pose& pose) { return pose.from_to(above, to); });
+      sum += rotate(figure_.rest().rotations[above], bone);
+    }
+    return rotate(figure_.rest().rotations[joint].conjugate(), sum);
+  }
+
+  void add_collar(const BodySide& side, CollarShape& shape) const {
+    const auto in_frame = [&](int32_t joint, int32_t to) {
+      return rotate(frames_.anatomical[joint].conjugate(), played_offset(joint, to));
+    };
+    shape.shoulder = in_frame(body_.chest(), side.upper_arm);
+    if (side.shoulder != kNoJoint) shape.bone = in_frame(side.shoulder, side.upper_arm);
   }
 
   void add_limb(int32_t upper, int32_t lower, int32_t end, bool is_arm) {
@@ -202,18 +218,42 @@ class BodyMeasurer {
     return sum / std::max(count, 1.0);
   }
 
+  [[nodiscard]] Vec3 usual_up() const {
+    Vec3 up = Vec3::Zero();
+    for (const Pose& pose : figure_.samples()) up += torso_vector(body_, pose);
+    return nearest_axis(up);
+  }
+
   /// Up as the foot sees it when its ankle is lowest, which is when it lies flat.
   [[nodiscard]] Vec3 flat_up(int32_t foot) const {
     const Poses poses = figure_.samples();
-    Vec3 up = Vec3::Zero();
-    for (const Pose& pose : poses) up += torso_vector(body_, pose);
-    up = nearest_axis(up);
+    const Vec3 up = usual_up();
     double lowest = std::numeric_limits<double>::infinity();
     for (const Pose& pose : poses) lowest = std::min(lowest, pose.positions[foot].dot(up));
     const double band = kFlatBand * figure_.distance(body_.sides[0].lower_leg, body_.sides[0].foot);
     return unit(mean_in_frame(poses, foot, [&](const Pose& pose) -> Vec3 {
       return up * std::max(0.0, lowest + band - pose.positions[foot].dot(up));
     }));
+  }
+
+  /// `up`, turned so that the foot's `line` drops by that sine, or by as much as a foot's can.
+  static Vec3 pitched(const Vec3& up, const Vec3& line, double drop) {
+    drop = std::clamp(drop, 0.0, kSteepestBallSine);
+    return unit(unit(across(up, line)) * std::sqrt(1 - drop * drop) - line * drop);
+  }
+
+  /// The sine by which a foot's line usually drops while it bears an upright body.
+  [[nodiscard]] double standing_drop(const BodySide& side, const Vec3& toward_ball) const {
+    const Vec3 up = usual_up();
+    const int32_t other = body_.sides[&side == body_.sides.data() ? 1 : 0].foot;
+    const double shin = figure_.distance(side.lower_leg, side.foot);
+    std::vector<double> drops;
+    for (const Pose& pose : figure_.samples()) {
+      const bool bears = pose.from_to(other, side.foot).dot(up) < 3 * kFlatBand * shin &&
+                         pose.from_to(side.foot, side.upper_leg).dot(up) > 1.3 * shin;
+      if (bears) drops.push_back(-rotate(pose.rotations[side.foot], unit(toward_ball)).dot(up));
+    }
+    return drops.size() * 4 < figure_.samples().size() ? 0 : median(drops);
   }
 
   void add_foot(const BodySide& side, Vec3& ball) {
@@ -228,10 +268,12 @@ class BodyMeasurer {
     const bool is_steep = -unit(toward_ball).dot(up) > kMaxFootDropSine;
     if (!has_rest() || (is_steep && flat_up(foot).dot(up) < kAxisAlignedCosine)) {
       // In case the foot never lies flat, its ball is kept to a drop that feet really have.
-      const Vec3 line = unit(toward_ball);
       up = flat_up(foot);
-      const double drop = std::clamp(-up.dot(line), 0.0, kSteepestBallSine);
-      up = unit(unit(across(up, line)) * std::sqrt(1 - drop * drop) - line * drop);
+      up = pitched(up, unit(toward_ball), -up.dot(unit(toward_ball)));
+    }
+    if (has_rest() && subject_ == Subject::kMotion && -unit(toward_ball).dot(up) < kLevelFootSine) {
+      const double drop = standing_drop(side, toward_ball);
+      if (drop > kLeastStandingDropSine) up = pitched(up, unit(toward_ball), drop);
     }
     const Vec3 usual_left = has_rest() ? left : unit(part_axis(foot, side.lower_leg, 0));
     Vec3 toe_left = cross(up, unit(toward_ball));
@@ -246,7 +288,7 @@ class BodyMeasurer {
     ball = rotate(frames_.anatomical[foot].conjugate(), toward_ball);
     if (side.toes == kNoJoint) {
       const double usual = kUsualFootLength * figure_.distance(side.lower_leg, foot);
-      if (ball.z() < usual / 3) ball.z() = usual;
+      if (ball.z() < usual / 3 && !figure_.is_stand_in(foot)) ball.z() = usual;
       return;
     }
     frames_.anatomical[side.toes] =
@@ -262,19 +304,25 @@ class BodyMeasurer {
 
 }  // namespace
 
-Vec3 nearest_axis(const Vec3& direction) {
-  int axis = 0;
-  for (int other = 1; other < 3; ++other) {
-    if (std::abs(direction[other]) > std::abs(direction[axis])) axis = other;
+RestPose classify_rest(const Humanoid& body, const Pose& rest) {
+  const Vec3 up = unit(torso_vector(body, rest));
+  const Vec3 left = unit(hip_line(body, rest));
+  bool stands = std::abs(up.dot(left)) < 0.3 && left.dot(unit(shoulder_line(body, rest))) > 0.85;
+  double droop = 0;
+  for (size_t s = 0; s < 2; ++s) {
+    const BodySide& side = body.sides[s];
+    const Vec3 arm = unit(rest.from_to(side.upper_arm, side.lower_arm));
+    stands = stands && up.dot(unit(rest.from_to(side.upper_leg, side.foot))) < -0.75 &&
+             arm.dot(left) * (s == 0 ? 1 : -1) > -0.3 && arm.dot(up) < 0.6;
+    droop -= arm.dot(up) / 2;
   }
-  return Vec3::Unit(axis) * (direction[axis] < 0 ? -1 : 1);
+  if (!stands) return RestPose::kDegenerate;
+  if (droop < 0.3) return RestPose::kT;
+  return droop < 0.93 ? RestPose::kA : RestPose::kArmsDown;
 }
 
-Quat frame_from(const Vec3& y, const Vec3& x) {
-  const Quat upright = rotation_between(Vec3::UnitY(), y);
-  const Vec3 seen = rotate(upright.conjugate(), x);
-  return multiply(
-      upright, rotation_about(Vec3::UnitY(), std::atan2(-seen.z(), seen.x()) / kRadiansPerDegree));
+double ankle_rise(const BodyFrames& frames) {
+  return std::max(0.0, -(frames.balls[0].y() + frames.balls[1].y()) / 2);
 }
 
 BodyFrames measure_body(const Figure& figure, const Humanoid& body, Subject subject) {

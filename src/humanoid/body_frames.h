@@ -11,6 +11,14 @@ namespace marrow {
 
 enum class RestPose : uint8_t { kT, kA, kArmsDown, kDegenerate };
 
+RestPose classify_rest(const Humanoid& body, const Pose& rest);
+
+/// Where an arm starts in the neutral pose.
+struct CollarShape {
+  Vec3 shoulder = Vec3::Zero();  // from the chest, in its frame
+  Vec3 bone = Vec3::Zero();      // from the collar, in its frame; zero without one
+};
+
 /// Each part's anatomical frame, which means the same on every body whatever its rest pose.
 ///
 /// For the torso, head, shoulders and feet, X is left, Y up and Z forward. For a limb or a finger,
@@ -18,12 +26,16 @@ enum class RestPose : uint8_t { kT, kA, kArmsDown, kDegenerate };
 struct BodyFrames {
   RestPose rest_pose = RestPose::kDegenerate;
   Quat rest_body = Quat::Identity();  // the torso's frame at rest, when the rest pose is a body's
+  Quat rest_axes = Quat::Identity();  // the same, turned onto the nearest axes
   std::vector<Quat> anatomical;       // a joint's world rotation times this is its part's frame
   std::array<Vec3, 2> balls;  // from each ankle to the ball of its foot, in the foot's frame
   double leg_length = 0;
-  bool on_all_fours = false;
+  std::array<CollarShape, 2> collars;
   bool limbs_are_rolled = false;  // onto their hinges, so that they need no more
 };
+
+/// How far an ankle is above the ball of its flat foot.
+double ankle_rise(const BodyFrames& frames);
 
 /// The first joints of the middle, index and little fingers, which give a hand its frame.
 using Knuckles = std::array<int32_t, 3>;
@@ -40,11 +52,5 @@ enum class Subject : uint8_t {
 };
 
 BodyFrames measure_body(const Figure& figure, const Humanoid& body, Subject subject);
-
-/// The frame with that Y, and X as near to `x` as can be.
-Quat frame_from(const Vec3& y, const Vec3& x);
-
-/// The signed coordinate axis nearest to a direction.
-Vec3 nearest_axis(const Vec3& direction);
 
 }  // namespace marrow

@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "base/rotation.h"
-#include "humanoid/floor.h"
-#include "humanoid/limbs.h"
+#include "humanoid/units.h"
+#include "humanoid/up_axis.h"
+#include "model/glitches.h"
 
 namespace marrow {
 namespace {
 
 constexpr size_t kPoseSamples = 20;
-constexpr double kUsualLegMetres = 0.83;
 // A scene whose legs are outside these is not in metres.
 constexpr double kShortestLegMetres = 0.1;
 constexpr double kLongestLegMetres = 2.5;
@@ -35,54 +35,76 @@ Figure figure_of(const Clip& clip) {
   return {skeleton, std::move(rest), std::move(samples)};
 }
 
-/// The unit that makes `length` nearest to `usual_metres`. Centimetres win wherever plausible.
-double guess_unit(double length, double usual_metres, std::span<const double> units) {
-  const auto misfit = [&](double unit) {
-    const double ratio = length * unit / usual_metres;
-    return std::max(ratio, 1 / ratio) / (unit == 0.01 ? 1.5 : 1);
-  };
-  return std::ranges::min(units, {}, misfit);
-}
-
-double lowest_along(const Figure& figure, const Humanoid* body, const Pose& pose, const Vec3& up) {
-  double lowest = std::numeric_limits<double>::infinity();
-  for (int32_t j = 0; j < figure.joint_count(); ++j) {
-    // A root above the hips stays on zero whichever way is up.
-    if (body == nullptr || figure.contains(body->hips, j))
-      lowest = std::min(lowest, pose.positions[j].dot(up));
-  }
-  return lowest;
-}
-
-/// Bodies mostly stand along the up axis, and touch zero on it even when they lie down.
-Vec3 detect_up(const Figure& figure, const Humanoid* body, double size, const Vec3& expected) {
-  Vec3 best = expected;
-  double best_score = -1;
-  for (int i = 0; i < 6; ++i) {
-    const Vec3 axis = Vec3::Unit(i % 3) * (i < 3 ? 1 : -1);
-    double score = mean_over(figure.samples(), [&](const Pose& pose) {
-      const double lowest = lowest_along(figure, body, pose, axis) / size;
-      const double touches = lowest > -0.08 && lowest < 0.2 ? 1.1 : 0;
-      if (body == nullptr) return touches;
-      Vec3 height = torso_vector(*body, pose);
-      for (const BodySide& side : body->sides)
-        height += pose.from_to(side.foot, side.upper_leg) / 2;
-      return touches + unit(height).dot(axis);
-    });
-    score += (axis == expected ? 0.3 : 0) - (i == 1 || i == 2 ? 0 : 0.75);
-    if (score <= best_score) continue;
-    best = axis;
-    best_score = score;
-  }
-  return best;
-}
-
 double extent_of(const Pose& pose) {
   double furthest = 0;
   for (const Vec3& position : pose.positions) {
     furthest = std::max(furthest, (position - pose.positions[0]).norm());
   }
   return furthest;
+}
+
+std::string axis_name(const Vec3& axis) {
+  return {axis.sum() < 0 ? '-' : '+', static_cast<char>('X' + std::abs(axis.y() + 2 * axis.z()))};
+}
+
+/// Sets the axes that are not given. `found` is the up axis, were it not given.
+void settle_axes(const SourceHints& hints, const Vec3& found, ClipAnalysis& result) {
+  const bool has_rest = result.frames.rest_pose != RestPose::kDegenerate;
+  result.up = hints.up.value_or(found);
+  if (!has_rest) result.rest_up = result.up;
+  if (!hints.up && result.up != result.rest_up) {
+    result.warnings.push_back(
+        {"up-axis-changed", join({"it rests with ", axis_name(result.rest_up),
+                                  " up, but its feet stand with ", axis_name(result.up),
+                                  " up, which was believed. If it is lying down, give --up-axis ",
+                                  axis_name(result.rest_up), "."})});
+  }
+  // Without a rest pose to go by, the axes turn the shortest way, as exporters turn them.
+  const Quat usual = rotation_between(Vec3::UnitY(), result.up);
+  const Quat frame = has_rest && result.rest_up == result.up ? result.frames.rest_axes : usual;
+  result.facing = hints.facing.value_or(nearest_axis(rotate(frame, Vec3::UnitZ())));
+  if (result.facing.dot(result.up) != 0) {
+    fail("bad-argument", {"the facing axis must lie across the up axis."});
+  }
+}
+
+/// `clip` has every joint of the body.
+void measure_space(const Clip& clip, const Figure& figure, const Humanoid& body,
+                   const SourceHints& hints, ClipAnalysis& result) {
+  const BodyFrames& frames = result.frames = measure_body(figure, body, hints.subject);
+  if (frames.rest_pose != RestPose::kDegenerate)
+    result.rest_up = nearest_axis(rotate(frames.rest_axes, Vec3::UnitY()));
+  const Footing footing(clip, body, frames);
+  const bool is_person = !result.humanoid.certainty.is_on_all_fours;
+  settle_axes(hints,
+              is_person ? up_axis_of_body(footing, result.rest_up)
+                        : up_axis_of_shape(figure, frames.leg_length),
+              result);
+  result.metres_per_unit = hints.metres_per_unit ? *hints.metres_per_unit
+                           : is_person
+                               ? units_of_person(clip, body, frames, result.up, result.warnings)
+                               : units_of_shape(frames.leg_length);
+  result.floor_height = hints.floor_height ? *hints.floor_height : detect_floor(footing, result.up);
+  result.uneven_floor = detect_uneven_floor(footing, result.up);
+}
+
+ClipAnalysis analyse_sound(const Clip& clip, const SourceHints& hints) {
+  Figure figure = figure_of(clip);
+  ClipAnalysis result;
+  result.humanoid = detect_humanoid(figure, hints.roles, "motion", result.warnings);
+  const std::optional<Humanoid>& body = result.humanoid.body;
+  const std::vector<StandIn>& stand_ins = result.humanoid.stand_ins;
+  if (!body) {
+    const double size = extent_of(figure.rest());
+    settle_axes(hints, up_axis_of_shape(figure, size), result);
+    result.metres_per_unit = hints.metres_per_unit.value_or(units_of_shape(size));
+    result.floor_height = hints.floor_height.value_or(0);
+  } else if (stand_ins.empty()) {
+    measure_space(clip, figure, *body, hints, result);
+  } else {
+    measure_space(with_stand_ins(clip, stand_ins), figure, *body, hints, result);
+  }
+  return result;
 }
 
 }  // namespace
@@ -93,61 +115,52 @@ Affine ClipAnalysis::to_world(double scale) const {
   return compose({Vec3(0, -floor_height * scale, 0), turn(), Vec3::Constant(scale)});
 }
 
-double ankle_rise(const BodyFrames& frames) {
-  return std::max(0.0, -(frames.balls[0].y() + frames.balls[1].y()) / 2);
+Affine ClipAnalysis::to_level_world(double scale) const {
+  if (!uneven_floor || !uneven_floor->normal) return to_world(scale);
+  return compose({Vec3(0, -uneven_floor->height * scale, 0),
+                  multiply(turn(), rotation_between(*uneven_floor->normal, up)),
+                  Vec3::Constant(scale)});
 }
 
-void warn_if_on_all_fours(const BodyFrames& frames, const char* whose, Warnings& warnings) {
-  if (!frames.on_all_fours) return;
-  warnings.push_back({"not-upright", join({"the ", whose,
-                                           " stands on all fours, as an animal does, "
-                                           "so retargeting it as a person will look wrong."})});
+Clip with_stand_ins(const Clip& clip, std::span<const StandIn> stand_ins) {
+  Clip whole = clip;
+  for (const StandIn& each : stand_ins) {
+    whole.skeleton.names.emplace_back();
+    whole.skeleton.parents.push_back(each.parent);
+    whole.skeleton.offsets.push_back(each.offset);
+  }
+  const size_t joints = whole.skeleton.size();
+  whole.rotations.assign(clip.frame_count * joints, Quat::Identity());
+  for (size_t f = 0; f < clip.frame_count; ++f)
+    std::ranges::copy(clip.rotations_at(f), &whole.rotations[f * joints]);
+  return whole;
 }
 
 ClipAnalysis analyse(const Clip& clip, const SourceHints& hints) {
-  // Metres, centimetres, millimetres; then, for people only, decimetres, inches, feet and CMU's
-  // unit.
-  constexpr std::array kUnits{1.0, 0.01, 0.001, 0.1, 0.0254, 0.3048, 0.0254 / 0.45};
-  const Figure figure = figure_of(clip);
-  ClipAnalysis result;
-  result.humanoid = detect_humanoid(figure, hints.roles, result.warnings);
-  const Humanoid* body = result.humanoid.body ? &*result.humanoid.body : nullptr;
-  if (body != nullptr) result.frames = measure_body(figure, *body, hints.subject);
-  warn_if_on_all_fours(result.frames, "motion's skeleton", result.warnings);
-  const double size = body != nullptr ? result.frames.leg_length : extent_of(figure.rest());
-  const Humanoid* person = result.frames.on_all_fours ? nullptr : body;
-  result.metres_per_unit = hints.metres_per_unit.value_or(guess_unit(
-      size, kUsualLegMetres, std::span(kUnits).first(person != nullptr ? kUnits.size() : 3)));
-
-  const bool has_rest = result.frames.rest_pose != RestPose::kDegenerate;
-  if (has_rest) result.rest_up = nearest_axis(rotate(result.frames.rest_body, Vec3::UnitY()));
-  result.up = hints.up ? *hints.up : detect_up(figure, person, size, result.rest_up);
-  if (!has_rest) result.rest_up = result.up;
-  // Without a rest pose to go by, the axes turn the shortest way, as exporters turn them.
-  const Quat usual = rotation_between(Vec3::UnitY(), result.up);
-  const Quat body_frame = has_rest && result.rest_up == result.up ? result.frames.rest_body : usual;
-  result.facing = hints.facing.value_or(nearest_axis(rotate(body_frame, Vec3::UnitZ())));
-  if (result.facing.dot(result.up) != 0) {
-    fail("bad-argument", {"the facing axis must lie across the up axis."});
-  }
-  if (hints.floor_height) {
-    result.floor_height = *hints.floor_height;
-  } else if (body != nullptr) {
-    result.floor_height = detect_floor(clip, *body, result.frames, result.up);
-  }
+  const std::vector<size_t> glitches = find_glitches(clip);
+  if (glitches.empty()) return analyse_sound(clip, hints);
+  Clip bridged = clip;
+  bridge_frames(bridged, glitches);
+  ClipAnalysis result = analyse_sound(bridged, hints);
+  result.warnings.push_back(
+      {"glitch-frames",
+       join({"the body jumps out of its place or pose in ", describe_frames(glitches),
+             ". The other frames are not affected; --repair bridges it."})});
   return result;
 }
 
 SourceHints with_scene_space(const Clip& clip, SourceHints hints) {
-  const ClipAnalysis found =
-      analyse(clip, {.up = Vec3::UnitY(), .roles = hints.roles, .subject = hints.subject});
+  const ClipAnalysis found = analyse(
+      clip,
+      {.metres_per_unit = 1, .up = Vec3::UnitY(), .roles = hints.roles, .subject = hints.subject});
   const double leg = found.frames.leg_length;
   if (!found.humanoid.body || (leg > kShortestLegMetres && leg < kLongestLegMetres))
     hints.metres_per_unit = 1;
   if (found.rest_up != Vec3::UnitY()) return hints;
   hints.up = Vec3::UnitY();
   if (!found.humanoid.body || found.frames.rest_pose == RestPose::kDegenerate) return hints;
-  const double ankle = clip.skeleton.rest_worlds()[found.humanoid.body->sides[0].foot](1, 3);
+  const double ankle = with_stand_ins({clip.skeleton}, found.humanoid.stand_ins)
+                           .skeleton.rest_worlds()[found.humanoid.body->sides[0].foot](1, 3);
   const double ball = ankle - ankle_rise(found.frames);
   if (ball > kLowestBall * leg && ball < kHighestBall * leg &&
       found.floor_height > ball - kDeepestDip * leg) {

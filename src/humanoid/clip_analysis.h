@@ -4,6 +4,7 @@
 
 #include "humanoid/body_frames.h"
 #include "humanoid/detect.h"
+#include "humanoid/floor.h"
 #include "model/clip.h"
 
 namespace marrow {
@@ -27,12 +28,15 @@ struct ClipAnalysis {
   Vec3 rest_up = Vec3::UnitY();
   Vec3 facing = Vec3::UnitZ();  // of the rest pose: the axis that becomes +Z
   double floor_height = 0;      // along `up`, in the clip's units: that of a planted foot's ball
+  std::optional<UnevenFloor> uneven_floor;
   Warnings warnings;
 
   /// From the clip's axes to the world's.
   [[nodiscard]] Quat turn() const;
   /// To +Y up with the floor at zero, at `scale` for one of the clip's units.
   [[nodiscard]] Affine to_world(double scale) const;
+  /// The same, and upright where the whole scene was tilted.
+  [[nodiscard]] Affine to_level_world(double scale) const;
 };
 
 /// The clip must have the world's axes; see to_world_axes.
@@ -43,9 +47,7 @@ ClipAnalysis analyse(const Clip& clip, const SourceHints& hints);
 /// skeleton contradicts is left to detection.
 SourceHints with_scene_space(const Clip& clip, SourceHints hints);
 
-/// How far an ankle is above the ball of its flat foot.
-double ankle_rise(const BodyFrames& frames);
-
-void warn_if_on_all_fours(const BodyFrames& frames, const char* whose, Warnings& warnings);
+/// A copy with the stand-ins as its last joints.
+Clip with_stand_ins(const Clip& clip, std::span<const StandIn> stand_ins);
 
 }  // namespace marrow

@@ -11,51 +11,68 @@ namespace {
 // A share of its distance from its parent.
 constexpr double kAtOrigin = 0.01;
 
-[[gnu::always_inline]] inline uint32_t letter_bit(char c) {
-  return 1U << (static_cast<unsigned char>(c) % 32U);
-}
-
-void add_end_sites(const Skeleton& skeleton, Pose& pose) {
-  for (const EndSite& site : skeleton.end_sites) {
-    pose.rotations.push_back(Quat(pose.rotations[site.parent]));
-    pose.positions.push_back(pose.positions[site.parent] +
-                             rotate(pose.rotations.back(), site.offset));
-  }
+void add_node(Pose& pose, int32_t parent, const Vec3& offset) {
+  pose.rotations.push_back(Quat(pose.rotations[parent]));
+  pose.positions.push_back(pose.positions[parent] + rotate(pose.rotations.back(), offset));
 }
 
 }  // namespace
 
-Figure::Figure(const Skeleton& skeleton, Pose rest, std::vector<Pose> samples)
-    : joint_count_(static_cast<int32_t>(skeleton.size())),
-      names_(skeleton.names),
-      parents_(skeleton.parents),
+Figure::Figure(Skeleton skeleton, Pose rest, std::vector<Pose> samples, std::vector<Box3> boxes)
+    : skeleton_(std::move(skeleton)),
+      own_joints_(joint_count()),
+      names_(read_names(skeleton_.names)),
       rest_(std::move(rest)),
-      samples_(std::move(samples)) {
-  for (const EndSite& site : skeleton.end_sites) parents_.push_back(site.parent);
-  add_end_sites(skeleton, rest_);
-  for (Pose& pose : samples_) add_end_sites(skeleton, pose);
-  names_.resize(parents_.size());
-  for (std::string& name : names_) {
-    uint32_t letters = 0;
-    for (char& c : name) {
-      if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-      letters |= letter_bit(c);
-    }
-    letters_.push_back(letters);
+      samples_(std::move(samples)),
+      boxes_(std::move(boxes)) {
+  link_nodes();
+}
+
+void Figure::add_joints(std::span<const StandIn> stand_ins) {
+  if (stand_ins.empty()) return;
+  const auto extend = [&](Pose& pose) {
+    pose.rotations.resize(skeleton_.size());
+    pose.positions.resize(skeleton_.size());
+    for (const StandIn& each : stand_ins) add_node(pose, each.parent, each.offset);
+  };
+  extend(rest_);
+  for (Pose& pose : samples_) extend(pose);
+  for (const StandIn& each : stand_ins) skeleton_.parents.push_back(each.parent);
+  known_distances_ = {};
+  link_nodes();
+}
+
+void Figure::link_nodes() {
+  parents_ = skeleton_.parents;
+  for (const EndSite& site : skeleton_.end_sites) {
+    parents_.push_back(site.parent);
+    add_node(rest_, site.parent, site.offset);
+    for (Pose& pose : samples_) add_node(pose, site.parent, site.offset);
   }
-  children_.resize(parents_.size());
-  reach_.resize(parents_.size());
-  furthest_.resize(parents_.size(), kNoJoint);
+  names_.resize(parents_.size());
+  children_.assign(parents_.size(), {});
+  reach_.assign(parents_.size(), 0);
+  furthest_.assign(parents_.size(), kNoJoint);
+  is_idle_.assign(parents_.size(), knows_skin());
   for (auto node = static_cast<int32_t>(parents_.size()) - 1; node >= 0; --node) {
+    if (has_skin(node) || is_stand_in(node)) is_idle_[node] = false;
     const int32_t above = parents_[node];
     if (above == kNoJoint) continue;
+    if (!is_idle_[node]) is_idle_[above] = false;
     const double length = distance(above, node);
-    if (reach_[node] == 0 && rest_.positions[node].norm() < kAtOrigin * length) continue;
+    if (reach_[node] == 0 && rest_.positions[node].norm() < kAtOrigin * length &&
+        !is_stand_in(node)) {
+      continue;
+    }
     children_[above].push_back(node);
     if (length + reach_[node] < reach_[above]) continue;
     reach_[above] = length + reach_[node];
     furthest_[above] = node;
   }
+}
+
+Box3 Figure::box(int32_t joint) const {
+  return joint >= 0 && joint < std::ssize(boxes_) ? boxes_[joint] : Box3();
 }
 
 double Figure::distance(int32_t a, int32_t b) const {
@@ -80,11 +97,11 @@ bool Figure::contains(int32_t top, int32_t node) const {
 }
 
 int32_t Figure::common_ancestor(int32_t a, int32_t b) const {
-  while (a != b) {
+  while (a != b && a != kNoJoint && b != kNoJoint) {
     int32_t& later = a > b ? a : b;
     later = parents_[later];
   }
-  return a;
+  return std::min(a, b);
 }
 
 std::vector<int32_t> Figure::between(int32_t top, int32_t bottom) const {
@@ -92,25 +109,6 @@ std::vector<int32_t> Figure::between(int32_t top, int32_t bottom) const {
   for (int32_t node = parents_[bottom]; node > top; node = parents_[node]) path.push_back(node);
   std::ranges::reverse(path);
   return path;
-}
-
-bool Figure::named(int32_t node, std::string_view words) const {
-  const char* start = words.data();
-  const char* const end = start + words.size();
-  uint32_t letters = 0;
-  for (const char* at = start; at <= end; ++at) {
-    if (at < end && *at != ' ') {
-      letters |= letter_bit(*at);
-      continue;
-    }
-    // Most words have a letter that the name lacks, which saves searching for them.
-    if ((letters & ~letters_[node]) == 0 &&
-        names_[node].find(start, 0, at - start) != std::string::npos)
-      return true;
-    start = at + 1;
-    letters = 0;
-  }
-  return false;
 }
 
 double mean_over(std::span<const Pose> poses, FunctionRef<double(const Pose&)> measure) {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
-#include <string>
-#include <string_view>
+#include <optional>
 #include <vector>
 
 #include "base/function_ref.h"
+#include "humanoid/names.h"
 #include "model/skeleton.h"
 
 namespace marrow {
@@ -18,18 +18,43 @@ struct Pose {
   [[nodiscard]] Vec3 from_to(int32_t a, int32_t b) const { return positions[b] - positions[a]; }
 };
 
-/// A skeleton as evidence of a body: its tree, its names, and a few of its poses.
+/// A joint that is made up for one that a limb lacks. It rides on its parent.
+struct StandIn {
+  int32_t parent;
+  Vec3 offset;  // in the parent's frame, at the size of the world
+};
+
+/// A skeleton as evidence of a body: its tree, its names, its skin and a few of its poses.
 /// Its nodes are the joints, then the end sites.
 class Figure {
  public:
-  /// A character with no motion gives its rest pose as the one sample.
-  Figure(const Skeleton& skeleton, Pose rest, std::vector<Pose> samples);
+  /// A character with no motion gives its rest pose as the one sample. `boxes` hold the mesh that
+  /// each joint moves, in its frame and at the size of the world; there are none if that is
+  /// unknown.
+  Figure(Skeleton skeleton, Pose rest, std::vector<Pose> samples, std::vector<Box3> boxes = {});
 
-  [[nodiscard]] int32_t joint_count() const { return joint_count_; }
-  [[nodiscard]] bool is_joint(int32_t node) const { return node >= 0 && node < joint_count_; }
+  /// They become the last joints.
+  void add_joints(std::span<const StandIn> stand_ins);
+
+  [[nodiscard]] int32_t joint_count() const { return static_cast<int32_t>(skeleton_.size()); }
+  [[nodiscard]] bool is_joint(int32_t node) const { return node >= 0 && node < joint_count(); }
+  [[nodiscard]] bool is_stand_in(int32_t node) const {
+    return node >= own_joints_ && is_joint(node);
+  }
   [[nodiscard]] int32_t parent(int32_t node) const { return parents_[node]; }
   [[nodiscard]] const Pose& rest() const { return rest_; }
   [[nodiscard]] std::span<const Pose> samples() const { return samples_; }
+  [[nodiscard]] const JointName& name(int32_t node) const { return names_[node]; }
+
+  [[nodiscard]] bool knows_skin() const { return !boxes_.empty(); }
+  /// Empty unless it moves some of the mesh itself.
+  [[nodiscard]] Box3 box(int32_t joint) const;
+  [[nodiscard]] bool has_skin(int32_t joint) const {
+    return joint >= 0 && joint < std::ssize(boxes_) &&
+           boxes_[joint].min().data()[0] <= boxes_[joint].max().data()[0];
+  }
+  /// Whether it is known to move none of the mesh, even through the joints below it.
+  [[nodiscard]] bool is_idle(int32_t joint) const { return is_idle_[joint]; }
 
   /// Without markers that sit at the scene's origin, which belong to no body part.
   [[nodiscard]] const std::vector<int32_t>& children(int32_t node) const { return children_[node]; }
@@ -42,14 +67,10 @@ class Figure {
 
   /// Whether `node` is `top` or below it.
   [[nodiscard]] bool contains(int32_t top, int32_t node) const;
+  /// kNoJoint if they are in different trees.
   [[nodiscard]] int32_t common_ancestor(int32_t a, int32_t b) const;
   /// The nodes strictly between the two, downward.
   [[nodiscard]] std::vector<int32_t> between(int32_t top, int32_t bottom) const;
-
-  /// In lower case.
-  [[nodiscard]] const std::string& name(int32_t node) const { return names_[node]; }
-  /// Whether the name holds any of the space-separated lower-case words.
-  [[nodiscard]] bool named(int32_t node, std::string_view words) const;
 
  private:
   /// The search asks for the same few distances thousands of times.
@@ -60,13 +81,17 @@ class Figure {
   };
   static constexpr size_t kKnownDistances = 1024;
 
+  void link_nodes();
+
   mutable std::array<KnownDistance, kKnownDistances> known_distances_;
-  int32_t joint_count_;
-  std::vector<std::string> names_;
-  std::vector<uint32_t> letters_;  // a bit for each that the name has
+  Skeleton skeleton_;
+  int32_t own_joints_;
+  std::vector<JointName> names_;
   std::vector<int32_t> parents_;
   Pose rest_;
   std::vector<Pose> samples_;
+  std::vector<Box3> boxes_;
+  std::vector<bool> is_idle_;
   std::vector<std::vector<int32_t>> children_;
   std::vector<double> reach_;
   std::vector<int32_t> furthest_;

@@ -74,7 +74,7 @@ void find_fingers(const Figure& figure, BodySide& side) {
   for (const Digit& digit : digits) {
     const int32_t last_bone = digit[digit.size() - 2];
     for (size_t finger = 0; finger < kFingers; ++finger) {
-      if (!figure.named(last_bone, kFingerWords[finger])) continue;
+      if (!figure.name(last_bone).has(kFingerWords[finger])) continue;
       if (side.fingers[finger * kFingerJoints] == kNoJoint) assign(figure, digit, finger, side);
       any_named = true;
       break;

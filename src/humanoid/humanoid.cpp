@@ -30,6 +30,14 @@ std::string role_name(size_t index) {
       {side, kParts[8 + finger], kSegments[segment + (finger > 0 || segment == 2 ? 1 : 0)]});
 }
 
+size_t role_above(size_t index) {
+  if (index < 2) return index == kHipsRole ? kRoles : kHipsRole;
+  const size_t part = (index - 2) % kSideRoles;
+  if (part == 0 || part == 4) return kHipsRole;
+  const bool is_knuckle = part >= 8 && (part - 8) % kFingerJoints == 0;
+  return is_knuckle ? index - part + 3 : index - 1;
+}
+
 bool is_limb_role(size_t index) {
   const size_t part = (index - 2) % kSideRoles;
   return index >= 2 && part >= 1 && part <= 6;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "humanoid/names.h"
 #include "model/skeleton.h"
 
 namespace marrow {
@@ -26,6 +27,12 @@ struct BodySide {
   int32_t toes = kNoJoint;
   std::array<int32_t, kFingers * kFingerJoints> fingers{-1, -1, -1, -1, -1, -1, -1, -1,
                                                         -1, -1, -1, -1, -1, -1, -1};
+
+  /// By LimbJoint.
+  [[nodiscard]] std::array<int32_t, 3> limb(LimbKind kind) const {
+    return kind == kArm ? std::array{upper_arm, lower_arm, hand}
+                        : std::array{upper_leg, lower_leg, foot};
+  }
 };
 
 /// Roles as a flat list: hips, head, then the left side's in BodySide's order, then the right's.
@@ -52,8 +59,19 @@ struct Humanoid {
 /// VRM's name for a role, such as "leftUpperArm".
 std::string role_name(size_t index);
 
-/// Whether a body must have the role: the three joints of each limb.
+constexpr size_t kHipsRole = 0;
+constexpr size_t kHeadRole = 1;
+
+constexpr size_t limb_role(size_t side, LimbKind kind, size_t joint) {
+  return 2 + side * kSideRoles + (kind == kArm ? 1 : 4) + joint;
+}
+
+/// Whether it is one of a limb's three joints. A body that lacks one has a stand-in for it.
 bool is_limb_role(size_t index);
+
+/// The role that this one hangs from in a whole body, but for the spine and neck. kRoles for the
+/// hips.
+size_t role_above(size_t index);
 
 /// What a caller says of each role: a joint, kNoJoint, or kDetect. Empty detects them all.
 constexpr int32_t kDetect = -2;

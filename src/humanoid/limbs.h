@@ -1,16 +1,20 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "base/error.h"
-#include "humanoid/figure.h"
-#include "humanoid/humanoid.h"
+#include "humanoid/chains.h"
 
 namespace marrow {
 
-/// Finds the three joints of each arm and leg: two mirrored pairs of long two-bone chains, a torso
-/// apart. Shape decides and names only tip the balance. With one pair alone, that pair is set.
-Humanoid find_limbs(const Figure& figure, Warnings& warnings);
+using LimbPair = std::array<Chain, 2>;
+
+/// Finds two mirrored pairs of chains, a torso apart: by LimbKind, with the sides in either order.
+/// Where there is no body, a pair whose names say what it is may be given alone. Warns where
+/// other joints would do nearly as well.
+std::array<std::optional<LimbPair>, 2> find_limbs(const Figure& figure, RoleOverrides given,
+                                                  Warnings& warnings);
 
 /// From between the hip joints to between the shoulder joints.
 Vec3 torso_vector(const Humanoid& body, const Pose& pose);

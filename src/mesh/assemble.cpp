@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "mesh/bone_boxes.h"
 #include "mesh/normals.h"
 
 namespace marrow {
@@ -270,6 +271,7 @@ Character assemble_character(const Skeleton& skeleton, std::vector<SceneMesh> me
   for (SceneMesh& source : meshes) assembler.add(std::move(source));
   Character character = std::move(assembler).finish();
   check_character(character);
+  character.bones.boxes = bone_boxes(character);
   return character;
 }
 

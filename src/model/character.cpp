@@ -43,6 +43,13 @@ void check_bones(const Bones& bones) {
     fail("bad-rig", {"boneNames has ", bones.names.size(), " names for ", bones.size(), " bones."});
   }
   check_matrices(bones.rest_locals, bones, "rest transform");
+  const auto is_sound = [](const Box3& box) {
+    return box.isEmpty() ||
+           (box.min().cwiseAbs().array() + box.max().cwiseAbs().array() < INFINITY).all();
+  };
+  if (!bones.boxes.empty() &&
+      (bones.boxes.size() != bones.size() || !std::ranges::all_of(bones.boxes, is_sound)))
+    fail("bad-rig", {"boneBoxes does not have a finite or empty box for each bone."});
 }
 
 void check_character(const Character& character) {

@@ -16,6 +16,8 @@ struct Bones {
   std::vector<std::string> names;
   std::vector<int32_t> parents;
   std::vector<Affine> rest_locals;  // in rig units
+  /// For each bone, round the vertices that it mainly moves, in its own frame. None if unknown.
+  std::vector<Box3> boxes;
 
   [[nodiscard]] size_t size() const { return parents.size(); }
 

@@ -13,17 +13,24 @@ FootMeasures measure_foot(const Target& target, size_t side, FramePoser& poser,
   const double size = decompose(plan.from_working).scale.y();
   const int32_t foot = plan.roles.sides[side].foot;
   const Quat foot_frame = multiply(target.world_rotations[foot], target.frames.anatomical[foot]);
-  const Vec3 ball_on_foot =
-      inverse(target.rest_worlds[foot]).linear() * rotate(foot_frame, target.frames.balls[side]);
+  int32_t bone = foot;
+  while (target.humanoid.is_stand_in(bone)) bone = target.skeleton.parents[bone];
+  const Affine to_bone = inverse(target.rest_worlds[bone]);
+  const Vec3 ankle_on_bone = to_bone * Vec3(target.rest_worlds[foot].translation());
+  const Vec3 ball_on_bone =
+      ankle_on_bone + to_bone.linear() * rotate(foot_frame, target.frames.balls[side]);
 
   FootMeasures result{std::vector<float>(contact.size()), std::vector<float>(contact.size())};
   Vec3 last_ankle = Vec3::Zero();
   Vec3 last_ball = Vec3::Zero();
   for (size_t f = 0; f < contact.size(); ++f) {
-    const simd::Matrix& world = poser.at(f)[foot];
-    const Vec3 ankle = to_vec3(world.origin);
-    const Vec3 ball = ankle + to_vec3(world.x) * ball_on_foot.x() +
-                      to_vec3(world.y) * ball_on_foot.y() + to_vec3(world.z) * ball_on_foot.z();
+    const simd::Matrix& world = poser.at(f)[bone];
+    const auto placed = [&](const Vec3& point) -> Vec3 {
+      return to_vec3(world.origin) + to_vec3(world.x) * point.x() + to_vec3(world.y) * point.y() +
+             to_vec3(world.z) * point.z();
+    };
+    const Vec3 ankle = placed(ankle_on_bone);
+    const Vec3 ball = placed(ball_on_bone);
     const double sole =
         std::min(ankle.y() - plan.ankle_rise * size, ball.y() - plan.toe_rise * size);
     result.penetration[f] = static_cast<float>(std::max(0.0, -sole));

@@ -12,7 +12,6 @@ constexpr double kWorkingLegMetres = 0.868209;  // cskel27's
 // Shares of a leg: the most and the usual that a sole lies below the foot's lowest joint.
 constexpr double kMaxSoleDepth = 0.3;
 constexpr double kUsualSoleDepth = 0.03;
-constexpr double kOnAnkleMetres = 0.04;
 
 /// Spreads a chain of any length over another. Both run from a joint that they share.
 void drive_chain(std::vector<int32_t> from, int32_t source_base, std::span<const int32_t> to,
@@ -54,33 +53,15 @@ double floor_of(const Target& target, const Humanoid& body, const Vec3& up) {
   return plausible(0) ? 0 : lowest - kUsualSoleDepth * leg;
 }
 
-void add_followers(const Target& target, double to_working, TransferPlan& plan) {
-  const Humanoid& body = plan.target.roles;
-  const std::vector<int32_t>& parents = target.skeleton.parents;
-  for (int32_t j = 0; j < std::ssize(parents); ++j) {
-    // Its parent must be at rest.
-    bool is_free = j != body.hips && !is_ancestor(parents, j, body.hips);
-    for (int32_t above = parents[j]; above != kNoJoint && is_free; above = parents[above]) {
-      is_free = plan.drives[above].from == kNoJoint;
-    }
-    for (size_t s = 0; s < 2 && is_free; ++s) {
-      const int32_t foot = body.sides[s].foot;
-      const Vec3 gap = target.rest_worlds[j].translation() - target.rest_worlds[foot].translation();
-      if (gap.norm() * to_working > kOnAnkleMetres) continue;
-      const Quat relative =
-          multiply(target.world_rotations[foot].conjugate(), target.world_rotations[j]);
-      plan.drives[j] = {.from = plan.drives[foot].from,
-                        .alignment = multiply(plan.drives[foot].alignment, relative)};
-      plan.target.followers.push_back({j, s});
-      break;
-    }
-  }
+std::array<CollarShape, 2> scaled(std::array<CollarShape, 2> collars, double scale) {
+  for (CollarShape& each : collars) each = {each.shoulder * scale, each.bone * scale};
+  return collars;
 }
 
 TargetPlan target_plan(const Target& target, const Humanoid& body, double to_working) {
   const BodyFrames& frames = target.frames;
   const Quat stand =
-      frames.rest_pose == RestPose::kDegenerate ? Quat::Identity() : frames.rest_body;
+      frames.rest_pose == RestPose::kDegenerate ? Quat::Identity() : frames.rest_axes;
   const Vec3 up = rotate(stand, Vec3::UnitY());
   const double floor = floor_of(target, body, up);
   TargetPlan plan{body, target.skeleton, target.rest_rotations, target.rest_worlds,
@@ -95,7 +76,10 @@ TargetPlan target_plan(const Target& target, const Humanoid& body, double to_wor
     const BodySide& side = body.sides[s];
     plan.legs[s] = {bone(body.hips, side.upper_leg), bone(side.upper_leg, side.lower_leg),
                     bone(side.lower_leg, side.foot), frames.balls[s] * to_working};
+    for (const LimbKind kind : {kArm, kLeg})
+      plan.is_stiff[s][kind] = target.humanoid.is_stand_in(side.limb(kind)[kLower]);
   }
+  plan.collars = scaled(frames.collars, to_working);
   plan.travel_point = (plan.legs[0].hip + plan.legs[1].hip) / 2;
   plan.ankle_rise =
       (up.dot(target.rest_worlds[body.sides[0].foot].translation()) - floor) * to_working;
@@ -116,23 +100,39 @@ Affine target_to_world(const Target& target) {
   return inverse(compose(standing));
 }
 
-TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target) {
+TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target, Cleanup cleanup) {
   const Humanoid& from = source.humanoid.require("motion");
   const Humanoid& to = target.humanoid.require("character");
   const double scale = kWorkingLegMetres / source.frames.leg_length;
-  const double to_working = kWorkingLegMetres / target.frames.leg_length;
-  TransferPlan plan{.source = {from,
-                               source.to_world(scale),
-                               {from.sides[0].upper_leg, from.sides[1].upper_leg},
-                               source.frames.anatomical,
-                               {source.frames.balls[0] * scale, source.frames.balls[1] * scale},
-                               ankle_rise(source.frames) * scale,
-                               source.frames.limbs_are_rolled},
-                    .target = standing_plan(target),
-                    .drives = drives_for(from, to, target),
-                    .scale = scale};
-  add_followers(target, to_working, plan);
+  TransferPlan plan{
+      .source = {from,
+                 cleanup == Cleanup::kVideo ? source.to_level_world(scale) : source.to_world(scale),
+                 {from.sides[0].upper_leg, from.sides[1].upper_leg},
+                 source.frames.anatomical,
+                 {source.frames.balls[0] * scale, source.frames.balls[1] * scale},
+                 ankle_rise(source.frames) * scale,
+                 source.frames.limbs_are_rolled,
+                 scaled(source.frames.collars, scale),
+                 source.humanoid.stand_ins},
+      .target = standing_plan(target),
+      .drives = drives_for(from, to, target),
+      .scale = scale};
+  for (size_t s = 0; s < 2; ++s) {
+    if (to.sides[s].shoulder != kNoJoint)
+      plan.drives[to.sides[s].shoulder].from = collar_track(plan.source, s);
+  }
   return plan;
+}
+
+void warn_of_uneven_floor(const ClipAnalysis& source, Cleanup cleanup, Warnings& warnings) {
+  if (!source.uneven_floor || cleanup == Cleanup::kVideo) return;
+  const double metres =
+      source.uneven_floor->rise * source.frames.leg_length * source.metres_per_unit;
+  warnings.push_back(
+      {"uneven-floor",
+       join({"the floor ", source.uneven_floor->normal ? "slopes" : "drifts or slopes", " by ",
+             std::round(100 * metres),
+             " cm under the walk. Unless it climbs, --cleanup video levels it."})});
 }
 
 }  // namespace marrow

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "humanoid/clip_analysis.h"
+#include "retarget/convert.h"
 #include "retarget/target.h"
 #include "retarget/transfer_plan.h"
 
@@ -14,6 +15,9 @@ Affine target_to_world(const Target& target);
 
 /// The general mapping: each of the target's parts takes the anatomical frame of the source's.
 /// Fails with `not-humanoid` unless both are.
-TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target);
+TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target, Cleanup cleanup);
+
+/// Warns of a floor that slopes or drifts, unless `cleanup` levels it.
+void warn_of_uneven_floor(const ClipAnalysis& source, Cleanup cleanup, Warnings& warnings);
 
 }  // namespace marrow

@@ -8,6 +8,8 @@
 #include "cleanup/reseat.h"
 #include "cleanup/smoothing.h"
 #include "cleanup/spins.h"
+#include "humanoid/clip_analysis.h"
+#include "model/glitches.h"
 #include "retarget/transfer.h"
 
 namespace marrow {
@@ -71,11 +73,8 @@ Stance keep_planted(LowerBody& body, const SourceFeet& feet, Cleanup cleanup, do
   return stance_from(planted);
 }
 
-}  // namespace
-
-Conversion convert(const Clip& source, const TransferPlan& plan, Cleanup cleanup, double fps) {
-  if (cleanup == Cleanup::kVideo)
-    check_limit(fps, limits::kFilterFps, "the rate for video clean-up");
+Conversion convert_frames(const Clip& source, const TransferPlan& plan, Cleanup cleanup,
+                          double fps) {
   Conversion result;
   SourceMotion motion = source_motion(source, plan);
   if (cleanup == Cleanup::kVideo) filter(motion, plan.source.roles, fps, result.report);
@@ -86,6 +85,36 @@ Conversion convert(const Clip& source, const TransferPlan& plan, Cleanup cleanup
                       : keep_planted(body, feet, cleanup, fps, result.report);
   result.clip = transfer(motion, body, plan, source.frame_time);
   return result;
+}
+
+/// Clean-up sees the glitches bridged, so that they cannot spread. Unless it filters, they are
+/// then put back as they were.
+Conversion convert_round_glitches(const Clip& source, const TransferPlan& plan, Cleanup cleanup,
+                                  double fps) {
+  const bool is_general = !plan.source.anatomical.empty();
+  const std::vector<size_t> glitches =
+      cleanup != Cleanup::kNone && is_general ? find_glitches(source) : std::vector<size_t>();
+  if (glitches.empty()) return convert_frames(source, plan, cleanup, fps);
+  Clip bridged = source;
+  bridge_frames(bridged, glitches);
+  Conversion result = convert_frames(bridged, plan, cleanup, fps);
+  if (cleanup == Cleanup::kVideo) return result;
+  const Clip plain = convert_frames(source, plan, Cleanup::kNone, fps).clip;
+  for (const size_t frame : glitches) {
+    std::ranges::copy(plain.rotations_at(frame),
+                      &result.clip.rotations[frame * plain.skeleton.size()]);
+    result.clip.translations[frame] = plain.translations[frame];
+  }
+  return result;
+}
+
+}  // namespace
+
+Conversion convert(const Clip& source, const TransferPlan& plan, Cleanup cleanup, double fps) {
+  if (cleanup == Cleanup::kVideo)
+    check_limit(fps, limits::kFilterFps, "the rate for video clean-up");
+  if (plan.source.stand_ins.empty()) return convert_round_glitches(source, plan, cleanup, fps);
+  return convert_round_glitches(with_stand_ins(source, plan.source.stand_ins), plan, cleanup, fps);
 }
 
 }  // namespace marrow

@@ -6,6 +6,11 @@
 namespace marrow {
 namespace {
 
+constexpr double kAlikeCollarsCosine = 0.9;
+// A short collar would have to swing wildly to move its shoulder as far as a long one does.
+constexpr double kMostCollarGain = 1.5;
+constexpr double kUsualCollarMetres = 0.12;
+
 /// Poses some of a clip's joints by world tracks, relative to its root, at working size.
 class ChainPoser {
  public:
@@ -40,19 +45,63 @@ class ChainPoser {
   std::vector<Vec3> positions_;
 };
 
-std::vector<int32_t> limb_ends(const TransferPlan& plan) {
+std::vector<int32_t> limb_joints(const TransferPlan& plan) {
   const auto& [left, right] = plan.source.roles.sides;
   const auto [a, b] = plan.source.travel_joints;
-  return {a, b, left.foot, right.foot, left.hand, right.hand};
+  std::vector<int32_t> joints{a, b, plan.source.roles.chest()};
+  for (const BodySide& side : {left, right}) {
+    for (const LimbKind kind : {kArm, kLeg})
+      std::ranges::copy(side.limb(kind), std::back_inserter(joints));
+    joints.push_back(side.shoulder);
+  }
+  return joints;
+}
+
+/// Turns a frame the shortest way, so that one of its own directions runs along `line`.
+void swing_onto(Quat& frame, const Vec3& own, const Vec3& line) {
+  frame = multiply(frame, rotation_between(own, rotate(frame.conjugate(), line)));
+}
+
+/// Moves the target's shoulder joints as the source's move on its chest, whatever either's collars
+/// are like. The chest then turns by what the collars could not give, so the shoulder line is kept.
+void aim_shoulders(const ChainPoser& at, const TransferPlan& plan, SourceMotion& motion, size_t f) {
+  const SourcePlan& source = plan.source;
+  const auto& own = source.collars;
+  const auto& theirs = plan.target.collars;
+  const int32_t chest = source.roles.chest();
+  Quat& chest_frame = motion.rotations[chest][f];
+  const double widths =
+      (theirs[0].shoulder - theirs[1].shoulder).norm() / (own[0].shoulder - own[1].shoulder).norm();
+  std::array<Quat, 2> collars;  // in the chest's frame
+  std::array<Vec3, 2> shoulders;
+  for (size_t s = 0; s < 2; ++s) {
+    const BodySide& side = source.roles.sides[s];
+    const Vec3 shift =
+        rotate(chest_frame.conjugate(), at[side.upper_arm] - at[chest]) - own[s].shoulder;
+    // A collar's roll means the same only on one that runs the same way.
+    const bool is_alike = unit(own[s].bone).dot(unit(theirs[s].bone)) > kAlikeCollarsCosine;
+    collars[s] = is_alike ? multiply(chest_frame.conjugate(), motion.rotations[side.shoulder][f])
+                          : Quat::Identity();
+    const double longer =
+        theirs[s].bone.norm() / (own[s].bone.isZero() ? kUsualCollarMetres : own[s].bone.norm());
+    const double size = std::isfinite(widths) ? std::min(widths, longer * kMostCollarGain) : 0;
+    if (size > 0) swing_onto(collars[s], theirs[s].bone, theirs[s].bone + shift * size);
+    shoulders[s] = theirs[s].shoulder - theirs[s].bone + rotate(collars[s], theirs[s].bone);
+  }
+  const auto& [left, right] = source.roles.sides;
+  if (chest != source.roles.hips && !plan.target.roles.spine.empty())
+    swing_onto(chest_frame, shoulders[0] - shoulders[1], at[left.upper_arm] - at[right.upper_arm]);
+  for (size_t s = 0; s < 2; ++s)
+    motion.rotations[collar_track(source, s)][f] = multiply(chest_frame, collars[s]);
 }
 
 }  // namespace
 
 SourceMotion source_motion(const Clip& clip, const TransferPlan& plan) {
   const Skeleton& skeleton = clip.skeleton;
-  std::vector<int32_t> used = limb_ends(plan);
+  std::vector<int32_t> used = limb_joints(plan);
   for (const Drive& drive : plan.drives) {
-    used.push_back(drive.from);
+    if (drive.from < std::ssize(skeleton.parents)) used.push_back(drive.from);
     used.push_back(drive.toward);
   }
   used = with_ancestors(skeleton.parents, used);
@@ -77,15 +126,21 @@ SourceFeet pose_source(const Clip& clip, SourceMotion& motion, const TransferPla
   const SourcePlan& source = plan.source;
   SourceFeet feet{std::vector<SourceFoot>(clip.frame_count),
                   std::vector<SourceFoot>(clip.frame_count)};
-  ChainPoser at(clip, limb_ends(plan), plan);
+  ChainPoser at(clip, limb_joints(plan), plan);
+  if (!source.anatomical.empty())
+    motion.rotations.resize(collar_track(source, 2), std::vector<Quat>(clip.frame_count));
   for (size_t f = 0; f < clip.frame_count; ++f) {
     const Vec3 shift = motion.travel[f] - at.move_to(motion, f);
     const auto frame = [&](int32_t joint) -> Quat& { return motion.rotations[joint][f]; };
-    const auto aim = [&](int32_t upper, int32_t lower, int32_t end) {
+    const auto aim = [&](const std::array<int32_t, 3>& limb, bool is_stiff) {
+      const auto [upper, lower, end] = limb;
       // At the next joint, whatever twist joints lie between.
       aim_bone(frame(upper), at[lower] - at[upper]);
       aim_bone(frame(lower), at[end] - at[lower]);
       if (!source.limbs_are_rolled) roll_onto_hinge(frame(upper), at[end] - at[lower]);
+      if (!is_stiff) return;
+      aim_bone(frame(upper), at[end] - at[upper]);
+      frame(lower) = frame(upper);
     };
     for (int32_t j = 0; j < std::ssize(source.anatomical); ++j) {
       if (!motion.rotations[j].empty()) frame(j) = multiply(frame(j), source.anatomical[j]);
@@ -97,9 +152,12 @@ SourceFeet pose_source(const Clip& clip, SourceMotion& motion, const TransferPla
       feet[s][f] = {ankle, ball, std::min(ankle.y() - source.ankle_rise, ball.y()),
                     at[side.upper_leg].y() - at[side.foot].y()};
       if (source.anatomical.empty()) continue;
-      aim(side.upper_arm, side.lower_arm, side.hand);
-      aim(side.upper_leg, side.lower_leg, side.foot);
+      for (const LimbKind kind : {kArm, kLeg}) aim(side.limb(kind), plan.target.is_stiff[s][kind]);
     }
+    if (source.anatomical.empty()) continue;
+    const auto& [left, right] = source.roles.sides;
+    swing_onto(frame(source.roles.hips), Vec3::UnitX(), at[left.upper_leg] - at[right.upper_leg]);
+    aim_shoulders(at, plan, motion, f);
   }
   return feet;
 }

@@ -3,10 +3,39 @@
 #include <algorithm>
 
 #include "base/rotation.h"
-#include "humanoid/clip_analysis.h"
 #include "model/cskel27.h"
+#include "retarget/carriers.h"
 
 namespace marrow {
+namespace {
+
+/// In the frames of `world_rotations`, which have no scale.
+std::vector<Box3> world_sized(std::vector<Box3> boxes, const Target& target) {
+  for (size_t bone = 0; bone < boxes.size(); ++bone) {
+    if (boxes[bone].isEmpty()) continue;
+    const auto sized = [&](const Vec3& corner) {
+      return rotate(target.world_rotations[bone].conjugate(),
+                    target.rest_worlds[bone].linear() * corner);
+    };
+    boxes[bone] = Box3(sized(boxes[bone].min())).extend(sized(boxes[bone].max()));
+  }
+  return boxes;
+}
+
+void add_joint(Target& target, const StandIn& stand_in) {
+  const Affine above = target.rest_worlds[stand_in.parent];
+  const Quat turn = target.world_rotations[stand_in.parent];
+  Vec3 offset = inverse(above).linear() * rotate(turn, stand_in.offset);
+  if (!offset.allFinite()) offset.setZero();
+  target.skeleton.names.emplace_back();
+  target.skeleton.parents.push_back(stand_in.parent);
+  target.skeleton.set_rest(target.skeleton.size() - 1, {offset});
+  target.rest_rotations.push_back(Quat::Identity());
+  target.rest_worlds.push_back(multiply(above, compose({offset})));
+  target.world_rotations.push_back(turn);
+}
+
+}  // namespace
 
 Target prepare_target(const Bones& bones, std::optional<double> sole_height, RoleOverrides roles) {
   check_bones(bones);
@@ -26,11 +55,12 @@ Target prepare_target(const Bones& bones, std::optional<double> sole_height, Rol
     rest.positions.emplace_back(target.rest_worlds[j].translation());
   }
   target.world_rotations = rest.rotations;
-  const Figure figure(skeleton, rest, {rest});
-  target.humanoid = detect_humanoid(figure, roles, target.warnings);
-  if (target.humanoid.body)
-    target.frames = measure_body(figure, *target.humanoid.body, Subject::kCharacter);
-  warn_if_on_all_fours(target.frames, "character", target.warnings);
+  Figure figure(skeleton, rest, {rest}, world_sized(bones.boxes, target));
+  target.humanoid = detect_humanoid(figure, roles, "character", target.warnings);
+  if (!target.humanoid.body) return target;
+  for (const StandIn& each : target.humanoid.stand_ins) add_joint(target, each);
+  target.frames = measure_body(figure, *target.humanoid.body, Subject::kCharacter);
+  target.carriers = find_carriers(figure, *target.humanoid.body);
   return target;
 }
 

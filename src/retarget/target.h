@@ -10,7 +10,7 @@ namespace marrow {
 
 /// A skeleton to retarget onto, at rest.
 struct Target {
-  Skeleton skeleton;
+  Skeleton skeleton;                 // with the stand-ins as its last joints
   std::vector<Quat> rest_rotations;  // local, with the half turns of `mirrored`
   std::vector<Affine> rest_worlds;
   std::optional<double> sole_height;  // the lowest y of its mesh
@@ -20,6 +20,7 @@ struct Target {
   // A mirror in x is a half turn about x and a change of sign, and the sign passes through every
   // rotation. So these joints carry that half turn in their rotations here.
   std::vector<int32_t> mirrored;
+  std::vector<int32_t> carriers;  // of a humanoid; see find_carriers
   Warnings warnings;
 };
 

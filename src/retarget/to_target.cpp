@@ -4,6 +4,7 @@
 
 #include "base/rotation.h"
 #include "retarget/anatomical_plan.h"
+#include "retarget/carriers.h"
 
 namespace marrow {
 namespace {
@@ -13,11 +14,12 @@ constexpr double kPalmInForearms = 0.35;
 constexpr double kHalfPalmInLengths = 0.3;
 
 /// Drops from the plan the joints that nothing moves, and returns those that are left.
-std::vector<int32_t> keep_moving_joints(TransferPlan& plan) {
+std::vector<int32_t> keep_moving_joints(TransferPlan& plan, std::vector<int32_t>& carriers) {
   TargetPlan& target = plan.target;
   std::vector<int32_t> kept;
   for (int32_t j = 0; j < std::ssize(plan.drives); ++j) {
-    if (plan.drives[j].from != kNoJoint) kept.push_back(j);
+    if (plan.drives[j].from != kNoJoint || carriers[j] != kNoJoint)
+      kept.insert(kept.end(), {j, carriers[j]});
   }
   kept = with_ancestors(target.skeleton.parents, kept);
   const auto renumber = [&](int32_t& joint) {
@@ -29,6 +31,7 @@ std::vector<int32_t> keep_moving_joints(TransferPlan& plan) {
     while (values.size() > kept.size()) values.pop_back();
   };
   keep(plan.drives);
+  keep(carriers);
   keep(target.skeleton.names);
   keep(target.skeleton.parents);
   keep(target.skeleton.offsets);
@@ -38,7 +41,7 @@ std::vector<int32_t> keep_moving_joints(TransferPlan& plan) {
   keep(target.rest_worlds);
   for (int32_t& parent : target.skeleton.parents) renumber(parent);
   for (size_t role = 0; role < kRoles; ++role) renumber(target.roles.role(role));
-  for (FootFollower& follower : target.followers) renumber(follower.joint);
+  for (int32_t& carrier : carriers) renumber(carrier);
   return kept;
 }
 
@@ -67,7 +70,13 @@ std::vector<EndSite> tips_of(const Target& target, const Humanoid& body, const S
       if (!std::ranges::all_of(knuckles_of(*side), is_kept)) places = knuckle_places(target, *side);
     } else if (std::ranges::count(kept.parents, j) == 0) {
       for (int32_t child = bones[j] + 1; child < std::ssize(target.skeleton.parents); ++child) {
-        if (target.skeleton.parents[child] == bones[j])
+        // Of a single bone's two stand-ins, the second is its end.
+        const int32_t parent = target.skeleton.parents[child];
+        const bool is_middle = target.humanoid.is_stand_in(child) &&
+                               std::ranges::count(target.skeleton.parents, child) > 0;
+        const bool is_end = parent != kNoJoint && target.humanoid.is_stand_in(parent) &&
+                            target.skeleton.parents[parent] == bones[j];
+        if ((parent == bones[j] && !is_middle) || is_end)
           places.emplace_back(target.rest_worlds[child].translation());
       }
     }
@@ -79,14 +88,29 @@ std::vector<EndSite> tips_of(const Target& target, const Humanoid& body, const S
   return tips;
 }
 
-SourceHints space_of(const TargetPlan& target) {
+/// Keeps a clip's first joints.
+void truncate(Clip& clip, size_t joints) {
+  Skeleton& skeleton = clip.skeleton;
+  if (joints == skeleton.size()) return;
+  for (size_t i = 0; i < clip.frame_count * joints; ++i)
+    clip.rotations[i] = clip.rotations[i / joints * skeleton.size() + i % joints];
+  clip.rotations.resize(clip.frame_count * joints);
+  skeleton.names.resize(joints);
+  skeleton.parents.resize(joints);
+  skeleton.offsets.resize(joints);
+  skeleton.rest_rotations.resize(joints);
+  skeleton.rest_scales.resize(joints);
+}
+
+SourceHints space_of(const TargetPlan& target, int32_t joints) {
   const Vec3 up = target.from_working.linear() * Vec3::UnitY();
   SourceHints space{.up = nearest_axis(up), .subject = Subject::kRetargeted};
   const Vec3 axis = nearest_axis(up);
   space.facing = nearest_axis(across(target.from_working.linear() * Vec3::UnitZ(), axis));
   space.floor_height =
       (target.from_working * Vec3(0, std::min(target.toe_rise, target.ankle_rise), 0)).dot(axis);
-  for (size_t role = 0; role < kRoles; ++role) space.roles.push_back(target.roles.role(role));
+  for (size_t role = 0; role < kRoles; ++role)
+    space.roles.push_back(target.roles.role(role) < joints ? target.roles.role(role) : kNoJoint);
   return space;
 }
 
@@ -94,8 +118,9 @@ SourceHints space_of(const TargetPlan& target) {
 
 Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target& target,
                     Cleanup cleanup) {
-  TransferPlan plan = anatomical_plan(analysis, target);
-  std::vector<int32_t> bones = keep_moving_joints(plan);
+  TransferPlan plan = anatomical_plan(analysis, target, cleanup);
+  std::vector<int32_t> carriers = target.carriers;
+  std::vector<int32_t> bones = keep_moving_joints(plan, carriers);
   Conversion conversion = convert(clip, plan, cleanup, 1 / clip.frame_time);
   std::vector<Quat>& rotations = conversion.clip.rotations;
   for (size_t j = 0; j < bones.size(); ++j) {
@@ -104,9 +129,17 @@ Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target
       rotations[i] = multiply(rotations[i], half_turn_about_x().conjugate());
     }
   }
+  std::vector<bool> is_driven;
+  for (const Drive& drive : plan.drives) is_driven.push_back(drive.from != kNoJoint);
+  carry_loose_joints(conversion.clip, carriers, is_driven);
+  std::erase_if(bones, [&](int32_t bone) { return target.humanoid.is_stand_in(bone); });
+  truncate(conversion.clip, bones.size());
   Skeleton& skeleton = conversion.clip.skeleton;
   skeleton.end_sites = tips_of(target, target.humanoid.require("character"), skeleton, bones);
-  return {std::move(conversion), std::move(bones), space_of(plan.target)};
+  Retargeted result{std::move(conversion), bones,
+                    space_of(plan.target, static_cast<int32_t>(bones.size()))};
+  warn_of_uneven_floor(analysis, cleanup, result.warnings);
+  return result;
 }
 
 }  // namespace marrow

@@ -10,6 +10,7 @@ struct Retargeted {
   Conversion conversion;       // its clip holds the joints that move, and their ancestors
   std::vector<int32_t> bones;  // which of the target's joints each of those is
   SourceHints space;           // what the clip's numbers mean, so that it can be a source in turn
+  Warnings warnings;           // beside those of the source and the target
 };
 
 Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target& target,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/rotation.h"
+#include "limbs/aim.h"
 
 namespace marrow {
 namespace {
@@ -13,27 +14,13 @@ Quat driven_frame(const SourceMotion& motion, const Drive& drive, size_t frame) 
 }
 
 void add_translations(const LowerBody& body, const TargetPlan& target, Clip& clip) {
-  for (int32_t j = 0; j < std::ssize(target.skeleton.parents); ++j) {
-    if (j == target.roles.hips ||
-        std::ranges::count(target.followers, j, &FootFollower::joint) > 0) {
-      clip.translated_joints.push_back(j);
-    }
-  }
-  const size_t tracks = clip.translated_joints.size();
-  clip.translations.resize(body.frames() * tracks);
-  for (size_t t = 0; t < tracks; ++t) {
-    const int32_t joint = clip.translated_joints[t];
-    const int32_t parent = target.skeleton.parents[joint];
-    const Affine to_local =
-        parent == kNoJoint ? target.from_working
-                           : multiply(inverse(target.rest_worlds[parent]), target.from_working);
-    const auto follower = std::ranges::find(target.followers, joint, &FootFollower::joint);
-    for (size_t f = 0; f < body.frames(); ++f) {
-      const bool is_hips = follower == target.followers.end();
-      clip.translations[f * tracks + t] =
-          to_local * (is_hips ? body.root[f] : body.legs[follower->side][f].ankle);
-    }
-  }
+  clip.translated_joints = {target.roles.hips};
+  const int32_t parent = target.skeleton.parents[target.roles.hips];
+  const Affine to_local = parent == kNoJoint
+                              ? target.from_working
+                              : multiply(inverse(target.rest_worlds[parent]), target.from_working);
+  clip.translations.resize(body.frames());
+  for (size_t f = 0; f < body.frames(); ++f) clip.translations[f] = to_local * body.root[f];
 }
 
 }  // namespace
@@ -83,8 +70,10 @@ Clip transfer(const SourceMotion& motion, const LowerBody& body, const TransferP
       if (plan.drives[j].from != kNoJoint) world[j] = driven_frame(motion, plan.drives[j], f);
     }
     for (size_t s = 0; s < 2; ++s) {
-      world[target.roles.sides[s].upper_leg] = body.legs[s][f].thigh;
-      world[target.roles.sides[s].lower_leg] = body.legs[s][f].shin;
+      const LegPose& leg = body.legs[s][f];
+      Quat& thigh = world[target.roles.sides[s].upper_leg] = leg.thigh;
+      if (target.is_stiff[s][kLeg]) aim_bone(thigh, leg.ankle - leg.hip);
+      world[target.roles.sides[s].lower_leg] = target.is_stiff[s][kLeg] ? thigh : leg.shin;
     }
     for (size_t j = 0; j < joints; ++j) {
       const int32_t parent = target.skeleton.parents[j];

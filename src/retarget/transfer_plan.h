@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "humanoid/humanoid.h"
+#include "humanoid/body_frames.h"
 
 /// A conversion works in one space whatever its source and target: +Y up, the floor at zero, and
 /// legs as long as cskel27's, so that clean-up's lengths hold for a body of any size.
@@ -26,12 +26,6 @@ struct LegShape {
   Vec3 toe;
 };
 
-/// A joint outside the body that sits on an ankle, as IK feet do. It moves with that foot.
-struct FootFollower {
-  int32_t joint;
-  size_t side;
-};
-
 struct SourcePlan {
   Humanoid roles;
   Affine to_working = Affine::Identity();
@@ -40,7 +34,14 @@ struct SourcePlan {
   std::array<Vec3, 2> balls;               // in the feet's frames, at working size
   double ankle_rise = 0;                   // above the sole
   bool limbs_are_rolled = false;           // see BodyFrames
+  std::array<CollarShape, 2> collars;
+  std::vector<StandIn> stand_ins;
 };
+
+/// The index of a track that is made for the target's collar, after those of the source's joints.
+inline int32_t collar_track(const SourcePlan& source, size_t side) {
+  return static_cast<int32_t>(source.anatomical.size() + side);
+}
 
 struct TargetPlan {
   Humanoid roles;
@@ -52,7 +53,9 @@ struct TargetPlan {
   Vec3 travel_point = Vec3::Zero();  // in the hips' frame: what follows the source's path
   double ankle_rise = 0;
   double toe_rise = 0;
-  std::vector<FootFollower> followers;
+  std::array<CollarShape, 2> collars;
+  /// By side and LimbKind: whether the limb is one bone, with a stand-in for its middle joint.
+  std::array<std::array<bool, 2>, 2> is_stiff{};
 };
 
 /// How one skeleton's motion goes onto another.

@@ -14,6 +14,11 @@ import { allTargets, nodesOf } from "../support/retarget-targets.mjs";
 await Promise.all([tools.init(), three.init()]);
 
 const UNITS = { centimetres: "cm", inches: "in", decimetres: "dm", metres: "m", CMU: "cmu" };
+// The first frame of a mocopi file is a T-pose.
+const WARNINGS = {
+  "mocopi.bvh": ["glitch-frames"],
+  "rest_yup_motion_zup.bvh": ["up-axis-changed"],
+};
 // One climbs on tiptoe and the other kneels, so their lowest feet are not flat on the floor.
 const NOT_WALKING = ["rokoko.bvh", "perception_neuron.bvh"];
 // These bend no such joint by 30°, or are too short to plant a foot.
@@ -31,8 +36,8 @@ test(
       const { humanoid, units, upAxis, restPose, warnings } = marrow.analyseClip(clip);
       assert.deepEqual({ ...humanoid.boneMap, ...roles }, humanoid.boneMap, facts.file);
       assert.deepEqual(
-        [units, upAxis, warnings],
-        [UNITS[facts.unitsGuess.split(" ")[0]], facts.upAxis, []],
+        [units, upAxis, warnings.map(({ code }) => code)],
+        [UNITS[facts.unitsGuess.split(" ")[0]], facts.upAxis, WARNINGS[facts.file] ?? []],
         facts.file,
       );
       assert.ok(facts.restPose.startsWith(restPose.replace("-", " ")), facts.file);

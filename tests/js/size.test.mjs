@@ -33,7 +33,7 @@ test("/play alone loads at most 120 kB", async (t) => {
 
 test("/three with the core's retargeting loads at most 300 kB", async (t) => {
   const sizes = await sizesOf(t, "marrow-motion/three", "marrow-motion");
-  assert.equal(wasmCount(sizes), 2);
+  assert.equal(wasmCount(sizes), 1);
   assertWithin(t, sizes, 300_000);
 });
 

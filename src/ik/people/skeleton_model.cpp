@@ -43,13 +43,14 @@ SkeletonModel model_of(const Clip& clip) {
   SkeletonModel model{clip.skeleton, std::vector(joints, Quat::Identity()),
                       std::vector<bool>(joints)};
   steady_offsets(clip, model);
-  const ClipAnalysis analysis = analyse(clip, {.floor_height = 0});
+  const ClipAnalysis analysis = analyse(clip, {.metres_per_unit = 1, .floor_height = 0});
   if (analysis.frames.rest_pose == RestPose::kDegenerate) {
     for (size_t j = 0; j < joints; ++j) model.neutral[j] = mean_rotation(clip, j);
   }
-  if (!analysis.humanoid.body || analysis.frames.on_all_fours) return model;
+  if (!analysis.humanoid.body || analysis.humanoid.certainty.is_on_all_fours) return model;
   model.hips = analysis.humanoid.body->hips;
   const auto add_limb = [&](int32_t upper, int32_t lower, int32_t end) {
+    if (analysis.humanoid.is_stand_in(std::max(lower, end))) return;
     const Vec3 hinge = rotate(analysis.frames.anatomical[upper], Vec3::UnitX());
     model.limbs.push_back({upper, lower, end, hinge});
   };

@@ -1,4 +1,4 @@
-import type { NpzMemberInfo } from "marrow-motion";
+import type { NpzMemberInfo, RoleEvidence } from "marrow-motion";
 import type { Summary } from "marrow-motion/io";
 import { inspectFile } from "marrow-motion/node";
 
@@ -25,15 +25,18 @@ function show(value: unknown): string {
   return String(typeof value === "number" ? Number(value.toPrecision(7)) : value);
 }
 
-function print({ members = [], boneMap, ...summary }: Summary): void {
+function print({ members = [], boneMap, evidence, ...summary }: Summary): void {
   for (const [key, value] of Object.entries(summary)) {
     if (value === null || value === undefined || key === "parents" || key === "warnings") continue;
     if (Array.isArray(value) && value.length === 0) continue;
     say(`${key.replace(/[A-Z]/g, (c) => ` ${c.toLowerCase()}`).padEnd(16)}${show(value)}`);
   }
   if (boneMap) say("bone map");
-  for (const [role, bone] of Object.entries(boneMap ?? {}))
-    say(`  ${role.padEnd(26)}${show(bone)}`);
+  for (const [role, bone] of Object.entries(boneMap ?? {})) {
+    const own = (evidence as Partial<Record<string, RoleEvidence>>)[role];
+    const why = own ? `  ${own.confidence.toFixed(2)} (${own.reasons.join(", ")})` : "";
+    say(`  ${role.padEnd(26)}${show(bone).padEnd(own ? 30 : 0)}${why}`);
+  }
   for (const { name, dtype, shape, skipped } of members as NpzMemberInfo[]) {
     say(
       `  ${name.padEnd(32)}${dtype.padEnd(10)}(${shape.join(", ")})${skipped ? "  skipped" : ""}`,

@@ -11,7 +11,7 @@ export const READING_FLAGS = {
 } as const;
 
 export const READING_HELP = `  --clip NAME                  one of a file's clips, by name or number
-  --repair                     fill NaN gaps, and keep the whole frames of a cut-off file
+  --repair                     bridge glitches and NaN gaps, and keep the whole frames of a cut-off file
   --position-rule replace|add  what position channels do to OFFSET (default: detected)
   --encoding NAME              of a BVH or FBX file, such as latin1 or shift_jis (default: utf-8)`;
 

@@ -7,6 +7,8 @@ import type { BoneMap, Humanoid, HumanoidSearch } from "./roles.js";
 // So that a VRM's own table can be passed whole.
 const IGNORED_ROLES = ["spine", "chest", "upperChest", "neck", "leftEye", "rightEye", "jaw"];
 const [ABSENT, DETECT] = [-1, -2];
+/** As the bits of the C++ `Reason`. */
+const REASONS = ["given", "name", "shape", "skin"] as const;
 
 let knownRoles: string[] | undefined;
 const roleNames = (): string[] => (knownRoles ??= core.api.roleNames());
@@ -60,5 +62,26 @@ function toHumanoid({ roles, spine, neck }: NonNullable<RawSearch["body"]>): Hum
 }
 
 export function fromRawSearch({ body, ...rest }: RawSearch): HumanoidSearch {
-  return { humanoid: body ? toHumanoid(body) : null, ...rest };
+  if (!body) return { humanoid: null, confidence: 0, evidence: {}, ...rest };
+  const twoDigits = (value: number): number => Number(value.toFixed(2));
+  const evidence = roleNames().flatMap((role, i) => {
+    const reasons = REASONS.filter((_, bit) => body.reasons[i] & (1 << bit));
+    return reasons.length > 0
+      ? [[role, { confidence: twoDigits(body.confidences[i]), reasons }] as const]
+      : [];
+  });
+  return {
+    humanoid: toHumanoid(body),
+    confidence: twoDigits(body.person),
+    evidence: Object.fromEntries(evidence),
+    ...rest,
+  };
+}
+
+/** A humanoid's map, with null for the joints that its limbs lack, so that none is looked for again. */
+export function withAbsentLimbJoints({ boneMap }: Humanoid): BoneMap {
+  const absent = roleNames().filter(
+    (role) => /(Lower(Arm|Leg)|Hand|Foot)$/.test(role) && !(role in boneMap),
+  );
+  return { ...boneMap, ...Object.fromEntries(absent.map((role) => [role, null])) };
 }

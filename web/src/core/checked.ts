@@ -88,12 +88,16 @@ export function checkedMorphTracks({ morphTracks = [], frameCount }: Clip): Morp
 }
 
 export function checkedBones(bones: RetargetTarget, name: string): RetargetTarget {
-  const { boneParents, soleHeight } = check.object(bones, name);
+  const { boneParents, soleHeight, boneBoxes } = check.object(bones, name);
   const count = check.indices(boneParents, `${name}.boneParents`);
   return {
     boneNames: check.strings(bones.boneNames, `${name}.boneNames`, count),
     boneParents,
     restMatrices: check.numbers(bones.restMatrices, `${name}.restMatrices`, count * 16),
+    boneBoxes:
+      boneBoxes === undefined
+        ? undefined
+        : check.numbers(boneBoxes, `${name}.boneBoxes`, count * 6),
     soleHeight:
       soleHeight === undefined ? undefined : check.finite(soleHeight, `${name}.soleHeight`),
   };

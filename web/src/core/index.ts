@@ -6,7 +6,7 @@ export {
   type ClipAnalysis,
   type SourceOptions,
 } from "./analysis.js";
-export type { BoneMap, Humanoid, HumanoidSearch, Role } from "./roles.js";
+export type { BoneMap, Humanoid, HumanoidSearch, Role, RoleEvidence } from "./roles.js";
 export {
   boxContact,
   parseBox,

@@ -110,6 +110,11 @@ export interface RetargetTarget {
   rootScale?: number | undefined;
   /** The lowest y of the body at rest, in rig units. */
   soleHeight?: number | undefined;
+  /**
+   * For each bone, the least and the greatest xyz of the vertices that it mainly moves, in its own
+   * frame. The least is the greater where it moves none. Detection goes by them.
+   */
+  boneBoxes?: Float64Array | undefined;
   /** The roles that are known, as from a VRM's table. The rest are detected. */
   boneMap?: BoneMap | undefined;
   /** Bones of the spine or neck that must stay at rest. */

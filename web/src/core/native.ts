@@ -76,6 +76,7 @@ export interface CoreApi extends BaseApi, SkinApi {
     repair: boolean,
     rule: number,
   ): { clip: Clip; positionRule: number; warnings: Warning[] };
+  repairGlitches(clip: Clip): { clip: Clip; warnings: Warning[] };
   readTake(bytes: Uint8Array): { take: T.Take; warnings: Warning[] };
   writeTake(take: T.Take): Uint8Array;
 
@@ -119,6 +120,7 @@ export interface CoreApi extends BaseApi, SkinApi {
     space: RawHints;
     source: RawAnalysis;
     target: RawSearch;
+    warnings: Warning[];
   };
 
   parseBvhTable(

@@ -9,8 +9,15 @@ export interface RawCharacter extends Omit<Character, "posing"> {
   posing: { name: string; array: RawArray }[];
 }
 
-export interface RawSearch extends Omit<HumanoidSearch, "humanoid"> {
-  body?: { roles: Int32Array; spine: Int32Array; neck: Int32Array };
+export interface RawSearch extends Pick<HumanoidSearch, "missingRoles" | "warnings"> {
+  body?: {
+    roles: Int32Array;
+    spine: Int32Array;
+    neck: Int32Array;
+    person: number;
+    confidences: Float64Array;
+    reasons: Uint8Array;
+  };
 }
 
 export interface RawHints {

@@ -7,14 +7,14 @@ import {
   SOURCE_OPTIONS,
   type SourceOptions,
 } from "./analysis.js";
-import { fromRawSearch, toRoles } from "./bone-map.js";
+import { fromRawSearch, toRoles, withAbsentLimbJoints } from "./bone-map.js";
 import { checkedBones, clipOf } from "./checked.js";
 import * as check from "./checks.js";
 import type { Warning } from "./error.js";
 import type { Clip, ClipSource, RetargetTarget } from "./model.js";
 import { core } from "./native.js";
 import { known, type OptionNames, picked, withoutUndefined } from "./options.js";
-import type { Humanoid, HumanoidSearch } from "./roles.js";
+import type { BoneMap, Humanoid, HumanoidSearch } from "./roles.js";
 import type { CleanupResult, Take } from "./types.js";
 
 export const CLEANUPS = ["none", "feet", "video"] as const;
@@ -76,6 +76,12 @@ export function analyseTarget(target: RetargetTarget): HumanoidSearch {
   return fromRawSearch(core.api.analyseTarget(checkedTarget(target)));
 }
 
+/** The roles that a scene's clips take from its character, whose skin shows more than they can. */
+export function rolesForClips(character: RetargetTarget): BoneMap {
+  const { humanoid } = analyseTarget(character);
+  return humanoid ? withAbsentLimbJoints(humanoid) : {};
+}
+
 /** Converts any humanoid clip to a CozyClay take. */
 export function clipToTake(clip: ClipSource, options: ConversionOptions = {}): TakeConversion {
   const source = checkedSource(clip, known(options, CONVERSION_OPTIONS));
@@ -114,6 +120,6 @@ export function retarget(
     },
     source: analysis,
     target: humanoid as Humanoid,
-    warnings: [...analysis.warnings, ...warnings],
+    warnings: [...analysis.warnings, ...result.warnings, ...warnings],
   };
 }

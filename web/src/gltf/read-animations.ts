@@ -3,7 +3,7 @@ import type { GLTF } from "@gltf-transform/core";
 import { sceneClip } from "../core/clip-notes.js";
 import { MarrowError, type Warning } from "../core/error.js";
 import { checkLimit, MAX_INFLATED_BYTES } from "../core/limits.js";
-import { analyseTarget } from "../core/retarget.js";
+import { rolesForClips } from "../core/retarget.js";
 import type { BoneMap } from "../core/roles.js";
 import { GENERATOR } from "../core/signature.js";
 import type { Character, Clip } from "../core/model.js";
@@ -145,9 +145,7 @@ export async function readAnimations(
   const valuesOf = await readKeys(scene);
   // A clip's joints start as the character's bones do, so the roles are worked out once.
   const roles =
-    animations.length > 0 && scene.container.json.meshes?.length
-      ? analyseTarget(character).humanoid?.boneMap
-      : {};
+    animations.length > 0 && scene.container.json.meshes?.length ? rolesForClips(character) : {};
   const failures: MarrowError[] = [];
   let bytes = 0;
   for (const [index, animation] of animations.entries()) {
@@ -160,7 +158,7 @@ export async function readAnimations(
     }
     if (!animation.channels.some(isPlayed)) continue;
     try {
-      const clip = { ...clipOf(scene, animation, valuesOf, roles ?? {}), name };
+      const clip = { ...clipOf(scene, animation, valuesOf, roles), name };
       bytes +=
         clip.rotations.byteLength +
         clip.translations.byteLength +

@@ -1,7 +1,7 @@
 import { fromRawCharacter } from "../core/checked.js";
 import { type Notes, sceneClip } from "../core/clip-notes.js";
 import type { Character, Clip } from "../core/model.js";
-import { analyseTarget } from "../core/retarget.js";
+import { rolesForClips } from "../core/retarget.js";
 import type { BoneMap } from "../core/roles.js";
 import type { RawFbxTake } from "../core/raw-types.js";
 import { decodeText, strictDecoder } from "../core/text.js";
@@ -79,7 +79,7 @@ export async function openFbx(
     ...(boneMap && { boneMap }),
   };
   const hasRoles = scene.takes.length > 0 && character.parts.length > 0;
-  const roles = (hasRoles && analyseTarget(character).humanoid?.boneMap) || {};
+  const roles = hasRoles ? rolesForClips(character) : {};
   const clips = scene.takes.map((take) =>
     // Mixamo gives every take one name, and the motion's to the file.
     clipOf(

@@ -1,4 +1,5 @@
 import { analyseClip } from "../core/analysis.js";
+import { withAbsentLimbJoints } from "../core/bone-map.js";
 import { cameraFromRecord } from "../core/camera-record.js";
 import { MarrowError, type Warning } from "../core/error.js";
 import { inFileAxes } from "../core/file-axes.js";
@@ -23,7 +24,7 @@ export type Summary = { format: string; warnings: Warning[] } & Record<string, u
 
 /** In the form that a bone map has: by name, or by the file's index where bones share one. */
 function summariseRoles(
-  { humanoid, missingRoles }: HumanoidSearch,
+  { humanoid, missingRoles, confidence, evidence }: HumanoidSearch,
   names: string[],
   indices?: Int32Array,
 ): object {
@@ -32,12 +33,17 @@ function summariseRoles(
     names.indexOf(names[bone]) === names.lastIndexOf(names[bone])
       ? names[bone]
       : (indices?.[bone] ?? bone);
-  const roles = Object.entries(humanoid.boneMap).map(([role, bone]) => [role, label(bone)]);
+  const roles = Object.entries(withAbsentLimbJoints(humanoid)).map(([role, bone]) => [
+    role,
+    bone === null ? null : label(bone as number),
+  ]);
   return {
     humanoid: true,
+    confidence,
     spine: humanoid.spine.map(label),
     neck: humanoid.neck.map(label),
     boneMap: Object.fromEntries(roles) as object,
+    evidence,
   };
 }
 

@@ -1,10 +1,11 @@
 import { correctClip, SOURCE_OPTIONS } from "../core/analysis.js";
+import { checkedClip } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import { BVH_OPTIONS, readBvh } from "../core/clip.js";
 import { MarrowError, type Warning } from "../core/error.js";
 import { inClipAxes } from "../core/file-axes.js";
 import type { Character } from "../core/model.js";
-import { init } from "../core/native.js";
+import { core, init } from "../core/native.js";
 import { known, picked, withoutUndefined } from "../core/options.js";
 import type { WasmSource } from "../core/runtime.js";
 import {
@@ -39,6 +40,18 @@ async function readArchive(
     return { format: kind, clips: [], character: tools.readRigArchive(bytes), warnings: [] };
   const { format, clip, take, warnings } = tools.readMotion(bytes, { upAxis });
   return { format, clips: [clip], warnings, ...(take && { take }) };
+}
+
+function withoutGlitches(opened: Opened): Opened {
+  const repairs = opened.clips.map((clip) => core.api.repairGlitches(checkedClip(clip)));
+  const clips = opened.clips.map((clip, at) =>
+    repairs[at].warnings.length > 0 ? { ...clip, ...repairs[at].clip } : clip,
+  );
+  return {
+    ...opened,
+    clips,
+    warnings: [...opened.warnings, ...repairs.flatMap(({ warnings }) => warnings)],
+  };
 }
 
 /** All that a file holds, with a glTF's or an FBX's character even where that is only its clips' bones. */
@@ -79,6 +92,7 @@ export async function readContents(
       `this is ${description}. A character is a glTF, GLB, VRM, FBX or rig archive.`,
     );
   }
+  if (options.repair === true && kind !== "bvh") opened = withoutGlitches(opened);
   // A scene's reader has applied the bone map, whose indices are not the clips'.
   const corrections = {
     ...picked(options, SOURCE_OPTIONS),

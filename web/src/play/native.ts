@@ -1,6 +1,6 @@
 import type { Clip, RetargetTarget, Skeleton } from "../core/model.js";
 import type { JointMatch, MatchTarget, RawCharacter, TrackSource } from "../core/raw-types.js";
-import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
+import { type BaseApi, Runtime } from "../core/runtime.js";
 import type { SkinApi } from "../core/skin-port.js";
 import type { SkinnedMesh } from "../core/types.js";
 import start from "../wasm/play.js";
@@ -68,11 +68,6 @@ export interface PlayApi extends BaseApi, SkinApi {
 }
 
 export const play = /* @__PURE__ */ new Runtime<PlayApi>("marrow-motion/play or /three", start);
-
-/** Loads the playback wasm, which needs no other. */
-export function init(source?: WasmSource): Promise<void> {
-  return play.load(source ?? new URL("../wasm/play.wasm", import.meta.url));
-}
 
 /** A view of wasm memory that is made again only after growth has emptied it. */
 export function lastingView<View extends { length: number }>(make: () => View): () => View {

@@ -17,7 +17,7 @@ export { characterToThree } from "./character-to-three.js";
 export { Crowd } from "./crowd.js";
 export { FlyMesh } from "./fly-mesh.js";
 export type { PlayOptions } from "../play/layer.js";
-export { init } from "./init.js";
+export { init } from "../play/on-core.js";
 export { type LayerOptions, Player } from "./player.js";
 export type { MotionSource } from "./sources.js";
 export {

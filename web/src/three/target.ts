@@ -18,13 +18,37 @@ export interface NodeTarget {
   normalised?: Map<number, Object3D>;
 }
 
+const NO_BOX = [1, 1, 1, -1, -1, -1];
+
 // Measuring the mesh takes time, and bones with no skin show their rest only before they first move.
 const measured = new WeakMap<Object3D, NodeTarget & { vrm: Vrm | undefined }>();
 
-function meshFacts(root: Object3D): Pick<RetargetTarget, "soleHeight" | "rootScale"> {
+function meshFacts(
+  root: Object3D,
+  bones: Object3D[],
+): Pick<RetargetTarget, "soleHeight" | "rootScale" | "boneBoxes"> {
   try {
-    const { soleHeight, rootScale } = characterWithNodes(root, {}).character;
-    return { soleHeight, rootScale };
+    const { character, nodes } = characterWithNodes(root, { keepsTwins: true });
+    const { soleHeight, rootScale, boneBoxes: boxes } = character;
+    const boxOf = (node: Object3D): number[] => {
+      const at = nodes.indexOf(node) * 6;
+      return at < 0 ? NO_BOX : [...boxes!.subarray(at, at + 6)];
+    };
+    // A robot's bone moves a mesh that hangs from it, in a frame of its own, so only that is known.
+    const carries = (bone: Object3D): boolean =>
+      bone.children.some(
+        (child) =>
+          "isMesh" in child || (!isBone(child) && !bones.includes(child) && carries(child)),
+      );
+    const boneBoxes =
+      boxes &&
+      Float64Array.from(
+        bones.flatMap((bone) => {
+          const box = boxOf(bone);
+          return box[0] > box[3] && isBone(bone) && carries(bone) ? [0, 0, 0, 0, 0, 0] : box;
+        }),
+      );
+    return { soleHeight, rootScale, boneBoxes };
   } catch (error) {
     // A mesh that cannot be measured leaves the soles to be placed from the bones.
     if (error instanceof MarrowError && error.code !== "out-of-memory") return {};
@@ -44,7 +68,7 @@ export function nodeTargetOf(root: Object3D, vrm?: Vrm): NodeTarget {
     found.nodes.some((node, i) => node !== nodes[i]) ||
     (vrm && !found.vrm)
   ) {
-    const target = { ...bonesOf(restSkeleton(root, nodes)), ...meshFacts(root) };
+    const target = { ...bonesOf(restSkeleton(root, nodes)), ...meshFacts(root, nodes) };
     found = { nodes, vrm, target, ...vrmTarget(root, nodes, target, vrm) };
     measured.set(root, found);
   }

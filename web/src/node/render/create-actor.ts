@@ -1,5 +1,5 @@
 import { init as initBodies } from "../../body/native.js";
-import { init as initPlay } from "../../play/native.js";
+import { init as initPlay } from "../../play/on-core.js";
 import { init } from "../../render/native.js";
 import type { Actor, ActorData } from "./actor.js";
 import { BodyActor } from "./body-actor.js";

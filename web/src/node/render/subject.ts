@@ -55,6 +55,7 @@ export async function subjectOf({ rig, rigBoneMap, body, sceneBox }: Settings): 
     bindInverses,
     rootScale,
     soleHeight,
+    boneBoxes,
     boneMap,
     mesh,
     parts,
@@ -67,6 +68,7 @@ export async function subjectOf({ rig, rigBoneMap, body, sceneBox }: Settings): 
       character: {
         ...facts,
         boneParents,
+        boneBoxes,
         restMatrices,
         bindInverses,
         mesh: { ...mesh, uvs: undefined, colours: undefined },

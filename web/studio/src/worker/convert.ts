@@ -20,9 +20,12 @@ const lastOutcome = latest<Outcome>();
 
 function legLengthOf(clip: marrow.Clip, { boneMap }: marrow.Humanoid): number {
   const positions = marrow.jointPositions(marrow.sliceClip(clip, 0, 1));
-  const [hip, knee, ankle] = [boneMap.leftUpperLeg!, boneMap.leftLowerLeg!, boneMap.leftFoot!];
+  const { leftUpperLeg: hip = 0, leftLowerLeg: knee = hip, leftFoot: ankle } = boneMap;
   const length = (from: number, to: number): number =>
     Math.hypot(...[0, 1, 2].map((axis) => positions[to * 3 + axis] - positions[from * 3 + axis]));
+  // A leg that ends at its shin is about twice its thigh. One of a single bone is as high as its hip.
+  if (ankle === undefined)
+    return 2 * length(hip, knee) || Math.hypot(...positions.subarray(hip * 3, hip * 3 + 3));
   return length(hip, knee) + length(knee, ankle);
 }
 

@@ -1,0 +1,7 @@
+import type { WasmSource } from "../core/runtime.js";
+import { play } from "./native.js";
+
+/** Loads the playback wasm, which needs no other. */
+export function init(source?: WasmSource): Promise<void> {
+  return play.load(source ?? new URL("../wasm/play.wasm", import.meta.url));
+}
