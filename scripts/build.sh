@@ -9,7 +9,8 @@ fi
 scripts/build-cpp.sh wasm core play tools fbx image studio body grad render ik
 # The glue never fetches its wasm. Were it named there, a bundle of /three would ship play.wasm unused.
 if grep -q 'new URL("play.wasm"' dist/wasm/play.js; then
-  perl -pi -e 's/new URL\("play.wasm",import.meta.url\).href/""/' dist/wasm/play.js
+  glue=$(sed 's/new URL("play.wasm",import.meta.url).href/""/' dist/wasm/play.js)
+  printf '%s\n' "$glue" >dist/wasm/play.js
 fi
 if [ ! dist/wasm/studio-embedded.js -nt dist/wasm/studio.wasm ]; then
   echo "export default \"$(base64 <dist/wasm/studio.wasm | tr -d '\n')\";" >dist/wasm/studio-embedded.js

@@ -301,10 +301,10 @@ class ChainSearch {
     double oddness = kPerUnevenBone * (ratio - 1) + kPerLongEnd * std::max(0.0, beyond - kUsualEnd);
     if (chain.is_plainly_named) {
       oddness = std::min(oddness, kMostOddnessOfNamed);
-    } else if (ratio > kMaxBoneRatio || beyond > kMaxBeyondEnd) {
-      return;
-    } else if (is_tip_guessed(chain) && figure_.parent(lower) != upper) {
-      return;  // a whole limb, as the upper half of one twice as long
+    } else {
+      // A guessed tip would make a whole limb the upper half of one twice as long.
+      const bool is_doubled = is_tip_guessed(chain) && figure_.parent(lower) != upper;
+      if (ratio > kMaxBoneRatio || beyond > kMaxBeyondEnd || is_doubled) return;
     }
     chain.shape -= oddness;
     if (chain.rank() <= least_rank_) return;

@@ -130,6 +130,7 @@ Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target
     }
   }
   std::vector<bool> is_driven;
+  is_driven.reserve(bones.size());
   for (const Drive& drive : plan.drives) is_driven.push_back(drive.from != kNoJoint);
   carry_loose_joints(conversion.clip, carriers, is_driven);
   std::erase_if(bones, [&](int32_t bone) { return target.humanoid.is_stand_in(bone); });

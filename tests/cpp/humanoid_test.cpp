@@ -10,7 +10,7 @@ namespace marrow {
 namespace {
 
 /// A rig at rest, built from the places of its joints.
-struct Rig {
+struct MadeRig {
   Skeleton skeleton;
   Pose rest;
   std::vector<Box3> boxes;
@@ -56,8 +56,8 @@ struct Rig {
   }
 };
 
-Rig person(int unskinned_copies = 0) {
-  Rig rig;
+MadeRig person(int unskinned_copies = 0) {
+  MadeRig rig;
   rig.add("hips", "", {0, 0.95, 0}, {0.1, 0.2, 0.1});
   rig.add("chest", "hips", {0, 1.2, 0}, {0, 0.3, 0});
   rig.add("head", "chest", {0, 1.58, 0}, {0, 0.2, 0});
@@ -99,7 +99,7 @@ TEST(Names, TellSidesOnlyByADifference) {
 }
 
 TEST(Detection, TakesTheSkinnedLimbsAmongAnyNumberOfCopies) {
-  const Rig rig = person(30);
+  const MadeRig rig = person(30);
   Warnings warnings;
   const HumanoidSearch search = rig.detect(warnings);
   const Humanoid& body = search.require("character");
@@ -110,14 +110,14 @@ TEST(Detection, TakesTheSkinnedLimbsAmongAnyNumberOfCopies) {
 }
 
 TEST(Detection, RanksATrueLimbFirst) {
-  const Rig rig = person();
+  const MadeRig rig = person();
   const std::array<int32_t, 3> joints = likely_chains(rig.figure(), {}, true).at(0).joints;
   EXPECT_EQ(rig.skeleton.names[joints[kUpper]].substr(0, 5), "thigh");
   EXPECT_EQ(rig.skeleton.names[joints[kEnd]].substr(0, 4), "foot");
 }
 
 TEST(Detection, FindsANamelessFootThatHangsFromTheHips) {
-  Rig rig = person();
+  MadeRig rig = person();
   rig.skeleton.parents[rig.find("foot.L")] = rig.skeleton.parents[rig.find("foot.R")] = 0;
   rig.boxes[0] = Box3();
   const int32_t foot = rig.find("foot.L");
@@ -127,7 +127,7 @@ TEST(Detection, FindsANamelessFootThatHangsFromTheHips) {
 }
 
 TEST(Detection, ListsWhatIsMissing) {
-  Rig rig;
+  MadeRig rig;
   rig.add("hips", "", {0, 1, 0});
   Warnings warnings;
   EXPECT_FAILURE(rig.detect(warnings).require("character"),
