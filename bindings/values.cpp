@@ -77,6 +77,10 @@ Value new_optional_number(const std::optional<double>& value) {
 Target read_target(Value target) {
   Target result = prepare_target(read_bones(target), optional_number(target, "soleHeight"),
                                  read_array<int32_t>(target["roles"]));
+  if (!target["outline"].is_undefined()) {
+    result.outline = {read_mesh(target["outline"]), count(target["outline"], "firstRigid")};
+    check_mesh(result.outline.points, length_of(target["boneNames"]));
+  }
   hold_still(result, read_array<int32_t>(target["stillBones"]));
   return result;
 }

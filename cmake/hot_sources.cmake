@@ -5,6 +5,11 @@ set(hot_sources
   src/camera/framing.cpp
   src/cleanup/legs.cpp
   src/cleanup/smoothing.cpp
+  src/contacts/arms.cpp
+  src/contacts/puppet_pose.cpp
+  src/contacts/settle.cpp
+  src/contacts/solver.cpp
+  src/contacts/wishes.cpp
   src/cozyclay/posing.cpp
   src/cozyclay/take_from_clip.cpp
   src/fbx/curve.cpp
@@ -24,6 +29,7 @@ set(hot_sources
   src/mesh/bone_boxes.cpp
   src/mesh/exact_bounds.cpp
   src/mesh/morphs.cpp
+  src/mesh/outline.cpp
   src/mesh/ray_caster.cpp
   src/mesh/skin.cpp
   src/mesh/triangulate.cpp

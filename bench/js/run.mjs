@@ -18,6 +18,7 @@ const SUITES = [
   "ik",
   "rendering",
   "growth",
+  "contacts",
 ];
 
 await init();

@@ -1,4 +1,5 @@
 #include "mesh/assemble.h"
+#include "mesh/outline.h"
 #include "mesh/primitives.h"
 #include "model/bind_pose.h"
 #include "values.h"
@@ -64,6 +65,15 @@ Value assemble(Value nodes, Value meshes, Value options) {
                           options["mergesTwins"].is_true()}));
 }
 
+Value outline(Value value, Value listed_value) {
+  const Character character = read_character(value);
+  check_character(character);
+  const Outline made = outline_of(character, read_array<int32_t>(listed_value));
+  const Value result = new_mesh(made.points);
+  result.set("firstRigid", new_number(static_cast<double>(made.first_rigid)));
+  return result;
+}
+
 Value new_points(std::span<const float> points) {
   const Eigen::AlignedBox3d box = bounds_of(points);
   return new_object(
@@ -99,6 +109,7 @@ EMSCRIPTEN_BINDINGS(character) {
   expose<bind_pose>("bindPose");
   expose<skeleton_matrices>("restMatrices");
   expose<assemble>("assembleCharacter");
+  expose<outline>("outlineOf");
   expose<primitives>("splitPrimitives");
 }
 

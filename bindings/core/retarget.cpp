@@ -1,4 +1,5 @@
 #include "cozyclay/to_take.h"
+#include "model/match_joints.h"
 #include "retarget/anatomical_plan.h"
 #include "retarget/to_target.h"
 #include "values.h"
@@ -12,6 +13,12 @@ Value new_foot_tracks(const Pair<Flags>& tracks) {
 
 Value new_corrections(const Corrections& made) {
   return new_object({{"count", made.count}, {"maxMetres", made.largest}});
+}
+
+Value new_worst(const WorstFrames& worst) {
+  const auto frame = [](const WorstFrame& each) { return new_object({{"frame", each.frame}, {"metres", each.metres}}); };
+  return new_object({{"shift", frame(worst.shift)}, {"depth", frame(worst.depth)}, {"gap", frame(worst.gap)},
+                     {"slide", frame(worst.slide)}, {"overlap", frame(worst.overlap)}});
 }
 
 Value new_report(const CleanupReport& report) {
@@ -28,7 +35,8 @@ Value new_report(const CleanupReport& report) {
                      {"footLocks", new_corrections(report.lock_pulls)},
                      {"floorShiftMetres", report.floor_shift},
                      {"legLifts", new_corrections(report.floor.legs)},
-                     {"bodyLifts", new_corrections(report.floor.body)}});
+                     {"bodyLifts", new_corrections(report.floor.body)},
+{"worst", new_worst(report.worst)}});
 }
 
 std::optional<Vec3> optional_axis(Value axis) {
@@ -121,11 +129,15 @@ Value convert_to_take(Value clip, Value hints, int cleanup) {
   return result;
 }
 
-Value retarget_clip(Value clip_value, Value hints, Value target_value, int cleanup) {
+Value retarget_clip(Value clip_value, Value hints, Value target_value, int cleanup, bool keeps_own) {
   const Clip clip = read_world_clip(clip_value);
   const ClipAnalysis analysis = analyse(clip, read_hints(hints));
   const Target target = read_target(target_value);
-  const Retargeted made = retarget(clip, analysis, target, Cleanup(cleanup));
+  const Clip given = keeps_own ? read_clip(clip_value) : Clip();
+  const JointMatch match = keeps_own ? match_joints(given, read_bones(target_value).skeleton()) : JointMatch{.fit = Fit::kUnproven};
+  const bool is_own = match.fit == Fit::kSame;
+  Retargeted made = retarget(clip, analysis, target, is_own ? Cleanup::kNone : Cleanup(cleanup));
+  if (is_own) keep_own_clip(given, match.nodes, target, made);
   const Value result = new_result(made.conversion.stance, made.conversion.report, analysis);
   result.set("clip", new_clip(made.conversion.clip));
   result.set("space", new_hints(made.space));

@@ -72,6 +72,13 @@ Vec3 across(const Vec3& vector, const Vec3& unit_axis) {
   return vector - unit_axis * unit_axis.dot(vector);
 }
 
+double distance_to_segment(const Vec3& point, const Vec3& from, const Vec3& to) {
+  const Vec3 way = to - from;
+  const double along =
+      way.isZero() ? 0 : std::clamp((point - from).dot(way) / way.squaredNorm(), 0.0, 1.0);
+  return (from + along * way - point).norm();
+}
+
 double smooth_ramp(double value, double from, double to) {
   const double t = std::clamp((value - from) / (to - from), 0.0, 1.0);
   return t * t * (3 - 2 * t);
@@ -110,6 +117,12 @@ Quat rotation_between(const Vec3& from, const Vec3& to) {
 
 Quat rotation_about(const Vec3& unit_axis, double degrees) {
   return Quat(Eigen::AngleAxisd(degrees * kRadiansPerDegree, unit_axis));
+}
+
+Vec3 spread_direction(size_t index, size_t count) {
+  constexpr double kGoldenDegrees = 137.508;
+  const double y = 1 - (2 * static_cast<double>(index) + 1) / static_cast<double>(count);
+  return rotate(rotation_about(Vec3::UnitY(), kGoldenDegrees * static_cast<double>(index)), {std::sqrt(1 - y * y), y, 0});
 }
 
 Vec3 nearest_axis(const Vec3& direction) {

@@ -18,6 +18,9 @@ Vec3 unit(const Vec3& vector);
 /// The part of a vector that lies across an axis.
 Vec3 across(const Vec3& vector, const Vec3& unit_axis);
 
+/// From a point to the nearest of a line's, between its ends.
+double distance_to_segment(const Vec3& point, const Vec3& from, const Vec3& to);
+
 /// Zero up to `from`, one from `to`, and smooth between.
 double smooth_ramp(double value, double from, double to);
 
@@ -36,6 +39,9 @@ Quat rotation_about(const Vec3& unit_axis, double degrees);
 
 /// The frame with that Y, and X as near to `x` as can be.
 Quat frame_from(const Vec3& y, const Vec3& x);
+
+/// One of `count` directions that are spread evenly over the sphere, from the top down.
+Vec3 spread_direction(size_t index, size_t count);
 
 /// The signed coordinate axis nearest to a direction.
 Vec3 nearest_axis(const Vec3& direction);

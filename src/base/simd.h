@@ -8,6 +8,7 @@ namespace marrow::simd {
 
 using F32x4 = float __attribute__((vector_size(16)));
 using F64x2 = double __attribute__((vector_size(16)));
+using I32x4 = int32_t __attribute__((vector_size(16)));
 using I64x2 = int64_t __attribute__((vector_size(16)));
 
 inline F32x4 load(const float* from) {
@@ -28,6 +29,11 @@ F32x4 splat_lane(F32x4 value) {
 // Written as selects, these are one instruction each, and a NaN in `b` never wins.
 inline F32x4 min(F32x4 a, F32x4 b) { return b < a ? b : a; }
 inline F32x4 max(F32x4 a, F32x4 b) { return a < b ? b : a; }
+
+inline float sum(F32x4 value) {
+  value += __builtin_shufflevector(value, value, 2, 3, 0, 1);
+  return value[0] + value[1];
+}
 
 inline F32x4 abs(F32x4 value) { return __builtin_elementwise_abs(value); }
 inline F32x4 sqrt(F32x4 value) { return __builtin_elementwise_sqrt(value); }

@@ -39,11 +39,6 @@ void fold(LegPose& leg, const Vec3& axis, const Vec3& bend, double distance) {
 
 }  // namespace
 
-double LegPose::longest_reach() const {
-  return std::max((knee - hip).norm() + (ankle - knee).norm() - kReachMarginMetres,
-                  (ankle - hip).norm());
-}
-
 bool reach(LegPose& leg, const Vec3& target) {
   const double upper = (leg.knee - leg.hip).norm();
   const double lower = (leg.ankle - leg.knee).norm();
@@ -55,18 +50,6 @@ bool reach(LegPose& leg, const Vec3& target) {
   if (bend.norm() < kMinBend) return false;
   fold(leg, axis, bend, std::min(wanted, upper + lower - kReachMarginMetres));
   return true;
-}
-
-void reach_on_hinge(LegPose& leg, const Vec3& target) {
-  const Quat swing = rotation_between(leg.ankle - leg.hip, target - leg.hip);
-  turn_bones(leg, swing, swing);
-  const Vec3 axis = unit(leg.ankle - leg.hip);
-  const double distance = std::min((target - leg.hip).norm(), leg.longest_reach());
-  const double shortening = (leg.ankle - leg.hip).norm() - distance;
-  // How far that would push a straight knee out; so the more it bends, the more it goes forward.
-  const double push = std::sqrt(std::max(0.0, shortening) * distance / 2);
-  const Vec3 bend = across(leg.knee - leg.hip + rotate(leg.thigh, Vec3(0, 0, push)), axis);
-  if (bend.norm() > kMinBend) fold(leg, axis, bend, distance);
 }
 
 }  // namespace marrow

@@ -20,16 +20,10 @@ struct LegPose {
   [[nodiscard]] double sole_height() const {
     return std::min(ankle.y() - ankle_rise, toe.y() - toe_rise);
   }
-  /// As far as the ankle can get from the hip without the knee snapping straight.
-  [[nodiscard]] double longest_reach() const;
 };
 
 /// Two-bone IK: brings the ankle to `target`, or as near as the leg reaches. The knee keeps its
 /// direction and the foot its world rotation. False, with nothing changed, for a degenerate leg.
 bool reach(LegPose& leg, const Vec3& target);
-
-/// The same, but the whole leg swings first and the knee then bends about its hinge, so that a
-/// straight leg never buckles sideways or back, and a leg already there does not change.
-void reach_on_hinge(LegPose& leg, const Vec3& target);
 
 }  // namespace marrow

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "base/rotation.h"
+#include "retarget/target_puppet.h"
+#include "retarget/twist_bones.h"
 
 namespace marrow {
 namespace {
@@ -121,6 +123,8 @@ TransferPlan anatomical_plan(const ClipAnalysis& source, const Target& target, C
     if (to.sides[s].shoulder != kNoJoint)
       plan.drives[to.sides[s].shoulder].from = collar_track(plan.source, s);
   }
+  if (cleanup > Cleanup::kFeet) plan_twists(target, plan);
+  if (cleanup != Cleanup::kNone) plan.puppet = puppet_of(target, plan);
   return plan;
 }
 

@@ -20,13 +20,6 @@ struct Segment {
   int32_t joint;
   Vec3 from;
   Vec3 to;
-
-  [[nodiscard]] double distance_to(const Vec3& point) const {
-    const Vec3 way = to - from;
-    const double along =
-        way.isZero() ? 0 : std::clamp((point - from).dot(way) / way.squaredNorm(), 0.0, 1.0);
-    return (from + along * way - point).norm();
-  }
 };
 
 class CarrierSearch {
@@ -143,7 +136,7 @@ class CarrierSearch {
     const Vec3 middle =
         at(joint) + rotate(figure_.rest().rotations[joint], figure_.box(joint).center());
     const auto gap = [&](const Segment& each) {
-      return each.distance_to(middle) + each.distance_to(at(joint));
+      return distance_to_segment(middle, each.from, each.to) + distance_to_segment(at(joint), each.from, each.to);
     };
     const Segment& nearest = *std::ranges::min_element(segments_, {}, gap);
     const bool is_scenery =
@@ -159,7 +152,19 @@ class CarrierSearch {
   double leg_;
 };
 
-/// Every joint after the one that it moves with.
+}  // namespace
+
+std::vector<int32_t> find_carriers(const Figure& figure, const Humanoid& body) {
+  return CarrierSearch(figure, body).run();
+}
+
+std::vector<int32_t> holders_of(std::vector<int32_t> parents, std::span<const int32_t> carriers) {
+  for (size_t j = 0; j < carriers.size(); ++j) {
+    if (carriers[j] != kNoJoint) parents[j] = carriers[j];
+  }
+  return parents;
+}
+
 std::vector<int32_t> carrying_order(std::span<const int32_t> holders) {
   std::vector<int32_t> order;
   std::vector<bool> is_listed(holders.size());
@@ -173,26 +178,18 @@ std::vector<int32_t> carrying_order(std::span<const int32_t> holders) {
   return order;
 }
 
-}  // namespace
-
-std::vector<int32_t> find_carriers(const Figure& figure, const Humanoid& body) {
-  return CarrierSearch(figure, body).run();
-}
-
 void carry_loose_joints(Clip& clip, std::span<const int32_t> carriers,
                         const std::vector<bool>& is_driven) {
   if (std::ranges::count(carriers, kNoJoint) == std::ssize(carriers)) return;
   const Skeleton& skeleton = clip.skeleton;
   const std::vector<Affine> rests = skeleton.rest_worlds();
-  std::vector<int32_t> holders = skeleton.parents;
+  std::vector<int32_t> holders = holders_of(skeleton.parents, carriers);
   std::vector<Affine> on_holder = skeleton.rest_locals();
   std::vector<int32_t> translated;
   for (int32_t j = 0; j < std::ssize(holders); ++j) {
     if (carriers[j] != kNoJoint || std::ranges::count(clip.translated_joints, j) > 0)
       translated.push_back(j);
-    if (carriers[j] == kNoJoint) continue;
-    holders[j] = carriers[j];
-    on_holder[j] = multiply(inverse(rests[carriers[j]]), rests[j]);
+    if (carriers[j] != kNoJoint) on_holder[j] = multiply(inverse(rests[carriers[j]]), rests[j]);
   }
   const std::vector<int32_t> order = carrying_order(holders);
   std::vector<Vec3> translations;

@@ -14,6 +14,12 @@ namespace marrow {
 /// or kNoJoint.
 std::vector<int32_t> find_carriers(const Figure& figure, const Humanoid& body);
 
+/// The joint that each one moves with: its carrier, or else its parent.
+std::vector<int32_t> holders_of(std::vector<int32_t> parents, std::span<const int32_t> carriers);
+
+/// Every joint after the one that it moves with.
+std::vector<int32_t> carrying_order(std::span<const int32_t> holders);
+
 /// Rewrites the local transforms of a clip so that each joint keeps its place on its carrier. A
 /// joint that `is_driven` keeps its world rotation too. Only the hips may have a translation track.
 void carry_loose_joints(Clip& clip, std::span<const int32_t> carriers,

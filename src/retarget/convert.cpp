@@ -38,10 +38,10 @@ void filter(SourceMotion& motion, const Humanoid& roles, double fps, CleanupRepo
   smooth_travel(motion.travel, fps);
 }
 
-Stance ground_video(LowerBody& body, const SourceFeet& feet, double fps, CleanupReport& report) {
+Stance ground_video(LowerBody& body, std::span<const Markers> performer, double fps, CleanupReport& report) {
   Track source_soles(body.frames());
   for (size_t f = 0; f < body.frames(); ++f)
-    source_soles[f] = std::min(feet[0][f].sole, feet[1][f].sole);
+    source_soles[f] = std::min(sole_of(performer[f], 0), sole_of(performer[f], 1));
   report.reseat_max = reseat_soles(body, source_soles);
   Stance stance = detect_stance(body, fps);
   const GroundLine line = ground_line(body, stance.support, fps);
@@ -60,35 +60,49 @@ Stance ground_video(LowerBody& body, const SourceFeet& feet, double fps, Cleanup
   return stance;
 }
 
-Stance keep_planted(LowerBody& body, const SourceFeet& feet, Cleanup cleanup, double fps,
-                    CleanupReport& report) {
-  const Pair<Track> planted{planted_weights(feet[0], fps), planted_weights(feet[1], fps)};
-  if (cleanup == Cleanup::kFeet) {
-    const PlantingReport made = plant_feet(body, feet, planted, fps);
-    report = {.reseat_max = made.reseat_max,
-              .level_max = made.level_max,
-              .lock_pulls = made.pulls,
-              .floor = {.legs = made.lifts}};
+/// Makes the grounded body the performer, since its legs are better than the video's.
+void follow_grounding(const LowerBody& body, std::span<Markers> performer) {
+  for (size_t f = 0; f < body.frames(); ++f) {
+    const Vec3 shift = (body.legs[0][f].hip + body.legs[1][f].hip) / 2 - performer[f][kSeat].at;
+    for (Marker& marker : performer[f]) marker = {marker.at + shift, marker.underside + shift.y()};
+    for (size_t s = 0; s < 2; ++s) {
+      const LegPose& leg = body.legs[s][f];
+      performer[f][part_of(s, kHeel)] = {leg.ankle, leg.ankle.y() - leg.ankle_rise};
+      performer[f][part_of(s, kBall)] = performer[f][part_of(s, kToes)] = {leg.toe, leg.toe.y() - leg.toe_rise};
+    }
   }
-  return stance_from(planted);
 }
 
 Conversion convert_frames(const Clip& source, const TransferPlan& plan, Cleanup cleanup,
                           double fps) {
+  check_clip_size(source.frame_count, plan.drives.size(), source.frame_time);
   Conversion result;
+  CleanupReport& report = result.report;
+  const bool is_video = cleanup == Cleanup::kVideo;
   SourceMotion motion = source_motion(source, plan);
-  if (cleanup == Cleanup::kVideo) filter(motion, plan.source.roles, fps, result.report);
-  const SourceFeet feet = pose_source(source, motion, plan);
+  if (is_video) filter(motion, plan.source.roles, fps, report);
+  std::vector<Markers> performer = pose_source(source, motion, plan);
   LowerBody body = transfer_lower_body(motion, plan);
-  result.stance = cleanup == Cleanup::kVideo
-                      ? ground_video(body, feet, fps, result.report)
-                      : keep_planted(body, feet, cleanup, fps, result.report);
-  result.clip = transfer(motion, body, plan, source.frame_time);
+  if (is_video) result.stance = ground_video(body, performer, fps, report);
+  std::vector<Quat> worlds = transfer(motion, body, plan);
+  // CozyClay's own plan ends here.
+  if (!plan.source.anatomical.empty()) {
+    if (is_video) follow_grounding(body, performer);
+    const bool feet_only = cleanup <= Cleanup::kFeet;
+    const Touches touches = find_touches(performer, fps, feet_only);
+    if (!is_video) result.stance = touches.stance();
+    if (cleanup != Cleanup::kNone) {
+      const SettleReport made = settle(plan.puppet, {worlds, body.root, fps}, performer, touches, feet_only);
+      report.worst = made.worst;
+      if (!is_video) report = {.lock_pulls = made.holds, .floor = made.lifts, .worst = made.worst};
+    }
+  }
+  result.clip = target_clip(std::move(worlds), body.root, plan, source.frame_time);
   return result;
 }
 
 /// Clean-up sees the glitches bridged, so that they cannot spread. Unless it filters, they are
-/// then put back as they were.
+/// then put back, each cleaned up as a pose by itself.
 Conversion convert_round_glitches(const Clip& source, const TransferPlan& plan, Cleanup cleanup,
                                   double fps) {
   const bool is_general = !plan.source.anatomical.empty();
@@ -99,11 +113,19 @@ Conversion convert_round_glitches(const Clip& source, const TransferPlan& plan, 
   bridge_frames(bridged, glitches);
   Conversion result = convert_frames(bridged, plan, cleanup, fps);
   if (cleanup == Cleanup::kVideo) return result;
-  const Clip plain = convert_frames(source, plan, Cleanup::kNone, fps).clip;
+  Clip& one = bridged;
+  one.frame_count = 1;
   for (const size_t frame : glitches) {
-    std::ranges::copy(plain.rotations_at(frame),
-                      &result.clip.rotations[frame * plain.skeleton.size()]);
-    result.clip.translations[frame] = plain.translations[frame];
+    const auto copy_row = [&](const auto& from, auto& to) {
+      const size_t width = from.size() / source.frame_count;
+      to.assign(from.begin() + frame * width, from.begin() + (frame + 1) * width);
+    };
+    copy_row(source.rotations, one.rotations);
+    copy_row(source.translations, one.translations);
+    copy_row(source.scales, one.scales);
+    const Clip made = convert_frames(one, plan, cleanup, fps).clip;
+    std::ranges::copy(made.rotations, &result.clip.rotations[frame * made.skeleton.size()]);
+    result.clip.translations[frame] = made.translations[0];
   }
   return result;
 }

@@ -2,8 +2,7 @@
 
 #include <cstdint>
 
-#include "cleanup/floor_guard.h"
-#include "cleanup/stance.h"
+#include "contacts/settle.h"
 #include "model/clip.h"
 #include "retarget/transfer_plan.h"
 
@@ -12,6 +11,7 @@ namespace marrow {
 enum class Cleanup : uint8_t {
   kNone,   // transfer only
   kFeet,   // keep planted feet planted, and filter nothing
+  kBody,   // the same for every part, with the arms clear and twist shared
   kVideo,  // filter, flatten the ground and lock the feet, as CozyClay does for video
 };
 
@@ -26,6 +26,7 @@ struct CleanupReport {
   Corrections lock_pulls;
   double floor_shift = 0;
   FloorCorrections floor;
+  WorstFrames worst;
 };
 
 struct Conversion {

@@ -48,7 +48,7 @@ class ChainPoser {
 std::vector<int32_t> limb_joints(const TransferPlan& plan) {
   const auto& [left, right] = plan.source.roles.sides;
   const auto [a, b] = plan.source.travel_joints;
-  std::vector<int32_t> joints{a, b, plan.source.roles.chest()};
+  std::vector<int32_t> joints{a, b, plan.source.roles.chest(), plan.source.roles.head};
   for (const BodySide& side : {left, right}) {
     for (const LimbKind kind : {kArm, kLeg})
       std::ranges::copy(side.limb(kind), std::back_inserter(joints));
@@ -95,6 +95,28 @@ void aim_shoulders(const ChainPoser& at, const TransferPlan& plan, SourceMotion&
     motion.rotations[collar_track(source, s)][f] = multiply(chest_frame, collars[s]);
 }
 
+void place_markers(const ChainPoser& at, const Vec3& shift, const SourcePlan& source, const SourceMotion& motion, size_t f, Markers& markers) {
+  const auto place = [&](size_t part, const Vec3& point) {
+    markers[part] = {point + shift, point.y() + shift.y() - kUsualFleshMetres[kind_of(part)]};
+  };
+  const auto from = [&](int32_t joint, const Vec3& offset) -> Vec3 { return at[joint] + rotate(motion.rotations[joint][f], offset); };
+  const auto& [left, right] = source.roles.sides;
+  place(kSeat, (at[left.upper_leg] + at[right.upper_leg]) / 2);
+  place(kBack, (at[left.upper_arm] + at[right.upper_arm]) / 2);
+  place(kSkull, from(source.roles.head == kNoJoint ? source.roles.chest() : source.roles.head, usual_skull()));
+  for (size_t s = 0; s < 2; ++s) {
+    const BodySide& side = source.roles.sides[s];
+    place(part_of(s, kKnee), at[side.lower_leg]);
+    place(part_of(s, kHeel), at[side.foot]);
+    markers[part_of(s, kHeel)].underside -= source.ankle_rise;
+    place(part_of(s, kBall), from(side.foot, source.balls[s]));
+    markers[part_of(s, kToes)] = markers[part_of(s, kBall)];
+    place(part_of(s, kElbow), at[side.lower_arm]);
+    place(part_of(s, kPalm), at[side.hand]);
+    place(part_of(s, kHandTip), from(side.hand, {0, -kPalmInForearms * (at[side.hand] - at[side.lower_arm]).norm(), 0}));
+  }
+}
+
 }  // namespace
 
 SourceMotion source_motion(const Clip& clip, const TransferPlan& plan) {
@@ -122,10 +144,9 @@ SourceMotion source_motion(const Clip& clip, const TransferPlan& plan) {
   return motion;
 }
 
-SourceFeet pose_source(const Clip& clip, SourceMotion& motion, const TransferPlan& plan) {
+std::vector<Markers> pose_source(const Clip& clip, SourceMotion& motion, const TransferPlan& plan) {
   const SourcePlan& source = plan.source;
-  SourceFeet feet{std::vector<SourceFoot>(clip.frame_count),
-                  std::vector<SourceFoot>(clip.frame_count)};
+  std::vector<Markers> performer(clip.frame_count);
   ChainPoser at(clip, limb_joints(plan), plan);
   if (!source.anatomical.empty())
     motion.rotations.resize(collar_track(source, 2), std::vector<Quat>(clip.frame_count));
@@ -145,21 +166,16 @@ SourceFeet pose_source(const Clip& clip, SourceMotion& motion, const TransferPla
     for (int32_t j = 0; j < std::ssize(source.anatomical); ++j) {
       if (!motion.rotations[j].empty()) frame(j) = multiply(frame(j), source.anatomical[j]);
     }
-    for (size_t s = 0; s < 2; ++s) {
-      const BodySide& side = source.roles.sides[s];
-      const Vec3 ankle = at[side.foot] + shift;
-      const Vec3 ball = ankle + rotate(frame(side.foot), source.balls[s]);
-      feet[s][f] = {ankle, ball, std::min(ankle.y() - source.ankle_rise, ball.y()),
-                    at[side.upper_leg].y() - at[side.foot].y()};
-      if (source.anatomical.empty()) continue;
-      for (const LimbKind kind : {kArm, kLeg}) aim(side.limb(kind), plan.target.is_stiff[s][kind]);
-    }
+    place_markers(at, shift, source, motion, f, performer[f]);
     if (source.anatomical.empty()) continue;
+    for (size_t s = 0; s < 2; ++s) {
+      for (const LimbKind kind : {kArm, kLeg}) aim(source.roles.sides[s].limb(kind), plan.target.is_stiff[s][kind]);
+    }
     const auto& [left, right] = source.roles.sides;
     swing_onto(frame(source.roles.hips), Vec3::UnitX(), at[left.upper_leg] - at[right.upper_leg]);
     aim_shoulders(at, plan, motion, f);
   }
-  return feet;
+  return performer;
 }
 
 }  // namespace marrow

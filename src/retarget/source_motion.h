@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cleanup/plant.h"
+#include "contacts/parts.h"
 #include "model/clip.h"
 #include "retarget/transfer_plan.h"
 
@@ -17,7 +17,7 @@ struct SourceMotion {
 SourceMotion source_motion(const Clip& clip, const TransferPlan& plan);
 
 /// Poses the source by `motion` as the filters left it, turns its tracks into anatomical frames if
-/// the plan has them, and returns where its feet are.
-SourceFeet pose_source(const Clip& clip, SourceMotion& motion, const TransferPlan& plan);
+/// the plan has them, and returns where its parts are in each frame.
+std::vector<Markers> pose_source(const Clip& clip, SourceMotion& motion, const TransferPlan& plan);
 
 }  // namespace marrow

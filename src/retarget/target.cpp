@@ -55,7 +55,8 @@ Target prepare_target(const Bones& bones, std::optional<double> sole_height, Rol
     rest.positions.emplace_back(target.rest_worlds[j].translation());
   }
   target.world_rotations = rest.rotations;
-  Figure figure(skeleton, rest, {rest}, world_sized(bones.boxes, target));
+  target.boxes = world_sized(bones.boxes, target);
+  Figure figure(skeleton, rest, {rest}, target.boxes);
   target.humanoid = detect_humanoid(figure, roles, "character", target.warnings);
   if (!target.humanoid.body) return target;
   for (const StandIn& each : target.humanoid.stand_ins) add_joint(target, each);

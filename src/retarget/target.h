@@ -4,7 +4,7 @@
 
 #include "humanoid/body_frames.h"
 #include "humanoid/detect.h"
-#include "model/character.h"
+#include "mesh/outline.h"
 
 namespace marrow {
 
@@ -14,6 +14,8 @@ struct Target {
   std::vector<Quat> rest_rotations;  // local, with the half turns of `mirrored`
   std::vector<Affine> rest_worlds;
   std::optional<double> sole_height;  // the lowest y of its mesh
+  std::vector<Box3> boxes;            // see Bones; in the frames of `world_rotations`
+  Outline outline;  // empty without a mesh
   HumanoidSearch humanoid;
   BodyFrames frames;  // of a humanoid
   std::vector<Quat> world_rotations;

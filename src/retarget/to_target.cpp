@@ -9,8 +9,7 @@
 namespace marrow {
 namespace {
 
-// A usual hand's proportions.
-constexpr double kPalmInForearms = 0.35;
+// Of a usual hand.
 constexpr double kHalfPalmInLengths = 0.3;
 
 /// Drops from the plan the joints that nothing moves, and returns those that are left.
@@ -42,6 +41,11 @@ std::vector<int32_t> keep_moving_joints(TransferPlan& plan, std::vector<int32_t>
   for (int32_t& parent : target.skeleton.parents) renumber(parent);
   for (size_t role = 0; role < kRoles; ++role) renumber(target.roles.role(role));
   for (int32_t& carrier : carriers) renumber(carrier);
+  for (Puppet::Bone& bone : plan.puppet.bones) renumber(bone.joint);
+  for (TwistChain& chain : plan.twists) {
+    for (int32_t* joint : {&chain.above, &chain.bone, &chain.next}) renumber(*joint);
+    for (TwistChain::Link& link : chain.links) renumber(link.joint);
+  }
   return kept;
 }
 
@@ -141,6 +145,39 @@ Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target
                     space_of(plan.target, static_cast<int32_t>(bones.size()))};
   warn_of_uneven_floor(analysis, cleanup, result.warnings);
   return result;
+}
+
+void keep_own_clip(const Clip& clip, std::span<const int32_t> nodes, const Target& target, Retargeted& result) {
+  std::vector<int32_t> bones = result.bones;
+  bones.insert(bones.end(), nodes.begin(), nodes.end());
+  bones = with_ancestors(target.skeleton.parents, bones);
+  const auto index_in = [](std::span<const int32_t> list, int32_t value) {
+    const auto found = std::ranges::find(list, value);
+    return found == list.end() ? kNoJoint : static_cast<int32_t>(found - list.begin());
+  };
+  Clip own{.frame_count = clip.frame_count, .frame_time = clip.frame_time};
+  std::vector<int32_t> joints;
+  for (const int32_t bone : bones) {
+    const int32_t joint = joints.emplace_back(index_in(nodes, bone));
+    own.skeleton.names.push_back(target.skeleton.names[bone]);
+    own.skeleton.parents.push_back(index_in(bones, target.skeleton.parents[bone]));
+    own.skeleton.set_rest(joints.size() - 1, joint == kNoJoint ? target.skeleton.rest(bone) : clip.skeleton.rest(joint));
+    if (index_in(clip.translated_joints, joint) != kNoJoint) own.translated_joints.push_back(index_in(bones, bone));
+    if (index_in(clip.scaled_joints, joint) != kNoJoint) own.scaled_joints.push_back(index_in(bones, bone));
+  }
+  for (size_t f = 0; f < clip.frame_count; ++f) {
+    const std::vector<Trs> locals = clip.locals_at(f);
+    for (size_t j = 0; j < joints.size(); ++j)
+      own.rotations.push_back((joints[j] == kNoJoint ? own.skeleton.rest(j) : locals[joints[j]]).rotation);
+    for (const int32_t j : own.translated_joints) own.translations.push_back(locals[joints[j]].translation);
+    for (const int32_t j : own.scaled_joints) own.scales.push_back(locals[joints[j]].scale);
+  }
+  own.skeleton.end_sites = tips_of(target, target.humanoid.require("character"), own.skeleton, bones);
+  for (int32_t& role : result.space.roles) {
+    if (role != kNoJoint) role = index_in(bones, result.bones[role]);
+  }
+  result.conversion.clip = std::move(own);
+  result.bones = std::move(bones);
 }
 
 }  // namespace marrow

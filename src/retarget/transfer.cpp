@@ -13,14 +13,14 @@ Quat driven_frame(const SourceMotion& motion, const Drive& drive, size_t frame) 
   return drive.share == 0 ? from : slerp(from, motion.rotations[drive.toward][frame], drive.share);
 }
 
-void add_translations(const LowerBody& body, const TargetPlan& target, Clip& clip) {
+void add_translations(std::span<const Vec3> root, const TargetPlan& target, Clip& clip) {
   clip.translated_joints = {target.roles.hips};
   const int32_t parent = target.skeleton.parents[target.roles.hips];
   const Affine to_local = parent == kNoJoint
                               ? target.from_working
                               : multiply(inverse(target.rest_worlds[parent]), target.from_working);
-  clip.translations.resize(body.frames());
-  for (size_t f = 0; f < body.frames(); ++f) clip.translations[f] = to_local * body.root[f];
+  clip.translations.resize(root.size());
+  for (size_t f = 0; f < root.size(); ++f) clip.translations[f] = to_local * root[f];
 }
 
 }  // namespace
@@ -52,20 +52,12 @@ LowerBody transfer_lower_body(const SourceMotion& motion, const TransferPlan& pl
   return body;
 }
 
-Clip transfer(const SourceMotion& motion, const LowerBody& body, const TransferPlan& plan,
-              double frame_time) {
+std::vector<Quat> transfer(const SourceMotion& motion, const LowerBody& body, const TransferPlan& plan) {
   const TargetPlan& target = plan.target;
   const size_t joints = target.skeleton.size();
-  check_clip_size(body.frames(), joints, frame_time);
-  Clip clip{.skeleton = target.skeleton,
-            .frame_count = body.frames(),
-            .frame_time = frame_time,
-            .rotations = std::vector<Quat>(body.frames() * joints)};
-  add_translations(body, target, clip);
-  // World rotations here are in the working space, where the target's own stands turned.
-  const Quat origin = decompose(target.from_working).rotation.conjugate();
-  std::vector<Quat> world(joints);
-  for (size_t f = 0; f < clip.frame_count; ++f) {
+  std::vector<Quat> worlds(body.frames() * joints);
+  for (size_t f = 0; f < body.frames(); ++f) {
+    const std::span world(&worlds[f * joints], joints);
     for (size_t j = 0; j < joints; ++j) {
       if (plan.drives[j].from != kNoJoint) world[j] = driven_frame(motion, plan.drives[j], f);
     }
@@ -75,6 +67,26 @@ Clip transfer(const SourceMotion& motion, const LowerBody& body, const TransferP
       if (target.is_stiff[s][kLeg]) aim_bone(thigh, leg.ankle - leg.hip);
       world[target.roles.sides[s].lower_leg] = target.is_stiff[s][kLeg] ? thigh : leg.shin;
     }
+    for (const TwistChain& chain : plan.twists) share_twist(chain, world);
+    for (size_t j = 0; j < joints; ++j) {
+      if (plan.drives[j].from != kNoJoint) world[j] = world[j] * plan.drives[j].alignment;
+    }
+  }
+  return worlds;
+}
+
+Clip target_clip(std::vector<Quat> worlds, std::span<const Vec3> root, const TransferPlan& plan, double frame_time) {
+  const TargetPlan& target = plan.target;
+  const size_t joints = target.skeleton.size();
+  Clip clip{.skeleton = target.skeleton,
+            .frame_count = root.size(),
+            .frame_time = frame_time,
+            .rotations = std::move(worlds)};
+  add_translations(root, target, clip);
+  // World rotations here are in the working space, where the target's own stands turned.
+  const Quat origin = decompose(target.from_working).rotation.conjugate();
+  std::vector<Quat> world(joints);
+  for (size_t f = 0; f < clip.frame_count; ++f) {
     for (size_t j = 0; j < joints; ++j) {
       const int32_t parent = target.skeleton.parents[j];
       const Quat& above = parent == kNoJoint ? origin : world[parent];
@@ -83,7 +95,7 @@ Clip transfer(const SourceMotion& motion, const LowerBody& body, const TransferP
         local = target.rest_rotations[j];
         world[j] = multiply(above, local);
       } else {
-        world[j] = world[j] * plan.drives[j].alignment;
+        world[j] = local;
         local = above.conjugate() * world[j];
       }
       // Players that blend components need neighbours on the same side.

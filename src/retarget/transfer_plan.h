@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "contacts/puppet.h"
 #include "humanoid/body_frames.h"
+#include "limbs/twist.h"
 
 /// A conversion works in one space whatever its source and target: +Y up, the floor at zero, and
 /// legs as long as cskel27's, so that clean-up's lengths hold for a body of any size.
@@ -64,6 +66,9 @@ struct TransferPlan {
   TargetPlan target;
   std::vector<Drive> drives;  // one for each target joint
   double scale = 1;           // working lengths for one source unit
+  // For clean-up, where it is asked for and the plan is anatomical.
+  std::vector<TwistChain> twists;
+  Puppet puppet;
 };
 
 }  // namespace marrow

@@ -32,7 +32,7 @@ TEST(RootScaling, ASmallerPerformerGivesTheSameTakeAndASmallerScale) {
 }
 
 TEST(Conversion, AnotherRateCleansUpAlike) {
-  for (const Cleanup cleanup : {Cleanup::kFeet, Cleanup::kVideo}) {
+  for (const Cleanup cleanup : {Cleanup::kFeet, Cleanup::kBody, Cleanup::kVideo}) {
     const Take slow = walk_as_take(sample_walk(), cleanup);
     const Take fast = retime(walk_as_take(retime(sample_walk(), 120), cleanup), 30);
     double total = 0;
@@ -49,7 +49,7 @@ TEST(Conversion, TakesClipsOfOneOrTwoFrames) {
     clip.frame_count = frames;
     clip.rotations.resize(frames * clip.skeleton.size());
     clip.translations.resize(frames);
-    for (const Cleanup cleanup : {Cleanup::kNone, Cleanup::kFeet, Cleanup::kVideo}) {
+    for (const Cleanup cleanup : {Cleanup::kNone, Cleanup::kFeet, Cleanup::kBody, Cleanup::kVideo}) {
       EXPECT_FAILURE(check_take(walk_as_take(clip, cleanup)), "no error");
     }
   }

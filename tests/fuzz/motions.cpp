@@ -38,7 +38,7 @@ void use_clip(Clip clip, size_t choice) {
   require(attempt([&] { check_and_normalise(clip); }), "a reader's clip is one that calls accept");
   require(all_finite(joint_positions(clip)), "a clip's joints are finite");
   if (choice % 8 != 0) {
-    attempt([&] { convert_clip(clip, static_cast<Cleanup>(choice % 3), choice % 2 == 0); });
+    attempt([&] { convert_clip(clip, static_cast<Cleanup>(choice / 8 % 4), choice % 2 == 0); });
     return;
   }
   const std::string text = write_bvh(bvh_from_clip(clip));

@@ -4,7 +4,7 @@ import { type Converted, convertFile, convertFiles, type ConvertOptions } from "
 
 import { progressBar } from "./progress-bar.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
-import { describeBones, describeCleanup, describeSource, rounded } from "./report.js";
+import { describeBones, describeCleanup, describeWorstFrames, describeSource, rounded } from "./report.js";
 import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions, spanOf } from "./source-flags.js";
 import {
   complain,
@@ -34,8 +34,8 @@ CozyClay's takes and rig archives, and Kimodo's and AMASS's npz. The format foll
 
   --character FILE             a glTF, GLB, VRM, FBX or rig archive to retarget onto
   --character-bone-map FILE    as --bone-map, for the character
-  --cleanup none|feet|video    feet (the default) keeps planted feet planted;
-                               video also filters, for motion estimated from video
+  --cleanup LEVEL              body (the default) keeps every contact; feet only the feet's;
+                               video also filters, for motion estimated from video; or none
   --start S, --end S           convert only this part, in seconds
   --z-up                       write an FBX with +Z up
   --out-dir DIR, --to FORMAT   a batch: each output is named after its input
@@ -95,6 +95,7 @@ function print(result: Converted, flags: Flags): void {
     else say("  kept as it is, since it was made for this character");
     if (target) say(`  character bones: ${describeBones({ humanoid: target })}`);
     for (const phrase of report ? describeCleanup(report) : []) say(`  ${phrase}`);
+    for (const phrase of report ? describeWorstFrames(report) : []) say(`  left ${phrase}`);
   }
 }
 

@@ -40,7 +40,7 @@ video.mp4, camera.json, joints.json and meta.json. A MOTION may be a folder of t
 
 For motions that need converting:
 
-  --cleanup none|feet|video    (default feet)
+  --cleanup LEVEL              none, feet, body (the default) or video
 ${READING_HELP}
 ${SOURCE_HELP.replace("--fps RATE       ", "--source-fps RATE")}`;
 

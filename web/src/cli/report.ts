@@ -4,12 +4,14 @@ import type {
   Corrections,
   Humanoid,
   PositionRule,
+  WorstFrame,
 } from "marrow-motion";
 
 import { counted } from "./terminal.js";
 
 const centimetres = (metres: number): string => `${(metres * 100).toFixed(1)} cm`;
 const NOTICEABLE_METRES = 0.0005;
+const VISIBLE_METRES = 0.02;
 
 /** What clean-up changed, a phrase for each stage that acted. */
 export function describeCleanup(report: CleanupReport): string[] {
@@ -30,6 +32,17 @@ export function describeCleanup(report: CleanupReport): string[] {
       `moved the motion ${centimetres(report.floorShiftMetres)} onto the floor`,
     corrected("lifted a foot out of the floor", report.legLifts),
     corrected("lifted the body", report.bodyLifts),
+  ].filter((phrase) => phrase !== false);
+}
+
+/** What clean-up could not mend, and where to look. */
+export function describeWorstFrames({ worst }: CleanupReport): string[] {
+  const left = ({ frame, metres }: WorstFrame, what: string): string | false =>
+    metres > VISIBLE_METRES && `${centimetres(metres)} ${what} at frame ${frame}`;
+  return [
+    left(worst.depth, "under the floor"),
+    left(worst.gap, "under a resting part"),
+    left(worst.overlap, "of an arm in the body"),
   ].filter((phrase) => phrase !== false);
 }
 

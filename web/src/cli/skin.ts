@@ -30,7 +30,7 @@ ${READING_HELP}
 --up-axis, --facing and --fps always count. The rest of these are for a motion that was made for
 another skeleton, and so is retargeted:
 
-  --cleanup none|feet|video    feet (the default) keeps planted feet planted
+  --cleanup LEVEL              none, feet, body (the default) or video
 ${SOURCE_HELP}`;
 
 const FLAGS = {

@@ -1,7 +1,7 @@
 // The four types that everything passes through. docs/concepts.md explains them.
 import type { NdArray } from "./raw-array.js";
 import type { BoneMap } from "./roles.js";
-import type { SkinnedMesh } from "./types.js";
+import type { Outline, SkinnedMesh } from "./types.js";
 
 /** A forest of joints, and how each rests in its parent's frame. */
 export interface Skeleton {
@@ -115,6 +115,8 @@ export interface RetargetTarget {
    * frame. The least is the greater where it moves none. Detection goes by them.
    */
   boneBoxes?: Float64Array | undefined;
+  /** What clean-up keeps out of the floor. A character's is taken from its mesh. */
+  outline?: Outline | undefined;
   /** The roles that are known, as from a VRM's table. The rest are detected. */
   boneMap?: BoneMap | undefined;
   /** Bones of the spine or neck that must stay at rest. */

@@ -104,6 +104,7 @@ export interface CoreApi extends BaseApi, SkinApi {
   sceneSpace(clip: Clip, hints: RawHints): RawHints;
   measureTarget(target: object): { toWorld: Float64Array; legLength: number; restPose: number };
   analyseTarget(target: object): RawSearch;
+  outlineOf(character: RawCharacter, listed: number[]): T.Outline;
   clipToTake(
     clip: Clip,
     hints: object,
@@ -114,6 +115,7 @@ export interface CoreApi extends BaseApi, SkinApi {
     hints: object,
     target: object,
     cleanup: number,
+    keepsOwn: boolean,
   ): T.CleanupResult & {
     clip: Clip;
     bones: Int32Array;

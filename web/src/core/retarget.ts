@@ -14,16 +14,20 @@ import type { Warning } from "./error.js";
 import type { Clip, ClipSource, RetargetTarget } from "./model.js";
 import { core } from "./native.js";
 import { known, type OptionNames, picked, withoutUndefined } from "./options.js";
+import { outlineOf } from "./outline.js";
 import type { BoneMap, Humanoid, HumanoidSearch } from "./roles.js";
 import type { CleanupResult, Take } from "./types.js";
 
-export const CLEANUPS = ["none", "feet", "video"] as const;
+export const CLEANUPS = ["none", "feet", "body", "video"] as const;
 
-/** `none` is faithful, `feet` keeps planted feet planted, and `video` is CozyClay's full pass. */
+/**
+ * `none` is faithful, `feet` keeps planted feet planted, `body` keeps every contact, and `video`
+ * filters first, as CozyClay does.
+ */
 export type Cleanup = (typeof CLEANUPS)[number];
 
 export interface ConversionOptions extends SourceOptions {
-  /** `feet` by default. */
+  /** `body` by default, but a character's own clip is then left as it is. */
   cleanup?: Cleanup | undefined;
 }
 
@@ -67,7 +71,7 @@ export function measureTarget(target: RetargetTarget): TargetMeasures {
   return { ...measures, restPose: REST_POSES[measures.restPose] };
 }
 
-function cleanupIndex({ cleanup = "feet" }: ConversionOptions): number {
+function cleanupIndex({ cleanup = "body" }: ConversionOptions): number {
   return check.choice(cleanup, "cleanup", CLEANUPS);
 }
 
@@ -96,10 +100,13 @@ export function retarget(
   options: ConversionOptions = {},
 ): Retargeted {
   const source = checkedSource(clip, known(options, CONVERSION_OPTIONS));
+  const { cleanup = "none", ...corrections } = withoutUndefined(options);
+  const isMade = (clipOf(clip).origin ?? "capture") !== "capture";
   const { space: raw, ...result } = core.api.retarget(
     ...source,
-    checkedTarget(target),
+    { ...checkedTarget(target), outline: options.cleanup === "none" ? undefined : outlineOf(target) },
     cleanupIndex(options),
+    isMade && cleanup === "none" && Object.keys(corrections).length === 0,
   );
   const analysis = fromRawAnalysis(result.source, source[0]);
   const { humanoid, warnings } = fromRawSearch(result.target);

@@ -40,6 +40,12 @@ export interface Corrections {
   maxMetres: number;
 }
 
+/** Where a measure is largest. */
+export interface WorstFrame {
+  frame: number;
+  metres: number;
+}
+
 /** What clean-up changed. Lengths are as on a body with cskel27's legs. */
 export interface CleanupReport {
   /** Frames of impossible root spin that were replaced. */
@@ -58,6 +64,11 @@ export interface CleanupReport {
   floorShiftMetres: number;
   legLifts: Corrections;
   bodyLifts: Corrections;
+  /**
+   * The whole body's largest `shift`, and what is left: the `depth` under the floor, the `gap` under
+   * a part that rests on it, a held part's `slide` in a second, and an arm's `overlap` with the body.
+   */
+  worst: Record<"shift" | "depth" | "gap" | "slide" | "overlap", WorstFrame>;
 }
 
 /** What every conversion says beside its result. */
@@ -117,4 +128,10 @@ export interface SceneBox {
   sx: number;
   sy: number;
   sz: number;
+}
+
+/** The few vertices that stand out on a character, each at rest in the frame of its first bone. */
+export interface Outline extends SkinnedMesh {
+  /** Those from here on are of parts that are wholly on one bone, as props are. */
+  firstRigid: number;
 }

@@ -54,7 +54,7 @@ export interface Contents {
 }
 
 export interface SaveOptions {
-  /** With `feet` or `video`, a clip is retargeted even where it was made for the character. */
+  /** With any but `none`, a clip is retargeted even where it was made for the character. */
   cleanup?: Cleanup | undefined;
   /** Whether a glTF or FBX character keeps the animations that are not among the clips. True by default. */
   keepOwnClips?: boolean | undefined;

@@ -2,6 +2,7 @@ import type { Object3D } from "three";
 
 import { MarrowError } from "../core/error.js";
 import type { RetargetTarget } from "../core/model.js";
+import { outlineOn } from "../core/outline.js";
 import { bonesOf } from "../core/scene.js";
 import { characterWithNodes } from "./character-from-three.js";
 import { characterNodes } from "./hierarchy.js";
@@ -26,7 +27,7 @@ const measured = new WeakMap<Object3D, NodeTarget & { vrm: Vrm | undefined }>();
 function meshFacts(
   root: Object3D,
   bones: Object3D[],
-): Pick<RetargetTarget, "soleHeight" | "rootScale" | "boneBoxes"> {
+): Pick<RetargetTarget, "soleHeight" | "rootScale" | "boneBoxes" | "outline"> {
   try {
     const { character, nodes } = characterWithNodes(root, { keepsTwins: true });
     const { soleHeight, rootScale, boneBoxes: boxes } = character;
@@ -48,7 +49,8 @@ function meshFacts(
           return box[0] > box[3] && isBone(bone) && carries(bone) ? [0, 0, 0, 0, 0, 0] : box;
         }),
       );
-    return { soleHeight, rootScale, boneBoxes };
+    const outline = outlineOn(character, bones.map((bone) => nodes.indexOf(bone)));
+    return { soleHeight, rootScale, boneBoxes, outline };
   } catch (error) {
     // A mesh that cannot be measured leaves the soles to be placed from the bones.
     if (error instanceof MarrowError && error.code !== "out-of-memory") return {};

@@ -2,6 +2,7 @@ import { checkedClip } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import { inWorldAxes } from "../core/clip.js";
 import type { Clip, RetargetTarget } from "../core/model.js";
+import { outlineOf } from "../core/outline.js";
 import { checkedTarget, type Retargeted } from "../core/retarget.js";
 import { tools } from "./native.js";
 
@@ -9,7 +10,7 @@ import { tools } from "./native.js";
 export interface FootMeasures {
   /** How far a planted foot moves along the floor in a second. Zero where it is not planted. */
   slide: { left: Float32Array; right: Float32Array };
-  /** How far the sole is below the floor. */
+  /** How far the foot's mesh, or without one its sole, is below the floor. */
   penetration: { left: Float32Array; right: Float32Array };
 }
 
@@ -31,7 +32,7 @@ export function measureFeet(
   const { left, right } = check.object(result.contact, "result.contact");
   check.numbers(left, "result.contact.left", clip.frameCount);
   check.numbers(right, "result.contact.right", clip.frameCount);
-  return api().measureFeet(checkedTarget(target), clip, bones, { left, right });
+  return api().measureFeet({ ...checkedTarget(target), outline: outlineOf(target) }, clip, bones, { left, right });
 }
 
 /** The same motion, with the pose of one frame as its rest pose. No joint moves in any frame. */

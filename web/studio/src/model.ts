@@ -49,7 +49,8 @@ export interface Corrections extends marrow.SourceOptions {
 export interface Setup {
   motion: Motion;
   character: Character;
-  cleanup: marrow.Cleanup;
+  /** Until one is chosen, a character's own clip is left as it is. */
+  cleanup?: marrow.Cleanup;
   corrections: Corrections;
   characterBoneMap: marrow.BoneMap;
 }

@@ -36,7 +36,6 @@ export class Session {
   wanted: Setup = {
     motion: BUILT_IN_WALK,
     character: MANNEQUIN,
-    cleanup: "feet",
     corrections: {},
     characterBoneMap: {},
   };

@@ -39,7 +39,8 @@ const REST_POSES: Record<ClipAnalysis["restPose"], string> = {
 };
 const CLEANUPS: Record<Cleanup, string> = {
   none: "An exact transfer, stood on the floor.",
-  feet: "For motion capture: planted feet stay put, and soles stay out of the floor.",
+  feet: "Only the feet: planted ones stay put, and soles stay out of the floor.",
+  body: "For motion capture: every contact is kept, and nothing goes through the floor.",
   video: "For motion estimated from video: smooths, levels the ground and locks the feet.",
 };
 const UNDRAWN =
@@ -128,8 +129,9 @@ export function showSetup({ motions, characters, wanted, shown }: Session): void
     );
   fillList("motion", motions, wanted.motion);
   fillList("character", characters, wanted.character);
-  radio("cleanup", wanted.cleanup).checked = true;
-  byId("cleanup-note").textContent = CLEANUPS[wanted.cleanup];
+  const { cleanup = "body" } = wanted;
+  radio("cleanup", cleanup).checked = true;
+  byId("cleanup-note").textContent = CLEANUPS[cleanup];
   if (!shown) return;
   const { source } = shown.outcome;
   const warnings = [...shown.outcome.warnings, ...(shown.model?.kind === "bones" ? [UNDRAWN] : [])];
