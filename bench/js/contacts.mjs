@@ -1,5 +1,10 @@
 // Every real motion on five characters. Each cell is a measure of docs/benchmarks.md, "Contacts".
-import { CHARACTERS, characterCase, motionCase, motionFacts } from "../../tests/support/contact-cases.mjs";
+import {
+  CHARACTERS,
+  characterCase,
+  motionCase,
+  motionFacts,
+} from "../../tests/support/contact-cases.mjs";
 import { CONTACT_LIMITS } from "../../tests/support/contact-limits.mjs";
 import { measureContacts } from "../../tests/support/contact-measures.mjs";
 import { printRow } from "./measure.mjs";
@@ -29,11 +34,20 @@ export async function run() {
       const measures = await measureContacts(character, motion);
       const values = LIMITS.map(([, { of }]) => of(measures));
       const cells = LIMITS.map(([, { most, print }], i) =>
-        values[i] === undefined ? "" : print(values[i]) + (values[i] > most ? " MISSED" : ""));
+        values[i] === undefined ? "" : print(values[i]) + (values[i] > most ? " MISSED" : ""),
+      );
       printRow(name, motion.path, ...cells);
       rows.push(values);
     }
-    summaries.push([name, ...LIMITS.map(([, limit], i) => summaryOf(rows.map((row) => row[i]), limit))]);
+    summaries.push([
+      name,
+      ...LIMITS.map(([, limit], i) =>
+        summaryOf(
+          rows.map((row) => row[i]),
+          limit,
+        ),
+      ),
+    ]);
   }
   printHeading("Within the bound; worst", ...Object.keys(CONTACT_LIMITS));
   for (const summary of summaries) printRow(...summary);

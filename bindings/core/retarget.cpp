@@ -16,9 +16,14 @@ Value new_corrections(const Corrections& made) {
 }
 
 Value new_worst(const WorstFrames& worst) {
-  const auto frame = [](const WorstFrame& each) { return new_object({{"frame", each.frame}, {"metres", each.metres}}); };
-  return new_object({{"shift", frame(worst.shift)}, {"depth", frame(worst.depth)}, {"gap", frame(worst.gap)},
-                     {"slide", frame(worst.slide)}, {"overlap", frame(worst.overlap)}});
+  const auto frame = [](const WorstFrame& each) {
+    return new_object({{"frame", each.frame}, {"metres", each.metres}});
+  };
+  return new_object({{"shift", frame(worst.shift)},
+                     {"depth", frame(worst.depth)},
+                     {"gap", frame(worst.gap)},
+                     {"slide", frame(worst.slide)},
+                     {"overlap", frame(worst.overlap)}});
 }
 
 Value new_report(const CleanupReport& report) {
@@ -36,7 +41,7 @@ Value new_report(const CleanupReport& report) {
                      {"floorShiftMetres", report.floor_shift},
                      {"legLifts", new_corrections(report.floor.legs)},
                      {"bodyLifts", new_corrections(report.floor.body)},
-{"worst", new_worst(report.worst)}});
+                     {"worst", new_worst(report.worst)}});
 }
 
 std::optional<Vec3> optional_axis(Value axis) {
@@ -129,12 +134,14 @@ Value convert_to_take(Value clip, Value hints, int cleanup) {
   return result;
 }
 
-Value retarget_clip(Value clip_value, Value hints, Value target_value, int cleanup, bool keeps_own) {
+Value retarget_clip(Value clip_value, Value hints, Value target_value, int cleanup,
+                    bool keeps_own) {
   const Clip clip = read_world_clip(clip_value);
   const ClipAnalysis analysis = analyse(clip, read_hints(hints));
   const Target target = read_target(target_value);
   const Clip given = keeps_own ? read_clip(clip_value) : Clip();
-  const JointMatch match = keeps_own ? match_joints(given, read_bones(target_value).skeleton()) : JointMatch{.fit = Fit::kUnproven};
+  const JointMatch match = keeps_own ? match_joints(given, read_bones(target_value).skeleton())
+                                     : JointMatch{.fit = Fit::kUnproven};
   const bool is_own = match.fit == Fit::kSame;
   Retargeted made = retarget(clip, analysis, target, is_own ? Cleanup::kNone : Cleanup(cleanup));
   if (is_own) keep_own_clip(given, match.nodes, target, made);

@@ -122,7 +122,8 @@ Quat rotation_about(const Vec3& unit_axis, double degrees) {
 Vec3 spread_direction(size_t index, size_t count) {
   constexpr double kGoldenDegrees = 137.508;
   const double y = 1 - (2 * static_cast<double>(index) + 1) / static_cast<double>(count);
-  return rotate(rotation_about(Vec3::UnitY(), kGoldenDegrees * static_cast<double>(index)), {std::sqrt(1 - y * y), y, 0});
+  return rotate(rotation_about(Vec3::UnitY(), kGoldenDegrees * static_cast<double>(index)),
+                {std::sqrt(1 - y * y), y, 0});
 }
 
 Vec3 nearest_axis(const Vec3& direction) {

@@ -17,7 +17,8 @@ inline F32x4 cross(F32x4 a, F32x4 b) {
 inline F32x4 conjugate(F32x4 q) { return q * F32x4{-1, -1, -1, 1}; }
 
 inline F32x4 multiply(F32x4 a, F32x4 b) {
-  return splat_lane<3>(a) * b + splat_lane<0>(a) * __builtin_shufflevector(b, b, 3, 2, 1, 0) * F32x4{1, -1, 1, -1} +
+  return splat_lane<3>(a) * b +
+         splat_lane<0>(a) * __builtin_shufflevector(b, b, 3, 2, 1, 0) * F32x4{1, -1, 1, -1} +
          splat_lane<1>(a) * __builtin_shufflevector(b, b, 2, 3, 0, 1) * F32x4{1, 1, -1, -1} +
          splat_lane<2>(a) * __builtin_shufflevector(b, b, 1, 0, 3, 2) * F32x4{-1, 1, 1, -1};
 }

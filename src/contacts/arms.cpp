@@ -15,8 +15,8 @@ using simd::F32x4;
 // Between wrists, or between palms.
 constexpr double kClaspedMetres = 0.12;
 constexpr double kUnclaspedMetres = 0.28;
-// From a palm to the middle of a usual trunk, head and thigh that it lies on, and how much further it
-// is surely off them.
+// From a palm to the middle of a usual trunk, head and thigh that it lies on, and how much further
+// it is surely off them.
 constexpr std::array<double, Puppet::kObstacles> kOnUsualBodyMetres{0.15, 0.12, 0.09};
 constexpr double kOffBodyMetres = 0.04;
 constexpr float kNearBodyMetres = 0.04F;
@@ -45,7 +45,8 @@ struct Gap {
 /// An obstacle's hulls, placed.
 class Obstacle {
  public:
-  Obstacle(PuppetPose& pose, size_t which) : pose_(pose), hulls_(pose.puppet().obstacles[which]), directions_(hull_directions()) {
+  Obstacle(PuppetPose& pose, size_t which)
+      : pose_(pose), hulls_(pose.puppet().obstacles[which]), directions_(hull_directions()) {
     for (size_t i = 0; i < hulls_.size(); ++i) centres_[i] = centre(hulls_[i].bound);
   }
 
@@ -69,7 +70,8 @@ class Obstacle {
     const F32x4 away = normal(hull, distance(middle, hull, hulls_[hull].joined_reach));
     for (const Puppet::Sphere& sphere : probe.spheres) {
       const F32x4 at = centre(sphere);
-      if (const float each = simd::dot(at, away) - sphere.radius; each < least.distance) least = {each, &sphere, at};
+      if (const float each = simd::dot(at, away) - sphere.radius; each < least.distance)
+        least = {each, &sphere, at};
     }
     if (least.sphere == nullptr) return {limit};
     const float outside = distance(least.at, hull, hulls_[hull].joined_reach);
@@ -78,11 +80,14 @@ class Obstacle {
   }
 
  private:
-  [[nodiscard]] F32x4 centre(const Puppet::Sphere& sphere) const { return pose_.place(sphere.bone, sphere.centre); }
+  [[nodiscard]] F32x4 centre(const Puppet::Sphere& sphere) const {
+    return pose_.place(sphere.bone, sphere.centre);
+  }
 
   /// From a hull's surface.
   float distance(F32x4 point, size_t hull, const Puppet::Hull::Reach& reach) {
-    const F32x4 local = simd::rotate(simd::conjugate(pose_.rotation(hulls_[hull].bound.bone)), point - centres_[hull]);
+    const F32x4 local = simd::rotate(simd::conjugate(pose_.rotation(hulls_[hull].bound.bone)),
+                                     point - centres_[hull]);
     const auto& [xs, ys, zs] = directions_;
     F32x4 most = simd::splat(-INFINITY);
 #pragma clang loop unroll(full)
@@ -102,7 +107,8 @@ class Obstacle {
       sum = {sum[0] + xs[v] * share, sum[1] + ys[v] * share, sum[2] + zs[v] * share};
     }
     const F32x4 local{simd::sum(sum[0]), simd::sum(sum[1]), simd::sum(sum[2]), 0};
-    return simd::rotate(pose_.rotation(hulls_[hull].bound.bone), local) / std::sqrt(simd::dot(local, local) + 1e-20F);
+    return simd::rotate(pose_.rotation(hulls_[hull].bound.bone), local) /
+           std::sqrt(simd::dot(local, local) + 1e-20F);
   }
 
   PuppetPose& pose_;
@@ -115,11 +121,13 @@ class Obstacle {
 /// How far the performer's palm is from a usual body.
 double performed_gap(const Markers& performer, size_t side, size_t obstacle) {
   const auto from = [&](size_t a, size_t b) {
-    return distance_to_segment(performer[part_of(side, kHandTip)].at, performer[a].at, performer[b].at);
+    return distance_to_segment(performer[part_of(side, kHandTip)].at, performer[a].at,
+                               performer[b].at);
   };
-  const double distance = obstacle == Puppet::kTrunk  ? from(kSeat, kBack)
-                          : obstacle == Puppet::kHead ? from(kSkull, kSkull)
-                                                      : std::min(from(kSeat, kKnee), from(kSeat, part_of(1, kKnee)));
+  const double distance = obstacle == Puppet::kTrunk ? from(kSeat, kBack)
+                          : obstacle == Puppet::kHead
+                              ? from(kSkull, kSkull)
+                              : std::min(from(kSeat, kKnee), from(kSeat, part_of(1, kKnee)));
   return distance - kOnUsualBodyMetres[obstacle];
 }
 
@@ -133,14 +141,19 @@ Constraint moving_arm(const PuppetPose& pose, size_t piece, F32x4 point, F32x4 w
 }  // namespace
 
 void wish_clasp(const PuppetPose& pose, const Markers& performer, SmoothSolver& solver) {
-  const auto between = [&](BodyPart part) -> Vec3 { return performer[part].at - performer[part_of(1, part)].at; };
+  const auto between = [&](BodyPart part) -> Vec3 {
+    return performer[part].at - performer[part_of(1, part)].at;
+  };
   const double apart = std::min(between(kPalm).norm(), between(kHandTip).norm());
   if (apart > kUnclaspedMetres) return;
   const auto weight = static_cast<float>(1 - smooth_ramp(apart, kClaspedMetres, kUnclaspedMetres));
   const std::array arms{limb_of(0, kArm), limb_of(1, kArm)};
-  const F32x4 shortfall = to_simd(between(kPalm)) * pose.puppet().size - (pose.at(arms[0], kEnd) - pose.at(arms[1], kEnd));
+  const F32x4 shortfall = to_simd(between(kPalm)) * pose.puppet().size -
+                          (pose.at(arms[0], kEnd) - pose.at(arms[1], kEnd));
   for (int axis = 0; axis < 3; ++axis) {
-    const auto moving = [&](size_t arm) { return moving_arm(pose, piece_of(arm, kLower), pose.at(arm, kEnd), to_simd(Vec3::Unit(axis))); };
+    const auto moving = [&](size_t arm) {
+      return moving_arm(pose, piece_of(arm, kLower), pose.at(arm, kEnd), to_simd(Vec3::Unit(axis)));
+    };
     Constraint wish = moving(arms[0]);
     wish.gradient[3] = -moving(arms[1]).gradient[2];
     wish.blocks[3] = swing_block(arms[1]);
@@ -161,8 +174,11 @@ void wish_clear_arms(PuppetPose& pose, const Markers& performer, SmoothSolver& s
       // A forearm across the lap lies on the thighs, and that is left to the hand.
       if (which == Puppet::kThighs && !is_hand) continue;
       const double performed = is_hand ? performed_gap(performer, side, which) : kOffBodyMetres;
-      const double lies = performed < kOffBodyMetres ? 1 - smooth_ramp(performed, 0, kOffBodyMetres) : 0;
-      const Gap gap = obstacle.gap(puppet.probes[side][slot % kProbes], (lies > 0 ? kFurthestReachMetres : kNearBodyMetres) * puppet.size);
+      const double lies =
+          performed < kOffBodyMetres ? 1 - smooth_ramp(performed, 0, kOffBodyMetres) : 0;
+      const Gap gap =
+          obstacle.gap(puppet.probes[side][slot % kProbes],
+                       (lies > 0 ? kFurthestReachMetres : kNearBodyMetres) * puppet.size);
       if (gap.sphere == nullptr) continue;
       Constraint wish = moving_arm(pose, puppet.bones[gap.sphere->bone].piece, gap.at, gap.normal);
       wish.key = static_cast<uint8_t>(kObstacleKeys + 2 * kProbes * which + slot);

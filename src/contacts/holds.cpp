@@ -31,7 +31,8 @@ std::vector<Vec3> shifts_that_hold(std::span<const HeldStep> steps, bool repeats
     double weights = 0;
     for (; end < count && !is_free(steps[at(end)]); ++end) {
       const HeldStep& step = steps[at(end)];
-      const double link = end == first ? 0 : smooth_ramp(std::min(step.weight, steps[at(end - 1)].weight), 0, 0.5);
+      const double link =
+          end == first ? 0 : smooth_ramp(std::min(step.weight, steps[at(end - 1)].weight), 0, 0.5);
       const Vec3 before = slack;
       slack -= step.performed * link;
       slack *= std::min(1.0, kMostSlackMetres / (slack.norm() + 1e-12));
@@ -43,7 +44,8 @@ std::vector<Vec3> shifts_that_hold(std::span<const HeldStep> steps, bool repeats
     // Held all through a loop, it must come back to where it began.
     const Vec3 drift = repeats && end - first == count ? shift : Vec3::Zero();
     for (size_t i = first; i < end; ++i)
-      shifts[at(i)] -= sum / weights + drift * (static_cast<double>(i) / static_cast<double>(count) - 0.5);
+      shifts[at(i)] -=
+          sum / weights + drift * (static_cast<double>(i) / static_cast<double>(count) - 0.5);
   }
   return shifts;
 }
@@ -61,8 +63,11 @@ std::vector<Vec3> shifts_that_steady(std::span<const HeldStep> steps, double fps
   const Track zs = averaged([&](size_t f) { return shifts[f].z(); });
   for (size_t f = 0; f < steps.size(); ++f) {
     const Vec3 tremble = shifts[f] - Vec3(xs[f], 0, zs[f]) / (weights[f] + 1e-12);
-    const double inside = smooth_ramp(static_cast<double>(std::min(f, steps.size() - 1 - f)), 0, static_cast<double>(2 * half));
-    shifts[f] = tremble * (inside * steps[f].weight * weights[f] / std::sqrt(1 + tremble.squaredNorm() / (kMostTrembleMetres * kMostTrembleMetres)));
+    const double inside = smooth_ramp(static_cast<double>(std::min(f, steps.size() - 1 - f)), 0,
+                                      static_cast<double>(2 * half));
+    shifts[f] = tremble *
+                (inside * steps[f].weight * weights[f] /
+                 std::sqrt(1 + tremble.squaredNorm() / (kMostTrembleMetres * kMostTrembleMetres)));
   }
   return shifts;
 }

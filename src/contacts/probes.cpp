@@ -15,15 +15,18 @@ constexpr size_t kForearmSpheres = 4;
 constexpr double kHeldShare = 0.8;
 constexpr size_t kHandPoints = 10;
 
-void add_sphere(Puppet::Probe& probe, const PuppetRest& rest, int32_t bone, F32x4 at, float radius) {
+void add_sphere(Puppet::Probe& probe, const PuppetRest& rest, int32_t bone, F32x4 at,
+                float radius) {
   probe.spheres.push_back({bone, radius, rest.on_bone(at, bone)});
   const float reach = simd::length(rest.on_bone(at, probe.bound.bone) - probe.bound.centre);
   probe.bound.radius = std::max(probe.bound.radius, reach + radius);
 }
 
-void add_forearm(std::span<Puppet::Probe> probes, const PuppetRest& rest, const Puppet::Limb& arm, std::span<const FleshPoint> points) {
+void add_forearm(std::span<Puppet::Probe> probes, const PuppetRest& rest, const Puppet::Limb& arm,
+                 std::span<const FleshPoint> points) {
   const int32_t bone = arm.bones[kLower];
-  const F32x4 step = (rest.positions[arm.bones[kEnd]] - rest.positions[bone]) / (kForearmSpheres - 1.0F);
+  const F32x4 step =
+      (rest.positions[arm.bones[kEnd]] - rest.positions[bone]) / (kForearmSpheres - 1.0F);
   for (size_t i = 0; i < kForearmSpheres; ++i) {
     const F32x4 at = rest.positions[bone] + step * static_cast<float>(i);
     // Only the points that stand out are known, so a straight stretch may have none of its own.
@@ -40,7 +43,8 @@ void add_forearm(std::span<Puppet::Probe> probes, const PuppetRest& rest, const 
 }
 
 /// The knuckles, and then each time the point that is furthest from those before.
-void add_hand(Puppet::Probe& probe, const PuppetRest& rest, const Puppet::Limb& arm, std::span<const FleshPoint> points) {
+void add_hand(Puppet::Probe& probe, const PuppetRest& rest, const Puppet::Limb& arm,
+              std::span<const FleshPoint> points) {
   F32x4 last = rest.tip(arm);
   probe.bound = {arm.bones[kEnd], 0, arm.tip};
   add_sphere(probe, rest, arm.bones[kEnd], last, kUsualFleshMetres[kHandTip]);
@@ -63,7 +67,8 @@ void add_probes(Puppet& puppet, const PuppetRest& rest) {
   for (size_t side = 0; side < 2; ++side) {
     const size_t limb = limb_of(side, kArm);
     const auto on = [&](LimbJoint along) {
-      return rest.flesh_of([&](int32_t bone) { return puppet.bones[bone].piece == piece_of(limb, along); });
+      return rest.flesh_of(
+          [&](int32_t bone) { return puppet.bones[bone].piece == piece_of(limb, along); });
     };
     const std::vector<FleshPoint> forearm = on(kLower);
     add_forearm(puppet.probes[side], rest, puppet.limbs[limb], forearm);

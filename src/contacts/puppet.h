@@ -14,7 +14,9 @@ constexpr size_t limb_of(size_t side, LimbKind kind) { return 2 * side + kind; }
 /// The vectors of a Correction: the body's shift, then turns about the world's axes.
 enum CorrectionBlock : uint8_t { kShift, kTrunkTurn, kHeadTurn, kFirstLimbBlock };
 /// The whole limb's swing, then its added bend.
-constexpr uint8_t swing_block(size_t limb) { return static_cast<uint8_t>(kFirstLimbBlock + 2 * limb); }
+constexpr uint8_t swing_block(size_t limb) {
+  return static_cast<uint8_t>(kFirstLimbBlock + 2 * limb);
+}
 /// A hand's turn. For a foot, its pitch and then its toes' own.
 constexpr uint8_t end_block(size_t limb) { return swing_block(limb) + 1; }
 
@@ -23,7 +25,9 @@ enum Piece : uint8_t { kTrunkPiece, kHeadPiece, kFirstLimbPiece };
 constexpr size_t kToesPiece = kEnd + 1;
 constexpr size_t kPieces = kFirstLimbPiece + 4 * 4;
 /// `along` is a LimbJoint, or kToesPiece.
-constexpr uint8_t piece_of(size_t limb, size_t along) { return static_cast<uint8_t>(kFirstLimbPiece + 4 * limb + along); }
+constexpr uint8_t piece_of(size_t limb, size_t along) {
+  return static_cast<uint8_t>(kFirstLimbPiece + 4 * limb + along);
+}
 
 /// A character as contacts see it: the bones that move, and a little of its surface.
 struct Puppet {
@@ -48,10 +52,10 @@ struct Puppet {
   static constexpr size_t kProbes = 3;
   struct Limb {
     std::array<int32_t, 3> bones;
-    int32_t toes;      // kNoJoint if it has none
-    simd::F32x4 hinge;        // in the upper bone's frame
-    simd::F32x4 end_hinge;    // in the end's
-    simd::F32x4 tip;          // in the end's: the ball of the foot, or the knuckles
+    int32_t toes;           // kNoJoint if it has none
+    simd::F32x4 hinge;      // in the upper bone's frame
+    simd::F32x4 end_hinge;  // in the end's
+    simd::F32x4 tip;        // in the end's: the ball of the foot, or the knuckles
     bool is_stiff;
   };
   /// One bone's share of a point: xyz in its frame and 1, all times the weight.

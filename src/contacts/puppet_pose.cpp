@@ -23,7 +23,9 @@ void PuppetPose::set(std::span<const Quat> worlds, const Vec3& root, const Corre
   turns_[kHeadPiece] = turn_by(correction[kHeadTurn]);
   for (size_t i = 0; i < 4; ++i) {
     const Puppet::Limb& limb = puppet_.limbs[i];
-    const auto world = [&](LimbJoint joint) { return simd::from_quat(worlds[puppet_.bones[limb.bones[joint]].joint]); };
+    const auto world = [&](LimbJoint joint) {
+      return simd::from_quat(worlds[puppet_.bones[limb.bones[joint]].joint]);
+    };
     const F32x4 swing = correction[swing_block(i)];
     const F32x4 end = correction[end_block(i)];
     const F32x4 hinge = simd::rotate(world(kUpper), limb.hinge);
@@ -61,15 +63,18 @@ void PuppetPose::pose_bones(size_t end) {
 void PuppetPose::turn_joints(std::span<Quat> worlds) const {
   std::array<Quat, kPieces> turns;
   for (size_t piece = 0; piece < kPieces; ++piece)
-    turns[piece] = Quat(turns_[piece][3], turns_[piece][0], turns_[piece][1], turns_[piece][2]).normalized();
-  for (const Puppet::Bone& bone : puppet_.bones) worlds[bone.joint] = turns[bone.piece] * worlds[bone.joint];
+    turns[piece] =
+        Quat(turns_[piece][3], turns_[piece][0], turns_[piece][1], turns_[piece][2]).normalized();
+  for (const Puppet::Bone& bone : puppet_.bones)
+    worlds[bone.joint] = turns[bone.piece] * worlds[bone.joint];
 }
 
 std::array<float, 2> PuppetPose::bend(size_t limb) const {
   const F32x4 upper = at(limb, kLower) - at(limb, kUpper);
   const F32x4 lower = at(limb, kEnd) - at(limb, kLower);
   const float lengths = std::sqrt(simd::dot(upper, upper) * simd::dot(lower, lower)) + 1e-12F;
-  return {simd::dot(simd::cross(upper, lower), hinges_[limb]) / lengths, simd::dot(upper, lower) / lengths};
+  return {simd::dot(simd::cross(upper, lower), hinges_[limb]) / lengths,
+          simd::dot(upper, lower) / lengths};
 }
 
 PuppetPose::Lowest PuppetPose::lowest(size_t index, float limit) {
@@ -100,7 +105,8 @@ PuppetPose::Lowest PuppetPose::lowest(size_t index, float limit) {
 F32x4 PuppetPose::place(const Lowest& lowest) const {
   F32x4 sum{};
   for (const Puppet::Share* share = lowest.point;; ++share) {
-    sum += simd::rotate(rotation(share->bone), share->point * kXyz) + at(share->bone) * share->point[3];
+    sum += simd::rotate(rotation(share->bone), share->point * kXyz) +
+           at(share->bone) * share->point[3];
     if (share->is_last) return sum;
   }
 }
@@ -131,7 +137,8 @@ Constraint PuppetPose::moving(size_t piece, F32x4 point, F32x4 way) const {
     return wish;
   }
   wish.gradient[3][0] = simd::dot(beyond, end_hinges_[limb]);
-  if (along == kToesPiece) wish.gradient[3][1] = simd::dot(lever(at(puppet_.limbs[limb].toes), point), end_hinges_[limb]);
+  if (along == kToesPiece)
+    wish.gradient[3][1] = simd::dot(lever(at(puppet_.limbs[limb].toes), point), end_hinges_[limb]);
   return wish;
 }
 

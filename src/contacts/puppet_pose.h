@@ -21,13 +21,20 @@ class PuppetPose {
   /// On the floor, under the hips as they were.
   [[nodiscard]] const Vec3& origin() const { return origin_; }
   [[nodiscard]] F32x4 at(int32_t bone) const { return bones_[bone].at; }
-  [[nodiscard]] F32x4 at(size_t limb, LimbJoint joint) const { return at(puppet_.limbs[limb].bones[joint]); }
+  [[nodiscard]] F32x4 at(size_t limb, LimbJoint joint) const {
+    return at(puppet_.limbs[limb].bones[joint]);
+  }
   [[nodiscard]] F32x4 rotation(int32_t bone) const { return bones_[bone].rotation; }
   /// What the correction does to a piece.
   [[nodiscard]] F32x4 turn(size_t piece) const { return turns_[piece]; }
-  [[nodiscard]] F32x4 place(int32_t bone, F32x4 point) const { return at(bone) + simd::rotate(rotation(bone), point); }
-  [[nodiscard]] F32x4 tip(size_t limb) const { return place(puppet_.limbs[limb].bones[kEnd], puppet_.limbs[limb].tip); }
-  /// The sine of a knee's or an elbow's bend, less than zero if it is bent backward, and its cosine.
+  [[nodiscard]] F32x4 place(int32_t bone, F32x4 point) const {
+    return at(bone) + simd::rotate(rotation(bone), point);
+  }
+  [[nodiscard]] F32x4 tip(size_t limb) const {
+    return place(puppet_.limbs[limb].bones[kEnd], puppet_.limbs[limb].tip);
+  }
+  /// The sine of a knee's or an elbow's bend, less than zero if it is bent backward, and its
+  /// cosine.
   [[nodiscard]] std::array<float, 2> bend(size_t limb) const;
   /// Writes the correction into the world rotations.
   void turn_joints(std::span<Quat> worlds) const;
@@ -41,7 +48,8 @@ class PuppetPose {
   Lowest lowest(size_t part, float limit);
   [[nodiscard]] F32x4 place(const Lowest& lowest) const;
 
-  /// How a point on `piece` moves along `way`. The shift and the trunk come first, then the piece's own.
+  /// How a point on `piece` moves along `way`. The shift and the trunk come first, then the piece's
+  /// own.
   [[nodiscard]] Constraint moving(size_t piece, F32x4 point, F32x4 way) const;
 
  private:

@@ -18,8 +18,8 @@ struct Round {
   double fps;
   int iterations;
 };
-// The constraints are stated again for each round, since the lowest points change as the body moves.
-// Corrections are smooth, so most of the way is gone on a few of the frames.
+// The constraints are stated again for each round, since the lowest points change as the body
+// moves. Corrections are smooth, so most of the way is gone on a few of the frames.
 constexpr std::array<Round, 4> kRounds{{{7.5, 4}, {7.5, 4}, {15, 3}, {30, 2}}};
 // What is still deeper than this is mended by lifting the whole body.
 constexpr double kAllowedDepthMetres = 0.002;
@@ -43,7 +43,9 @@ Correction mobility_of(const Puppet& puppet, bool feet_only) {
   }
   for (size_t limb = 0; limb < 4; ++limb) {
     const bool is_arm = limb % 2 == kArm;
-    mobility[swing_block(limb)] = all(is_arm ? 10 : 3, puppet.limbs[limb].is_stiff ? 0 : is_arm ? 20 : 10);
+    mobility[swing_block(limb)] = all(is_arm ? 10 : 3, puppet.limbs[limb].is_stiff ? 0
+                                                       : is_arm                    ? 20
+                                                                                   : 10);
     mobility[end_block(limb)] = is_arm ? all(40) : F32x4{20, 150, 0, 0};
   }
   return mobility;
@@ -53,7 +55,8 @@ Correction mobility_of(const Puppet& puppet, bool feet_only) {
 double pose_change(const Markers& from, const Markers& to) {
   const Vec3 travel = across(to[kSeat].at - from[kSeat].at, Vec3::UnitY());
   double furthest = 0;
-  for (size_t part = 0; part < kBodyParts; ++part) furthest = std::max(furthest, (to[part].at - from[part].at - travel).norm());
+  for (size_t part = 0; part < kBodyParts; ++part)
+    furthest = std::max(furthest, (to[part].at - from[part].at - travel).norm());
   return furthest;
 }
 
@@ -62,7 +65,8 @@ enum class Loop : uint8_t { kNone, kEndsOnFirstFrame, kEndsBeforeFirstFrame };
 Loop loop_of(std::span<const Markers> performer) {
   if (performer.size() < 4) return Loop::kNone;
   const double seam = pose_change(performer.back(), performer.front());
-  const double step = std::max(pose_change(performer[0], performer[1]), pose_change(performer[performer.size() - 2], performer.back()));
+  const double step = std::max(pose_change(performer[0], performer[1]),
+                               pose_change(performer[performer.size() - 2], performer.back()));
   if (seam < std::max(step / 2, kSameEndsMetres)) return Loop::kEndsOnFirstFrame;
   return seam < 1.5 * step ? Loop::kEndsBeforeFirstFrame : Loop::kNone;
 }
@@ -74,8 +78,12 @@ bool is_held(size_t part) {
 
 class Settler {
  public:
-  Settler(const Puppet& puppet, PuppetMotion motion, std::span<const Markers> performer, const Touches& touches, bool feet_only)
-      : motion_(motion), performer_(performer), touches_(touches), feet_only_(feet_only),
+  Settler(const Puppet& puppet, PuppetMotion motion, std::span<const Markers> performer,
+          const Touches& touches, bool feet_only)
+      : motion_(motion),
+        performer_(performer),
+        touches_(touches),
+        feet_only_(feet_only),
         frames_(motion.root.size()),
         joints_(motion.worlds.size() / frames_),
         loop_(loop_of(performer)),
@@ -98,14 +106,18 @@ class Settler {
 
   void set_rate(double fps) {
     const auto steps = static_cast<double>(frames_ - 1);
-    poses_ = 1 + static_cast<size_t>(std::ceil(steps / std::max(1.0, std::round(motion_.fps / fps))));
+    poses_ =
+        1 + static_cast<size_t>(std::ceil(steps / std::max(1.0, std::round(motion_.fps / fps))));
     frames_per_pose_ = poses_ > 1 ? steps / static_cast<double>(poses_ - 1) : 1;
     // Between poses that are several frames apart, one frame is as good as none.
     const bool repeats_last = loop_ == Loop::kEndsOnFirstFrame || frames_per_pose_ > 2;
-    solver_.resample(poses_, motion_.fps / frames_per_pose_, loop_ == Loop::kNone ? 0 : poses_ - (repeats_last ? 1 : 0));
+    solver_.resample(poses_, motion_.fps / frames_per_pose_,
+                     loop_ == Loop::kNone ? 0 : poses_ - (repeats_last ? 1 : 0));
   }
 
-  [[nodiscard]] size_t frame_of(size_t pose) const { return static_cast<size_t>(static_cast<double>(pose) * frames_per_pose_ + 0.5); }
+  [[nodiscard]] size_t frame_of(size_t pose) const {
+    return static_cast<size_t>(static_cast<double>(pose) * frames_per_pose_ + 0.5);
+  }
 
   [[nodiscard]] Vec3 in_world(F32x4 place) const { return pose_.origin() + to_vec3(place); }
 
@@ -114,21 +126,30 @@ class Settler {
   }
 
   /// Moves each held part on from `last`, which was at frame `from`.
-  void step_holds(size_t from, size_t frame, std::array<Points, kBodyParts>& last, FunctionRef<void(size_t, const HeldStep&)> visit) const {
+  void step_holds(size_t from, size_t frame, std::array<Points, kBodyParts>& last,
+                  FunctionRef<void(size_t, const HeldStep&)> visit) const {
     const Touches::Frame& touches = touches_.frames[frame];
-    const Vec3 ground = touches_.ground_velocity * (static_cast<double>(frame - from) / motion_.fps);
+    const Vec3 ground =
+        touches_.ground_velocity * (static_cast<double>(frame - from) / motion_.fps);
     for (size_t part = 0; part < kBodyParts; ++part) {
       if (!is_held(part) || touches.parts[part].holds == 0) continue;
       const bool is_heel = kind_of(part) == kHeel;
       const size_t leg = limb_of(side_of(part), kLeg);
-      const Vec3 point = in_world(is_heel ? pose_.at(leg, kEnd) : held_point(pose_, part, touches).at);
+      const Vec3 point =
+          in_world(is_heel ? pose_.at(leg, kEnd) : held_point(pose_, part, touches).at);
       const Points now{point, is_heel ? in_world(pose_.tip(leg)) : point};
       const double on_ball = is_heel ? touches.on_ball[side_of(part)] : 0;
-      const auto over_ground = [&](const Vec3& heel, const Vec3& ball) { return across(heel + (ball - heel) * on_ball - ground, Vec3::UnitY()); };
-      const auto performed = [&](size_t which) -> Vec3 { return performer_[frame][which].at - performer_[from][which].at; };
+      const auto over_ground = [&](const Vec3& heel, const Vec3& ball) {
+        return across(heel + (ball - heel) * on_ball - ground, Vec3::UnitY());
+      };
+      const auto performed = [&](size_t which) -> Vec3 {
+        return performer_[frame][which].at - performer_[from][which].at;
+      };
       const bool was_held = from != frame && touches_.frames[from].parts[part].holds > 0;
       HeldStep step{touches.parts[part].holds};
-      if (was_held) step = {step.weight, over_ground(now[0] - last[part][0], now[1] - last[part][1]), over_ground(performed(part), performed(part + 1))};
+      if (was_held)
+        step = {step.weight, over_ground(now[0] - last[part][0], now[1] - last[part][1]),
+                over_ground(performed(part), performed(part + 1))};
       visit(part, step);
       last[part] = now;
     }
@@ -143,12 +164,13 @@ class Settler {
       const Touches::Frame& touches = touches_.frames[frame];
       move_to(frame, solver_.at(pose));
       solver_.begin_pose(pose);
-      step_holds(frame_of(pose - std::min<size_t>(pose, 1)), frame, last, [&](size_t part, const HeldStep& step) {
-        steps[part].resize(poses_);
-        steps[part][pose] = step;
-        holds.push_back({solver_.row_count(), part, pose});
-        wish_hold(pose_, part, touches, solver_);
-      });
+      step_holds(frame_of(pose - std::min<size_t>(pose, 1)), frame, last,
+                 [&](size_t part, const HeldStep& step) {
+                   steps[part].resize(poses_);
+                   steps[part][pose] = step;
+                   holds.push_back({solver_.row_count(), part, pose});
+                   wish_hold(pose_, part, touches, solver_);
+                 });
       if (!feet_only_) {
         wish_clasp(pose_, performer_[frame], solver_);
         wish_clear_arms(pose_, performer_[frame], solver_);
@@ -157,7 +179,8 @@ class Settler {
       wish_heights(pose_, touches, feet_only_, solver_);
     }
     std::array<std::vector<Vec3>, kBodyParts> shifts;
-    for (size_t part = 0; part < kBodyParts; ++part) shifts[part] = shifts_that_hold(steps[part], loop_ != Loop::kNone);
+    for (size_t part = 0; part < kBodyParts; ++part)
+      shifts[part] = shifts_that_hold(steps[part], loop_ != Loop::kNone);
     for (const auto [row, part, pose] : holds) {
       solver_.raise_goal(row, shifts[part][pose].x());
       solver_.raise_goal(row + 1, shifts[part][pose].z());
@@ -184,7 +207,8 @@ class Settler {
   [[nodiscard]] Track lifts_for(Track depths) const {
     const size_t half = frames_in(kLiftSeconds / 2, motion_.fps);
     const size_t pad = loop_ != Loop::kNone ? std::min(4 * half, frames_ - 1) : 0;
-    if (loop_ != Loop::kNone) depths.front() = depths.back() = std::max(depths.front(), depths.back());
+    if (loop_ != Loop::kNone)
+      depths.front() = depths.back() = std::max(depths.front(), depths.back());
     Track whole(depths.end() - 1 - pad, depths.end() - 1);
     whole.insert(whole.end(), depths.begin(), depths.end());
     whole.insert(whole.end(), depths.begin() + 1, depths.begin() + 1 + pad);
@@ -215,7 +239,8 @@ class Settler {
       const Quat swing = rotation_between(lines[frame], lines[frame] + shifts[frame]);
       for (const Puppet::Bone& bone : pose_.puppet().bones) {
         Quat& world = motion_.worlds[frame * joints_ + bone.joint];
-        if (bone.piece == piece_of(leg, kUpper) || bone.piece == piece_of(leg, kLower)) world = multiply(swing, world);
+        if (bone.piece == piece_of(leg, kUpper) || bone.piece == piece_of(leg, kLower))
+          world = multiply(swing, world);
       }
     }
   }
@@ -231,29 +256,35 @@ class Settler {
     std::array<Points, kBodyParts> last;
     const Puppet& puppet = pose_.puppet();
     for (size_t frame = 0; frame < frames_; ++frame) {
-      const double pose = std::min(static_cast<double>(frame) / frames_per_pose_, static_cast<double>(poses_ - 1));
+      const double pose =
+          std::min(static_cast<double>(frame) / frames_per_pose_, static_cast<double>(poses_ - 1));
       const Correction correction = solver_.between(pose);
       move_to(frame, correction);
       depths[frame] = excess_depth(frame, gaps[frame]);
-      if (!feet_only_ && frame % overlap_step == 0) report_.worst.overlap.note(frame, arm_overlap(pose_));
-      step_holds(frame - std::min<size_t>(frame, 1), frame, last, [&](size_t part, const HeldStep& step) {
-        if (kind_of(part) == kHeel) {
-          const size_t leg = limb_of(side_of(part), kLeg);
-          steps[side_of(part)][frame] = step;
-          legs[side_of(part)][frame] = to_vec3(pose_.at(leg, kEnd) - pose_.at(leg, kUpper));
-        }
-        if (step.weight > kSureWeight) report_.worst.slide.note(frame, step.own.norm() * motion_.fps);
-      });
+      if (!feet_only_ && frame % overlap_step == 0)
+        report_.worst.overlap.note(frame, arm_overlap(pose_));
+      step_holds(
+          frame - std::min<size_t>(frame, 1), frame, last, [&](size_t part, const HeldStep& step) {
+            if (kind_of(part) == kHeel) {
+              const size_t leg = limb_of(side_of(part), kLeg);
+              steps[side_of(part)][frame] = step;
+              legs[side_of(part)][frame] = to_vec3(pose_.at(leg, kEnd) - pose_.at(leg, kUpper));
+            }
+            if (step.weight > kSureWeight)
+              report_.worst.slide.note(frame, step.own.norm() * motion_.fps);
+          });
       note_moves(frame);
       motion_.root[frame] += to_vec3(correction[kShift]);
       pose_.turn_joints(motion_.worlds.subspan(frame * joints_, joints_));
     }
-    for (size_t side = 0; side < 2; ++side) swing_leg(limb_of(side, kLeg), legs[side], shifts_that_steady(steps[side], motion_.fps));
+    for (size_t side = 0; side < 2; ++side)
+      swing_leg(limb_of(side, kLeg), legs[side], shifts_that_steady(steps[side], motion_.fps));
     const Track lifts = lifts_for(depths);
     for (size_t frame = 0; frame < frames_; ++frame) {
       motion_.root[frame].y() += lifts[frame];
       if (lifts[frame] > kNoticeableMetres) report_.lifts.body.add(lifts[frame]);
-      report_.worst.depth.note(frame, depths[frame] + kAllowedDepthMetres * puppet.size - lifts[frame]);
+      report_.worst.depth.note(frame,
+                               depths[frame] + kAllowedDepthMetres * puppet.size - lifts[frame]);
       report_.worst.gap.note(frame, gaps[frame] + lifts[frame]);
     }
   }

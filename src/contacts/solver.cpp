@@ -75,9 +75,10 @@ void SmoothSolver::add(const Constraint& constraint) {
   F32x4 response{};
   for (size_t k = 0; k < 4; ++k)
     response += constraint.gradient[k] * constraint.gradient[k] * mobility_[constraint.blocks[k]];
-  rows_.push_back({constraint, value_of(constraint, corrections_[pose]) + constraint.shortfall,
-                   1 / std::max(simd::sum(response), kLeastResponse),
-                   std::clamp(forces_[pose][constraint.key], -constraint.most_pull, constraint.most_push)});
+  rows_.push_back(
+      {constraint, value_of(constraint, corrections_[pose]) + constraint.shortfall,
+       1 / std::max(simd::sum(response), kLeastResponse),
+       std::clamp(forces_[pose][constraint.key], -constraint.most_pull, constraint.most_push)});
 }
 
 void SmoothSolver::push(size_t pose) {
@@ -147,7 +148,8 @@ void SmoothSolver::solve(int iterations) {
   }
   for (size_t pose = 0; pose < corrections_.size(); ++pose) {
     forces_[pose] = {};
-    for (size_t r = first_rows_[pose]; r < first_rows_[pose + 1]; ++r) forces_[pose][rows_[r].wish.key] = rows_[r].force;
+    for (size_t r = first_rows_[pose]; r < first_rows_[pose + 1]; ++r)
+      forces_[pose][rows_[r].wish.key] = rows_[r].force;
   }
 }
 
@@ -155,7 +157,8 @@ Correction SmoothSolver::between(double pose) const {
   const auto before = static_cast<ptrdiff_t>(pose);
   const auto t = static_cast<float>(pose - static_cast<double>(before));
   if (t == 0) return corrections_[before];
-  const std::array weights{t * (t * (2 - t) - 1) / 2, t * t * (3 * t - 5) / 2 + 1, t * (t * (4 - 3 * t) + 1) / 2, t * t * (t - 1) / 2};
+  const std::array weights{t * (t * (2 - t) - 1) / 2, t * t * (3 * t - 5) / 2 + 1,
+                           t * (t * (4 - 3 * t) + 1) / 2, t * t * (t - 1) / 2};
   Correction sum{};
   for (ptrdiff_t k = 0; k < 4; ++k) {
     const Correction& each = corrections_[wrapped(before + k - 1)];

@@ -17,7 +17,8 @@ constexpr size_t kObstacleKeys = kClaspKeys + 3;
 float resting_height(const Puppet& puppet, const Touches::Frame& touches, size_t part);
 
 /// Keeps every part out of the floor, and brings down those that rest on it.
-void wish_heights(PuppetPose& pose, const Touches::Frame& touches, bool feet_only, SmoothSolver& solver);
+void wish_heights(PuppetPose& pose, const Touches::Frame& touches, bool feet_only,
+                  SmoothSolver& solver);
 
 /// The point of a part that should stay put, and the piece that it is on.
 struct HeldPoint {
@@ -28,7 +29,8 @@ struct HeldPoint {
 HeldPoint held_point(const PuppetPose& pose, size_t part, const Touches::Frame& touches);
 
 /// Keeps a held point where it is, in x and then in z.
-void wish_hold(const PuppetPose& pose, size_t part, const Touches::Frame& touches, SmoothSolver& solver);
+void wish_hold(const PuppetPose& pose, size_t part, const Touches::Frame& touches,
+               SmoothSolver& solver);
 
 /// Keeps knees and elbows from being bent further backward than they were.
 void wish_natural_bends(const PuppetPose& pose, const Correction& correction, SmoothSolver& solver);

@@ -84,7 +84,8 @@ struct Reach {
 };
 
 /// The corners of a group of vertices, to within `tolerance`.
-std::vector<int32_t> corners_of(const Reach& group, const Axes& axes, FunctionRef<F32x4(int32_t)> place_of, float tolerance) {
+std::vector<int32_t> corners_of(const Reach& group, const Axes& axes,
+                                FunctionRef<F32x4(int32_t)> place_of, float tolerance) {
   std::vector<int32_t> corners;
   Reach kept;
   // Coarse to fine, so that the corners go in before the points beside them.
@@ -104,20 +105,25 @@ std::vector<bool> rigid_vertices(const Character& character) {
   for (const MeshPart& part : character.parts) {
     const size_t first = part.first_vertex * mesh.influences;
     size_t whole = 0;
-    for (size_t at = first; whole < part.vertex_count && mesh.skin_weights[at] == 1 && mesh.skin_indices[at] == mesh.skin_indices[first]; at += mesh.influences) ++whole;
+    for (size_t at = first; whole < part.vertex_count && mesh.skin_weights[at] == 1 &&
+                            mesh.skin_indices[at] == mesh.skin_indices[first];
+         at += mesh.influences)
+      ++whole;
     if (whole == part.vertex_count) std::fill_n(is_rigid.begin() + part.first_vertex, whole, true);
   }
   return is_rigid;
 }
 
 /// The place among `listed` of each bone, or of the nearest one above it.
-std::vector<int32_t> numbers_among(std::span<const int32_t> parents, std::span<const int32_t> listed) {
+std::vector<int32_t> numbers_among(std::span<const int32_t> parents,
+                                   std::span<const int32_t> listed) {
   std::vector<int32_t> numbers(parents.size(), kNoJoint);
   for (int32_t i = 0; i < std::ssize(listed); ++i) {
     if (listed[i] != kNoJoint) numbers.at(listed[i]) = i;
   }
   for (size_t bone = 0; bone < parents.size(); ++bone) {
-    if (numbers[bone] == kNoJoint && parents[bone] != kNoJoint) numbers[bone] = numbers[parents[bone]];
+    if (numbers[bone] == kNoJoint && parents[bone] != kNoJoint)
+      numbers[bone] = numbers[parents[bone]];
   }
   return numbers;
 }
@@ -128,7 +134,8 @@ Outline outline_of(const Character& character, std::span<const int32_t> listed) 
   const SkinnedMesh& mesh = character.mesh;
   const std::vector<Affine> worlds = character.bones.rest_worlds();
   std::vector<simd::Matrix> skinning(worlds.size());
-  for (size_t b = 0; b < worlds.size(); ++b) skinning[b] = to_simd(multiply(worlds[b], character.bind_inverses[b]));
+  for (size_t b = 0; b < worlds.size(); ++b)
+    skinning[b] = to_simd(multiply(worlds[b], character.bind_inverses[b]));
   const Axes axes;
   const std::vector<bool> is_rigid = rigid_vertices(character);
   // For each bone its own vertices, then for each those that it shares, and then its rigid ones.
@@ -140,8 +147,10 @@ Outline outline_of(const Character& character, std::span<const int32_t> listed) 
     const Vertex vertex = vertex_at(mesh, skinning, v);
     // A mesh with no index has each vertex several times, close together.
     const auto bits = std::bit_cast<std::array<uint32_t, 4>>(vertex.place);
-    const uint64_t key = (uint64_t{bits[0] ^ vertex.bones[0]} << 32 | bits[1]) + bits[2] * 0x9E3779B97F4A7C15U;
-    if (vertex.weights[0] == 0 || std::exchange(seen[key % seen.size()], key + 1) == key + 1) continue;
+    const uint64_t key =
+        (uint64_t{bits[0] ^ vertex.bones[0]} << 32 | bits[1]) + bits[2] * 0x9E3779B97F4A7C15U;
+    if (vertex.weights[0] == 0 || std::exchange(seen[key % seen.size()], key + 1) == key + 1)
+      continue;
     const size_t kind = is_rigid[v] ? 2 : vertex.weights[1] > kSharedWeight ? 1 : 0;
     std::unique_ptr<Reach>& group = groups[kind * worlds.size() + vertex.bones[0]];
     if (!group) group = std::make_unique<Reach>();
@@ -159,7 +168,9 @@ Outline outline_of(const Character& character, std::span<const int32_t> listed) 
     const Affine to_bone = inverse(worlds[listed[first]]);
     // Scenes hide parts by scaling them to nothing.
     if (!to_bone.matrix().allFinite()) continue;
-    for (const int32_t v : corners_of(*groups[g], axes, [&](int32_t each) { return vertex_at(mesh, skinning, each).place; }, tolerance)) {
+    for (const int32_t v : corners_of(
+             *groups[g], axes, [&](int32_t each) { return vertex_at(mesh, skinning, each).place; },
+             tolerance)) {
       const Vertex vertex = vertex_at(mesh, skinning, v);
       const F32x4 local = to_simd(to_bone).point(vertex.place);
       for (size_t k = 0; k < kInfluences; ++k) {

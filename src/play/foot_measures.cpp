@@ -24,7 +24,9 @@ std::vector<Vertex> vertices_on(const Target& target, int32_t foot) {
     Vertex& vertex = vertices.emplace_back();
     for (size_t at = first; at < first + outline.influences; ++at) {
       const uint32_t bone = outline.skin_indices[at];
-      if (outline.skin_weights[at] > 0) vertex.emplace_back(bone, to_simd(inverse(target.rest_worlds[bone]) * place, outline.skin_weights[at]));
+      if (outline.skin_weights[at] > 0)
+        vertex.emplace_back(
+            bone, to_simd(inverse(target.rest_worlds[bone]) * place, outline.skin_weights[at]));
     }
   }
   return vertices;
@@ -72,7 +74,8 @@ FootMeasures measure_foot(const Target& target, size_t side, FramePoser& poser,
     };
     const Vec3 ankle = placed(ankle_on_bone);
     const Vec3 ball = placed(ball_on_bone);
-    const double sole = vertices.empty() ? std::min(ankle.y() - plan.ankle_rise * size, ball.y() - plan.toe_rise * size)
+    const double sole = vertices.empty() ? std::min(ankle.y() - plan.ankle_rise * size,
+                                                    ball.y() - plan.toe_rise * size)
                                          : lowest_of(vertices, worlds);
     result.penetration[f] = static_cast<float>(std::max(0.0, -sole));
     if (f > 0 && contact[f] != 0 && contact[f - 1] != 0) {

@@ -7,8 +7,9 @@ namespace marrow {
 
 /// One value a frame, in the target's units.
 struct FootMeasures {
-  std::vector<float> slide;        // a second, along the floor; zero where the foot is not planted
-  std::vector<float> penetration;  // of the foot's outline, or without one its sole, below the floor
+  std::vector<float> slide;  // a second, along the floor; zero where the foot is not planted
+  std::vector<float>
+      penetration;  // of the foot's outline, or without one its sole, below the floor
 };
 
 /// `poser` places the target's bones by `target_to_world`. `contact` has a flag for each frame.

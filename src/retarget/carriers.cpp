@@ -136,7 +136,8 @@ class CarrierSearch {
     const Vec3 middle =
         at(joint) + rotate(figure_.rest().rotations[joint], figure_.box(joint).center());
     const auto gap = [&](const Segment& each) {
-      return distance_to_segment(middle, each.from, each.to) + distance_to_segment(at(joint), each.from, each.to);
+      return distance_to_segment(middle, each.from, each.to) +
+             distance_to_segment(at(joint), each.from, each.to);
     };
     const Segment& nearest = *std::ranges::min_element(segments_, {}, gap);
     const bool is_scenery =

@@ -38,7 +38,8 @@ void filter(SourceMotion& motion, const Humanoid& roles, double fps, CleanupRepo
   smooth_travel(motion.travel, fps);
 }
 
-Stance ground_video(LowerBody& body, std::span<const Markers> performer, double fps, CleanupReport& report) {
+Stance ground_video(LowerBody& body, std::span<const Markers> performer, double fps,
+                    CleanupReport& report) {
   Track source_soles(body.frames());
   for (size_t f = 0; f < body.frames(); ++f)
     source_soles[f] = std::min(sole_of(performer[f], 0), sole_of(performer[f], 1));
@@ -68,7 +69,8 @@ void follow_grounding(const LowerBody& body, std::span<Markers> performer) {
     for (size_t s = 0; s < 2; ++s) {
       const LegPose& leg = body.legs[s][f];
       performer[f][part_of(s, kHeel)] = {leg.ankle, leg.ankle.y() - leg.ankle_rise};
-      performer[f][part_of(s, kBall)] = performer[f][part_of(s, kToes)] = {leg.toe, leg.toe.y() - leg.toe_rise};
+      performer[f][part_of(s, kBall)] =
+          performer[f][part_of(s, kToes)] = {leg.toe, leg.toe.y() - leg.toe_rise};
     }
   }
 }
@@ -92,7 +94,8 @@ Conversion convert_frames(const Clip& source, const TransferPlan& plan, Cleanup 
     const Touches touches = find_touches(performer, fps, feet_only);
     if (!is_video) result.stance = touches.stance();
     if (cleanup != Cleanup::kNone) {
-      const SettleReport made = settle(plan.puppet, {worlds, body.root, fps}, performer, touches, feet_only);
+      const SettleReport made =
+          settle(plan.puppet, {worlds, body.root, fps}, performer, touches, feet_only);
       report.worst = made.worst;
       if (!is_video) report = {.lock_pulls = made.holds, .floor = made.lifts, .worst = made.worst};
     }

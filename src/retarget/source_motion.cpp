@@ -95,15 +95,19 @@ void aim_shoulders(const ChainPoser& at, const TransferPlan& plan, SourceMotion&
     motion.rotations[collar_track(source, s)][f] = multiply(chest_frame, collars[s]);
 }
 
-void place_markers(const ChainPoser& at, const Vec3& shift, const SourcePlan& source, const SourceMotion& motion, size_t f, Markers& markers) {
+void place_markers(const ChainPoser& at, const Vec3& shift, const SourcePlan& source,
+                   const SourceMotion& motion, size_t f, Markers& markers) {
   const auto place = [&](size_t part, const Vec3& point) {
     markers[part] = {point + shift, point.y() + shift.y() - kUsualFleshMetres[kind_of(part)]};
   };
-  const auto from = [&](int32_t joint, const Vec3& offset) -> Vec3 { return at[joint] + rotate(motion.rotations[joint][f], offset); };
+  const auto from = [&](int32_t joint, const Vec3& offset) -> Vec3 {
+    return at[joint] + rotate(motion.rotations[joint][f], offset);
+  };
   const auto& [left, right] = source.roles.sides;
   place(kSeat, (at[left.upper_leg] + at[right.upper_leg]) / 2);
   place(kBack, (at[left.upper_arm] + at[right.upper_arm]) / 2);
-  place(kSkull, from(source.roles.head == kNoJoint ? source.roles.chest() : source.roles.head, usual_skull()));
+  place(kSkull, from(source.roles.head == kNoJoint ? source.roles.chest() : source.roles.head,
+                     usual_skull()));
   for (size_t s = 0; s < 2; ++s) {
     const BodySide& side = source.roles.sides[s];
     place(part_of(s, kKnee), at[side.lower_leg]);
@@ -113,7 +117,8 @@ void place_markers(const ChainPoser& at, const Vec3& shift, const SourcePlan& so
     markers[part_of(s, kToes)] = markers[part_of(s, kBall)];
     place(part_of(s, kElbow), at[side.lower_arm]);
     place(part_of(s, kPalm), at[side.hand]);
-    place(part_of(s, kHandTip), from(side.hand, {0, -kPalmInForearms * (at[side.hand] - at[side.lower_arm]).norm(), 0}));
+    place(part_of(s, kHandTip),
+          from(side.hand, {0, -kPalmInForearms * (at[side.hand] - at[side.lower_arm]).norm(), 0}));
   }
 }
 
@@ -169,7 +174,8 @@ std::vector<Markers> pose_source(const Clip& clip, SourceMotion& motion, const T
     place_markers(at, shift, source, motion, f, performer[f]);
     if (source.anatomical.empty()) continue;
     for (size_t s = 0; s < 2; ++s) {
-      for (const LimbKind kind : {kArm, kLeg}) aim(source.roles.sides[s].limb(kind), plan.target.is_stiff[s][kind]);
+      for (const LimbKind kind : {kArm, kLeg})
+        aim(source.roles.sides[s].limb(kind), plan.target.is_stiff[s][kind]);
     }
     const auto& [left, right] = source.roles.sides;
     swing_onto(frame(source.roles.hips), Vec3::UnitX(), at[left.upper_leg] - at[right.upper_leg]);

@@ -15,7 +15,7 @@ struct Target {
   std::vector<Affine> rest_worlds;
   std::optional<double> sole_height;  // the lowest y of its mesh
   std::vector<Box3> boxes;            // see Bones; in the frames of `world_rotations`
-  Outline outline;  // empty without a mesh
+  Outline outline;                    // empty without a mesh
   HumanoidSearch humanoid;
   BodyFrames frames;  // of a humanoid
   std::vector<Quat> world_rotations;

@@ -15,7 +15,10 @@ constexpr float kWholeWeight = 0.99F;
 class PuppetBuilder {
  public:
   PuppetBuilder(const Target& target, const TransferPlan& plan)
-      : target_(target), plan_(plan), body_(plan.target.roles), outline_(target.outline.points),
+      : target_(target),
+        plan_(plan),
+        body_(plan.target.roles),
+        outline_(target.outline.points),
         turn_(decompose(plan.target.from_working).rotation.conjugate()),
         holders_(holders_of(target.skeleton.parents, target.carriers)),
         bone_of_(holders_.size(), kNoJoint) {
@@ -33,7 +36,8 @@ class PuppetBuilder {
     const int32_t top = body_.head == kNoJoint ? body_.chest() : body_.head;
     if (body_.head != kNoJoint && is_driven(top)) puppet_.head = bone_of_[top];
     rest_.skull = at(top) + to_simd(usual_skull());
-    rest_.foot_rises = {static_cast<float>(plan_.target.ankle_rise), static_cast<float>(plan_.target.toe_rise)};
+    rest_.foot_rises = {static_cast<float>(plan_.target.ankle_rise),
+                        static_cast<float>(plan_.target.toe_rise)};
     for (size_t limb = 0; limb < 4; ++limb) add_limb(limb);
     place_outline();
     add_flesh(puppet_, rest_);
@@ -44,7 +48,9 @@ class PuppetBuilder {
   [[nodiscard]] simd::F32x4 at(int32_t joint) const { return worlds_[joint].origin; }
   [[nodiscard]] bool is_driven(int32_t joint) const { return plan_.drives[joint].from != kNoJoint; }
   [[nodiscard]] int32_t first_of_head() const {
-    return !body_.neck.empty() ? body_.neck[0] : body_.head != kNoJoint ? body_.head : body_.chest();
+    return !body_.neck.empty()      ? body_.neck[0]
+           : body_.head != kNoJoint ? body_.head
+                                    : body_.chest();
   }
 
   /// Of the joints that begin one.
@@ -56,7 +62,8 @@ class PuppetBuilder {
       const BodySide& side = body_.sides[limb / 2];
       const auto joints = side.limb(static_cast<LimbKind>(limb % 2));
       for (size_t along = kUpper; along <= kEnd; ++along) {
-        if (!target_.humanoid.is_stand_in(joints[along])) all[joints[along]] = piece_of(limb, along);
+        if (!target_.humanoid.is_stand_in(joints[along]))
+          all[joints[along]] = piece_of(limb, along);
       }
       if (limb % 2 == kLeg && side.toes != kNoJoint) all[side.toes] = piece_of(limb, kToesPiece);
     }
@@ -87,8 +94,10 @@ class PuppetBuilder {
 
   void add_bone(int32_t joint, int32_t parent, uint8_t piece) {
     bone_of_[joint] = static_cast<int32_t>(puppet_.bones.size());
-    const simd::F32x4 offset = parent == kNoJoint ? simd::F32x4{} : rest_.on_bone(at(joint), parent);
-    puppet_.bones.push_back({joint, parent, piece == kInherited ? puppet_.bones[parent].piece : piece, offset});
+    const simd::F32x4 offset =
+        parent == kNoJoint ? simd::F32x4{} : rest_.on_bone(at(joint), parent);
+    puppet_.bones.push_back(
+        {joint, parent, piece == kInherited ? puppet_.bones[parent].piece : piece, offset});
     rest_.positions.push_back(at(joint));
     rest_.rotations.push_back(simd::from_quat(multiply(turn_, target_.world_rotations[joint])));
   }
@@ -97,24 +106,34 @@ class PuppetBuilder {
     const BodySide& side = body_.sides[index / 2];
     const auto kind = static_cast<LimbKind>(index % 2);
     const auto [upper, lower, end] = side.limb(kind);
-    const auto on_joint = [&](int32_t joint, const Vec3& anatomical) { return to_simd(rotate(target_.frames.anatomical[joint], anatomical)); };
-    const Vec3 tip = kind == kLeg ? plan_.target.legs[index / 2].toe : Vec3(0, -kPalmInForearms * simd::length(at(end) - at(lower)), 0);
+    const auto on_joint = [&](int32_t joint, const Vec3& anatomical) {
+      return to_simd(rotate(target_.frames.anatomical[joint], anatomical));
+    };
+    const Vec3 tip = kind == kLeg
+                         ? plan_.target.legs[index / 2].toe
+                         : Vec3(0, -kPalmInForearms * simd::length(at(end) - at(lower)), 0);
     puppet_.limbs[index] = {.bones = {bone_of_[upper], bone_of_[lower], bone_of_[end]},
-                            .toes = kind == kLeg && side.toes != kNoJoint && is_driven(side.toes) ? bone_of_[side.toes] : kNoJoint,
+                            .toes = kind == kLeg && side.toes != kNoJoint && is_driven(side.toes)
+                                        ? bone_of_[side.toes]
+                                        : kNoJoint,
                             .hinge = on_joint(upper, Vec3::UnitX()),
                             .end_hinge = on_joint(end, Vec3::UnitX()),
                             .tip = on_joint(end, tip),
                             .is_stiff = plan_.target.is_stiff[index / 2][kind]};
   }
 
-  [[nodiscard]] uint32_t main_joint(size_t vertex) const { return outline_.skin_indices[vertex * outline_.influences]; }
+  [[nodiscard]] uint32_t main_joint(size_t vertex) const {
+    return outline_.skin_indices[vertex * outline_.influences];
+  }
   [[nodiscard]] simd::F32x4 place_of(size_t vertex) const {
     const float* xyz = &outline_.positions[vertex * 3];
     return worlds_[main_joint(vertex)].point(simd::F32x4{xyz[0], xyz[1], xyz[2], 0});
   }
 
   /// A joint's flesh is one group, and its rigid parts are another.
-  [[nodiscard]] size_t group_of(size_t vertex) const { return 2 * main_joint(vertex) + (vertex < target_.outline.first_rigid ? 0 : 1); }
+  [[nodiscard]] size_t group_of(size_t vertex) const {
+    return 2 * main_joint(vertex) + (vertex < target_.outline.first_rigid ? 0 : 1);
+  }
 
   /// The groups that a hand holds or a trunk wears: they hang from its flesh, share no vertex with
   /// it, and reach further than a forearm. A body that lay on its stiff cape would float.
@@ -122,10 +141,13 @@ class PuppetBuilder {
     std::vector<bool> is_prop(2 * holders_.size());
     std::vector<bool> has_flesh(holders_.size());
     std::vector<bool> is_blended(is_prop.size());
-    for (size_t i = 0; i < outline_.skin_weights.size() && i / outline_.influences < target_.outline.first_rigid; ++i) {
+    for (size_t i = 0;
+         i < outline_.skin_weights.size() && i / outline_.influences < target_.outline.first_rigid;
+         ++i) {
       const float weight = outline_.skin_weights[i];
       if (weight > 0) has_flesh[outline_.skin_indices[i]] = true;
-      if (weight > 0 && weight < kWholeWeight) is_blended[size_t{2} * outline_.skin_indices[i]] = true;
+      if (weight > 0 && weight < kWholeWeight)
+        is_blended[size_t{2} * outline_.skin_indices[i]] = true;
     }
     const auto& [left, right] = body_.sides;
     const float forearm = simd::length(at(left.hand) - at(left.lower_arm));
@@ -137,7 +159,8 @@ class PuppetBuilder {
       const bool is_on_hand = bone.joint == left.hand || bone.joint == right.hand;
       bool is_held = group % 2 == 1 && has_flesh[joint];
       for (int32_t j = joint; j != bone.joint; j = holders_[j]) is_held |= has_flesh[holders_[j]];
-      is_prop[group] = is_held && (is_on_hand || bone.piece == kTrunkPiece) && simd::length(place_of(v) - at(bone.joint)) > forearm;
+      is_prop[group] = is_held && (is_on_hand || bone.piece == kTrunkPiece) &&
+                       simd::length(place_of(v) - at(bone.joint)) > forearm;
     }
     return is_prop;
   }
@@ -152,12 +175,14 @@ class PuppetBuilder {
       const int32_t main = bone_of_[joints[0]];
       if (main == kNoJoint || is_prop[group_of(v)] || !(weights[0] > 0)) continue;
       FleshPoint point{.at = place_of(v),
-                       .bones = {main, main, main, main}, .weights = {},
+                       .bones = {main, main, main, main},
+                       .weights = {},
                        .is_attached = !is_driven(static_cast<int32_t>(joints[0]))};
       float sum = 0;
       for (size_t k = 0; k < std::min(outline_.influences, point.bones.size()); ++k) {
         if (bone_of_[joints[k]] != kNoJoint) point.bones[k] = bone_of_[joints[k]];
-        point.weights[std::ranges::find(point.bones, point.bones[k]) - point.bones.begin()] += weights[k];
+        point.weights[std::ranges::find(point.bones, point.bones[k]) - point.bones.begin()] +=
+            weights[k];
         sum += weights[k];
       }
       for (float& weight : point.weights) weight /= sum;
@@ -179,6 +204,8 @@ class PuppetBuilder {
 
 }  // namespace
 
-Puppet puppet_of(const Target& target, const TransferPlan& plan) { return PuppetBuilder(target, plan).build(); }
+Puppet puppet_of(const Target& target, const TransferPlan& plan) {
+  return PuppetBuilder(target, plan).build();
+}
 
 }  // namespace marrow

@@ -147,7 +147,8 @@ Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target
   return result;
 }
 
-void keep_own_clip(const Clip& clip, std::span<const int32_t> nodes, const Target& target, Retargeted& result) {
+void keep_own_clip(const Clip& clip, std::span<const int32_t> nodes, const Target& target,
+                   Retargeted& result) {
   std::vector<int32_t> bones = result.bones;
   bones.insert(bones.end(), nodes.begin(), nodes.end());
   bones = with_ancestors(target.skeleton.parents, bones);
@@ -161,18 +162,24 @@ void keep_own_clip(const Clip& clip, std::span<const int32_t> nodes, const Targe
     const int32_t joint = joints.emplace_back(index_in(nodes, bone));
     own.skeleton.names.push_back(target.skeleton.names[bone]);
     own.skeleton.parents.push_back(index_in(bones, target.skeleton.parents[bone]));
-    own.skeleton.set_rest(joints.size() - 1, joint == kNoJoint ? target.skeleton.rest(bone) : clip.skeleton.rest(joint));
-    if (index_in(clip.translated_joints, joint) != kNoJoint) own.translated_joints.push_back(index_in(bones, bone));
-    if (index_in(clip.scaled_joints, joint) != kNoJoint) own.scaled_joints.push_back(index_in(bones, bone));
+    own.skeleton.set_rest(joints.size() - 1, joint == kNoJoint ? target.skeleton.rest(bone)
+                                                               : clip.skeleton.rest(joint));
+    if (index_in(clip.translated_joints, joint) != kNoJoint)
+      own.translated_joints.push_back(index_in(bones, bone));
+    if (index_in(clip.scaled_joints, joint) != kNoJoint)
+      own.scaled_joints.push_back(index_in(bones, bone));
   }
   for (size_t f = 0; f < clip.frame_count; ++f) {
     const std::vector<Trs> locals = clip.locals_at(f);
     for (size_t j = 0; j < joints.size(); ++j)
-      own.rotations.push_back((joints[j] == kNoJoint ? own.skeleton.rest(j) : locals[joints[j]]).rotation);
-    for (const int32_t j : own.translated_joints) own.translations.push_back(locals[joints[j]].translation);
+      own.rotations.push_back(
+          (joints[j] == kNoJoint ? own.skeleton.rest(j) : locals[joints[j]]).rotation);
+    for (const int32_t j : own.translated_joints)
+      own.translations.push_back(locals[joints[j]].translation);
     for (const int32_t j : own.scaled_joints) own.scales.push_back(locals[joints[j]].scale);
   }
-  own.skeleton.end_sites = tips_of(target, target.humanoid.require("character"), own.skeleton, bones);
+  own.skeleton.end_sites =
+      tips_of(target, target.humanoid.require("character"), own.skeleton, bones);
   for (int32_t& role : result.space.roles) {
     if (role != kNoJoint) role = index_in(bones, result.bones[role]);
   }

@@ -52,7 +52,8 @@ LowerBody transfer_lower_body(const SourceMotion& motion, const TransferPlan& pl
   return body;
 }
 
-std::vector<Quat> transfer(const SourceMotion& motion, const LowerBody& body, const TransferPlan& plan) {
+std::vector<Quat> transfer(const SourceMotion& motion, const LowerBody& body,
+                           const TransferPlan& plan) {
   const TargetPlan& target = plan.target;
   const size_t joints = target.skeleton.size();
   std::vector<Quat> worlds(body.frames() * joints);
@@ -75,7 +76,8 @@ std::vector<Quat> transfer(const SourceMotion& motion, const LowerBody& body, co
   return worlds;
 }
 
-Clip target_clip(std::vector<Quat> worlds, std::span<const Vec3> root, const TransferPlan& plan, double frame_time) {
+Clip target_clip(std::vector<Quat> worlds, std::span<const Vec3> root, const TransferPlan& plan,
+                 double frame_time) {
   const TargetPlan& target = plan.target;
   const size_t joints = target.skeleton.size();
   Clip clip{.skeleton = target.skeleton,

@@ -10,9 +10,11 @@ LowerBody transfer_lower_body(const SourceMotion& motion, const TransferPlan& pl
 
 /// The driven joints' world rotations, as frames x joints: thighs and shins from `body`, and
 /// everything else from the source.
-std::vector<Quat> transfer(const SourceMotion& motion, const LowerBody& body, const TransferPlan& plan);
+std::vector<Quat> transfer(const SourceMotion& motion, const LowerBody& body,
+                           const TransferPlan& plan);
 
 /// The target's clip, from those and the places of its hips.
-Clip target_clip(std::vector<Quat> worlds, std::span<const Vec3> root, const TransferPlan& plan, double frame_time);
+Clip target_clip(std::vector<Quat> worlds, std::span<const Vec3> root, const TransferPlan& plan,
+                 double frame_time);
 
 }  // namespace marrow

@@ -19,8 +19,12 @@ class TwistPlanner {
 
   void add(int32_t above, int32_t bone, int32_t next, LimbKind kind, LimbJoint which) {
     if (target_.humanoid.is_stand_in(next) || target_.humanoid.is_stand_in(bone)) return;
-    TwistChain chain{above, bone, which == kLower ? next : kNoJoint, rest_between(above, bone),
-                     rest_between(bone, next), links_along(bone, next)};
+    TwistChain chain{above,
+                     bone,
+                     which == kLower ? next : kNoJoint,
+                     rest_between(above, bone),
+                     rest_between(bone, next),
+                     links_along(bone, next)};
     const bool is_alone = chain.links.empty();
     if (is_alone && (kind == kLeg || which == kUpper)) return;
     chain.links.push_back({bone, is_alone ? kLoneForearmShare : 0});
@@ -60,12 +64,15 @@ class TwistPlanner {
     std::vector<bool> is_held(parents.size());
     is_held[bone] = true;
     for (int32_t j = bone + 1; j < std::ssize(parents); ++j) {
-      is_held[j] = j != next && parents[j] != kNoJoint && is_held[parents[j]] && target_.carriers[j] == kNoJoint;
+      is_held[j] = j != next && parents[j] != kNoJoint && is_held[parents[j]] &&
+                   target_.carriers[j] == kNoJoint;
       const double place = place_on(at(j), bone, next);
-      const bool is_on_bone = distance_to_segment(at(j), at(bone), at(next)) < kOnBone * (at(next) - at(bone)).norm();
+      const bool is_on_bone =
+          distance_to_segment(at(j), at(bone), at(next)) < kOnBone * (at(next) - at(bone)).norm();
       // A mesh that hangs from the bone, or a twin of it, is the bone.
       const bool is_own = place > kOnBone || (has_skin(bone) && has_skin(j) && is_named_twist(j));
-      if (is_held[j] && is_on_bone && is_own && place < kLastTwistPlace && (has_skin(j) || target_.boxes.empty()))
+      if (is_held[j] && is_on_bone && is_own && place < kLastTwistPlace &&
+          (has_skin(j) || target_.boxes.empty()))
         links.push_back({j, place});
     }
     return links;
@@ -81,7 +88,9 @@ class TwistPlanner {
     double furthest = kOnBone;
     for (TwistChain::Link& link : links) {
       if (has_skin(link.joint))
-        link.share = place_on(at(link.joint) + rotate(target_.world_rotations[link.joint], target_.boxes[link.joint].center()), bone, next);
+        link.share = place_on(at(link.joint) + rotate(target_.world_rotations[link.joint],
+                                                      target_.boxes[link.joint].center()),
+                              bone, next);
       furthest = std::max(furthest, link.share);
     }
     for (TwistChain::Link& link : links) link.share /= furthest;

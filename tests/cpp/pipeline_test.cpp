@@ -49,7 +49,8 @@ TEST(Conversion, TakesClipsOfOneOrTwoFrames) {
     clip.frame_count = frames;
     clip.rotations.resize(frames * clip.skeleton.size());
     clip.translations.resize(frames);
-    for (const Cleanup cleanup : {Cleanup::kNone, Cleanup::kFeet, Cleanup::kBody, Cleanup::kVideo}) {
+    for (const Cleanup cleanup :
+         {Cleanup::kNone, Cleanup::kFeet, Cleanup::kBody, Cleanup::kVideo}) {
       EXPECT_FAILURE(check_take(walk_as_take(clip, cleanup)), "no error");
     }
   }

@@ -52,7 +52,10 @@ test("`feet` keeps the toes out of the floor, and the public measure sees them",
   for (const cleanup of ["none", "feet"]) {
     const frames = await playedBody(target, clip, cleanup);
     depths[cleanup] = -Math.min(...frames.map(({ lows }) => lows.leftFoot));
-    const { penetration } = measureFeet(retarget(clip, target.character, { cleanup }), target.character);
+    const { penetration } = measureFeet(
+      retarget(clip, target.character, { cleanup }),
+      target.character,
+    );
     const measured = Math.max(...penetration.left) * target.character.rootScale * frames.scale;
     assertBelow(Math.abs(measured - Math.max(0, depths[cleanup])), 0.005, cleanup);
   }
@@ -61,24 +64,40 @@ test("`feet` keeps the toes out of the floor, and the public measure sees them",
 });
 
 test("pointed toes stay above the floor", SKIP, async () => {
-  const [{ character }, { clips }] = [await opened("rig-cases/figure.glb"), await opened("rig-cases/toes_down.bvh")];
+  const [{ character }, { clips }] = [
+    await opened("rig-cases/figure.glb"),
+    await opened("rig-cases/toes_down.bvh"),
+  ];
   const scene = await playedGlb(await save({ character, clips }, "glb"));
-  const lows = Array.from({ length: clips[0].frameCount }, (_, frame) =>
-    scene.seek(scene.animations.at(-1), frame * clips[0].frameTime).bounds()[0][1]);
+  const lows = Array.from(
+    { length: clips[0].frameCount },
+    (_, frame) => scene.seek(scene.animations.at(-1), frame * clips[0].frameTime).bounds()[0][1],
+  );
   assertBelow(Math.abs(Math.min(...lows)), 0.003);
 });
 
 test("a twist bone takes half of the wrist's roll", SKIP, async () => {
-  const [{ character }, { clips }] = [await opened("rig-cases/twist_bone.glb"), await opened("rig-cases/wrist_roll.bvh")];
+  const [{ character }, { clips }] = [
+    await opened("rig-cases/twist_bone.glb"),
+    await opened("rig-cases/wrist_roll.bvh"),
+  ];
   const scene = await playedGlb(await save({ character, clips }, "glb"));
   const [animation] = scene.animations;
   const rolled = (name) => {
     const [forearm, node] = ["LeftForeArm", name].map((each) => scene.root.getObjectByName(each));
     const turnAt = (time) => {
       scene.seek(animation, time);
-      return forearm.getWorldQuaternion(new Quaternion()).invert().multiply(node.getWorldQuaternion(new Quaternion()));
+      return forearm
+        .getWorldQuaternion(new Quaternion())
+        .invert()
+        .multiply(node.getWorldQuaternion(new Quaternion()));
     };
-    return Math.max(...Array.from(animation.tracks[0].times, (time) => turnAt(time).angleTo(new Quaternion()) * DEGREES));
+    return Math.max(
+      ...Array.from(
+        animation.tracks[0].times,
+        (time) => turnAt(time).angleTo(new Quaternion()) * DEGREES,
+      ),
+    );
   };
   assertClose([rolled("LeftHand"), rolled("LeftForeArmTwist")], [120, 60], 3);
 });
@@ -86,8 +105,14 @@ test("a twist bone takes half of the wrist's roll", SKIP, async () => {
 test("a loop gains no seam", SKIP, async () => {
   const target = await characterCase("michelle.glb");
   const { clips } = await opened("rigs/xbot.glb");
-  for (const clip of [(await motionNamed("jog_loop")).clip, clips.find(({ name }) => name === "walk")]) {
-    const [plain, cleaned] = [await playedBody(target, clip, "none"), await playedBody(target, clip)];
+  for (const clip of [
+    (await motionNamed("jog_loop")).clip,
+    clips.find(({ name }) => name === "walk"),
+  ]) {
+    const [plain, cleaned] = [
+      await playedBody(target, clip, "none"),
+      await playedBody(target, clip),
+    ];
     for (const role of Object.keys(plain[0].at)) {
       const seamOf = (frames) => frames.at(-1).at[role].distanceTo(frames[0].at[role]);
       assertBelow(seamOf(cleaned) - seamOf(plain), 0.001, `${clip.name}: ${role}`);
@@ -100,8 +125,12 @@ test("a character's own clip is unchanged, and its steps on the spot are found",
   const walk = clips.find(({ name }) => name === "walk");
   const target = { character, roles: mixamoNames("mixamorig:") };
   const result = retarget(walk, character);
-  const [own, back] = [await playedBody(target, walk, "none"), await playedBody(target, result.clip, "none")];
-  const places = (frames) => frames.flatMap(({ at }) => Object.values(at).flatMap((place) => [...place]));
+  const [own, back] = [
+    await playedBody(target, walk, "none"),
+    await playedBody(target, result.clip, "none"),
+  ];
+  const places = (frames) =>
+    frames.flatMap(({ at }) => Object.values(at).flatMap((place) => [...place]));
   assertBelow(maxDifference(places(back), places(own)), 0.001);
   for (const flags of Object.values(result.contact)) {
     const share = flags.reduce((sum, flag) => sum + flag, 0) / flags.length;

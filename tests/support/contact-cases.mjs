@@ -19,19 +19,43 @@ function rolesNamed(hips, head, parts, name) {
 const titled = (side, own) => (side === "left" ? "Left" : "Right") + own;
 
 export const mixamoNames = (prefix = "") =>
-  rolesNamed(`${prefix}Hips`, `${prefix}Head`, "Arm ForeArm Hand UpLeg Leg Foot",
-    (side, own) => prefix + titled(side, own));
+  rolesNamed(
+    `${prefix}Hips`,
+    `${prefix}Head`,
+    "Arm ForeArm Hand UpLeg Leg Foot",
+    (side, own) => prefix + titled(side, own),
+  );
 
 const manifest = (folder) => JSON.parse(readShared(folder, "MANIFEST.json")).files;
 
 export const CHARACTERS = {
-  "Y Bot": () => [readFileSync(join(COZYCLAY, "dist/models/y-bot-tpose.fbx")), mixamoNames("mixamorig:")],
+  "Y Bot": () => [
+    readFileSync(join(COZYCLAY, "dist/models/y-bot-tpose.fbx")),
+    mixamoNames("mixamorig:"),
+  ],
   "michelle.glb": () => [readShared("rigs/michelle.glb"), mixamoNames("mixamorig:")],
-  "hyperfy_f.vrm": () => [readShared("rigs/hyperfy_f.vrm"), manifest("rigs").find(({ file }) => file === "hyperfy_f.vrm").roles],
-  "quaternius-male.glb": () => [readShared("characters/quaternius-male.glb"),
-    rolesNamed("pelvis", "head", "upperarm lowerarm hand thigh calf foot", (side, own) => `${own}_${side[0]}`)],
-  "kaykit_rogue.glb": () => [readShared("rigs/kaykit_rogue.glb"),
-    rolesNamed("hips", "head", "upperarm lowerarm wrist upperleg lowerleg foot", (side, own) => `${own}.${side[0]}`)],
+  "hyperfy_f.vrm": () => [
+    readShared("rigs/hyperfy_f.vrm"),
+    manifest("rigs").find(({ file }) => file === "hyperfy_f.vrm").roles,
+  ],
+  "quaternius-male.glb": () => [
+    readShared("characters/quaternius-male.glb"),
+    rolesNamed(
+      "pelvis",
+      "head",
+      "upperarm lowerarm hand thigh calf foot",
+      (side, own) => `${own}_${side[0]}`,
+    ),
+  ],
+  "kaykit_rogue.glb": () => [
+    readShared("rigs/kaykit_rogue.glb"),
+    rolesNamed(
+      "hips",
+      "head",
+      "upperarm lowerarm wrist upperleg lowerleg foot",
+      (side, own) => `${own}.${side[0]}`,
+    ),
+  ],
 };
 
 export async function characterCase(name) {
@@ -40,7 +64,12 @@ export async function characterCase(name) {
 }
 
 const UNLISTED_ROLES = {
-  "doubleclap.bvh": rolesNamed("hip", "head", "shoulder elbow hand hip knee foot", (side, own) => side[0] + own),
+  "doubleclap.bvh": rolesNamed(
+    "hip",
+    "head",
+    "shoulder elbow hand hip knee foot",
+    (side, own) => side[0] + own,
+  ),
   "sit.bvh": rolesNamed("Hips", "Head", "Shoulder Elbow Wrist Hip Knee Ankle", titled),
   "fall_loop.glb": mixamoNames("mixamorig:"),
   "jog_loop.glb": mixamoNames("mixamorig:"),
@@ -51,7 +80,12 @@ export function motionFacts() {
   const bvh = manifest("bvh").map(({ file, humanoidMap, upAxis }) => ({
     path: `bvh/${file}`,
     upAxis,
-    roles: Object.fromEntries(Object.entries(humanoidMap).map(([role, name]) => [role.replace("Forearm", "LowerArm"), name])),
+    roles: Object.fromEntries(
+      Object.entries(humanoidMap).map(([role, name]) => [
+        role.replace("Forearm", "LowerArm"),
+        name,
+      ]),
+    ),
   }));
   const others = manifest("motions").map(({ file, roles = UNLISTED_ROLES[file] }) => ({
     path: `motions/${file}`,

@@ -4,7 +4,13 @@ import { type Converted, convertFile, convertFiles, type ConvertOptions } from "
 
 import { progressBar } from "./progress-bar.js";
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
-import { describeBones, describeCleanup, describeWorstFrames, describeSource, rounded } from "./report.js";
+import {
+  describeBones,
+  describeCleanup,
+  describeWorstFrames,
+  describeSource,
+  rounded,
+} from "./report.js";
 import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions, spanOf } from "./source-flags.js";
 import {
   complain,

@@ -12,14 +12,21 @@ export function outlineOn(character: Character, listed: number[]): Outline {
   const { boneNames, boneParents, restMatrices, rootScale, bindInverses, parts = [] } = character;
   const mesh = { ...character.mesh, normals: undefined, uvs: undefined, colours: undefined };
   const bare = { boneNames, boneParents, restMatrices, rootScale, bindInverses, mesh, parts };
-  return { ...core.api.outlineOf(toRawCharacter(bare), listed), normals: undefined, faces: undefined };
+  return {
+    ...core.api.outlineOf(toRawCharacter(bare), listed),
+    normals: undefined,
+    faces: undefined,
+  };
 }
 
 /** Nothing for bones with no mesh. */
 export function outlineOf(target: RetargetTarget | Character): Outline | undefined {
   if (target.outline !== undefined) {
     const points = checkedMesh(target.outline);
-    return { ...points, firstRigid: check.integer(target.outline.firstRigid, "outline.firstRigid", 0) };
+    return {
+      ...points,
+      firstRigid: check.integer(target.outline.firstRigid, "outline.firstRigid", 0),
+    };
   }
   if (!("bindInverses" in target) || target.mesh === undefined) return;
   const { positions, skinIndices, skinWeights } = checkedMesh(target.mesh);

@@ -104,7 +104,10 @@ export function retarget(
   const isMade = (clipOf(clip).origin ?? "capture") !== "capture";
   const { space: raw, ...result } = core.api.retarget(
     ...source,
-    { ...checkedTarget(target), outline: options.cleanup === "none" ? undefined : outlineOf(target) },
+    {
+      ...checkedTarget(target),
+      outline: options.cleanup === "none" ? undefined : outlineOf(target),
+    },
     cleanupIndex(options),
     isMade && cleanup === "none" && Object.keys(corrections).length === 0,
   );

@@ -49,7 +49,10 @@ function meshFacts(
           return box[0] > box[3] && isBone(bone) && carries(bone) ? [0, 0, 0, 0, 0, 0] : box;
         }),
       );
-    const outline = outlineOn(character, bones.map((bone) => nodes.indexOf(bone)));
+    const outline = outlineOn(
+      character,
+      bones.map((bone) => nodes.indexOf(bone)),
+    );
     return { soleHeight, rootScale, boneBoxes, outline };
   } catch (error) {
     // A mesh that cannot be measured leaves the soles to be placed from the bones.

@@ -32,7 +32,10 @@ export function measureFeet(
   const { left, right } = check.object(result.contact, "result.contact");
   check.numbers(left, "result.contact.left", clip.frameCount);
   check.numbers(right, "result.contact.right", clip.frameCount);
-  return api().measureFeet({ ...checkedTarget(target), outline: outlineOf(target) }, clip, bones, { left, right });
+  return api().measureFeet({ ...checkedTarget(target), outline: outlineOf(target) }, clip, bones, {
+    left,
+    right,
+  });
 }
 
 /** The same motion, with the pose of one frame as its rest pose. No joint moves in any frame. */
