@@ -14,12 +14,12 @@ import { loadBot, meshesOf } from "../../tests/support/oracle.mjs";
 import { randomRig } from "../../tests/support/random-rigs.mjs";
 import { printRatio, printRow, race } from "./measure.mjs";
 
-/** The peer's own limbs point elsewhere, so ours are checked against the source as it reads it. */
+/** The peer's own limbs point elsewhere, so our transfer is checked against the source as it reads it. */
 function checkAgainstSource(text, bot) {
   const { skeleton, clip } = new BVHLoader().parse(text);
   const [wanted, made] = [
     [skeleton.bones[0], clip, "mixamorig:"],
-    [bot, retargetToThree(readBvh(text), bot), "mixamorig"],
+    [bot, retargetToThree(readBvh(text), bot, { cleanup: "none" }), "mixamorig"],
   ].map(([root, animation, prefix]) => {
     for (const track of animation.tracks) track.name = track.name.replace(":", "_");
     root.traverse((bone) => (bone.name = bone.name.replace(":", "_")));

@@ -144,7 +144,7 @@ Value retarget_clip(Value clip_value, Value hints, Value target_value, int clean
                                      : JointMatch{.fit = Fit::kUnproven};
   const bool is_own = match.fit == Fit::kSame;
   Retargeted made = retarget(clip, analysis, target, is_own ? Cleanup::kNone : Cleanup(cleanup));
-  if (is_own) keep_own_clip(given, match.nodes, target, made);
+  if (is_own) keep_own_clip(given, analysis.humanoid.require("motion"), match.nodes, target, made);
   const Value result = new_result(made.conversion.stance, made.conversion.report, analysis);
   result.set("clip", new_clip(made.conversion.clip));
   result.set("space", new_hints(made.space));

@@ -22,12 +22,12 @@ struct Round {
 // moves. Corrections are smooth, so most of the way is gone on a few of the frames.
 constexpr std::array<Round, 4> kRounds{{{7.5, 4}, {7.5, 4}, {15, 3}, {30, 2}}};
 // What is still deeper than this is mended by lifting the whole body.
-constexpr double kAllowedDepthMetres = 0.002;
+constexpr double kAllowedDepthMetres = 0.0005;
 constexpr double kLiftSeconds = 0.07;
 // A clip whose ends are this near, at every part, is a loop that ends on its first frame.
 constexpr double kSameEndsMetres = 0.01;
 // A knee or an elbow that is bent any faster pops.
-constexpr double kMostBendRadiansPerSecond = 120 * kRadiansPerDegree;
+constexpr double kMostBendRadiansPerSecond = 100 * kRadiansPerDegree;
 // Overlap is costly to measure, so it is sampled.
 constexpr double kOverlapSeconds = 0.1;
 constexpr double kSureWeight = 0.75;
@@ -44,7 +44,7 @@ Correction mobility_of(const Puppet& puppet, bool feet_only) {
   for (size_t limb = 0; limb < 4; ++limb) {
     const bool is_arm = limb % 2 == kArm;
     mobility[swing_block(limb)] = all(is_arm ? 10 : 3, puppet.limbs[limb].is_stiff ? 0
-                                                       : is_arm                    ? 20
+                                                       : is_arm                    ? 6
                                                                                    : 10);
     mobility[end_block(limb)] = is_arm ? all(40) : F32x4{20, 150, 0, 0};
   }

@@ -147,8 +147,8 @@ Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target
   return result;
 }
 
-void keep_own_clip(const Clip& clip, std::span<const int32_t> nodes, const Target& target,
-                   Retargeted& result) {
+void keep_own_clip(const Clip& clip, const Humanoid& roles, std::span<const int32_t> nodes,
+                   const Target& target, Retargeted& result) {
   std::vector<int32_t> bones = result.bones;
   bones.insert(bones.end(), nodes.begin(), nodes.end());
   bones = with_ancestors(target.skeleton.parents, bones);
@@ -178,10 +178,19 @@ void keep_own_clip(const Clip& clip, std::span<const int32_t> nodes, const Targe
       own.translations.push_back(locals[joints[j]].translation);
     for (const int32_t j : own.scaled_joints) own.scales.push_back(locals[joints[j]].scale);
   }
-  own.skeleton.end_sites =
-      tips_of(target, target.humanoid.require("character"), own.skeleton, bones);
-  for (int32_t& role : result.space.roles) {
-    if (role != kNoJoint) role = index_in(bones, result.bones[role]);
+  // Its hands are read by its own knuckles, which the target's roles may leave out.
+  for (size_t role = 0; role < kRoles; ++role) {
+    const int32_t joint = roles.role(role);
+    result.space.roles[role] = joint == kNoJoint ? kNoJoint : index_in(joints, joint);
+  }
+  std::vector<EndSite>& sites = own.skeleton.end_sites;
+  sites = tips_of(target, target.humanoid.require("character"), own.skeleton, bones);
+  for (const BodySide& side : roles.sides) {
+    const int32_t hand = index_in(joints, side.hand);
+    std::erase_if(sites, [&](const EndSite& site) { return site.parent == hand; });
+    for (const EndSite& site : clip.skeleton.end_sites) {
+      if (site.parent == side.hand && hand != kNoJoint) sites.push_back({hand, site.offset});
+    }
   }
   result.conversion.clip = std::move(own);
   result.bones = std::move(bones);

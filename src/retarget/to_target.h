@@ -17,8 +17,8 @@ Retargeted retarget(const Clip& clip, const ClipAnalysis& analysis, const Target
                     Cleanup cleanup);
 
 /// Puts a clip that was made for the target in place of the result's, as it is. `nodes` are the
-/// target's joint for each of the clip's, or kNoJoint.
-void keep_own_clip(const Clip& clip, std::span<const int32_t> nodes, const Target& target,
-                   Retargeted& result);
+/// target's joint for each of the clip's, or kNoJoint, and `roles` are the clip's.
+void keep_own_clip(const Clip& clip, const Humanoid& roles, std::span<const int32_t> nodes,
+                   const Target& target, Retargeted& result);
 
 }  // namespace marrow

@@ -10,8 +10,8 @@ namespace {
 // In lengths of the limb's bone. A joint further on is an elbow's or a wrist's helper.
 constexpr double kOnBone = 0.1;
 constexpr double kLastTwistPlace = 0.9;
-// With no twist bone, the elbow and the wrist each take half.
-constexpr double kLoneForearmShare = 0.5;
+// One twist bone takes half, as riggers expect. With none, the elbow does.
+constexpr double kLoneShare = 0.5;
 
 class TwistPlanner {
  public:
@@ -27,7 +27,8 @@ class TwistPlanner {
                      links_along(bone, next)};
     const bool is_alone = chain.links.empty();
     if (is_alone && (kind == kLeg || which == kUpper)) return;
-    chain.links.push_back({bone, is_alone ? kLoneForearmShare : 0});
+    if (which == kLower && chain.links.size() == 1) chain.links[0].share = kLoneShare;
+    chain.links.push_back({bone, is_alone ? kLoneShare : 0});
     if (which == kUpper) share_by_skin(chain.links, bone, next);
     for (const TwistChain::Link& link : chain.links) {
       Drive drive = plan_.drives[bone];
@@ -72,7 +73,7 @@ class TwistPlanner {
       // A mesh that hangs from the bone, or a twin of it, is the bone.
       const bool is_own = place > kOnBone || (has_skin(bone) && has_skin(j) && is_named_twist(j));
       if (is_held[j] && is_on_bone && is_own && place < kLastTwistPlace &&
-          (has_skin(j) || target_.boxes.empty()))
+          (has_skin(j) || target_.boxes.empty() || is_named_twist(j)))
         links.push_back({j, place});
     }
     return links;

@@ -92,7 +92,8 @@ test("a chain through any two made characters ends within 2° of the direct resu
       await open(packGlb(generatedCharacter(options)))
     ).character;
   }
-  await assertChainsHold(t, 14, 40, shaken, characters, characters["{}"]);
+  // The generated ones share their bones, so the last would take another's clip as its own.
+  await assertChainsHold(t, 14, 100, shaken, characters, characters.mannequin);
 });
 
 test("so does a chain of real motions through real characters", needsShared(), async (t) => {

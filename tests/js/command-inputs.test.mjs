@@ -158,7 +158,8 @@ test("a Z-up or a posed rig renders as the plain one does", needsShared(), (t) =
   const [plain, ...others] = ["figure", "z_up_rig", "posed_mid_stride"].map((name) => {
     run(
       folder,
-      `${RENDER} --rig ${sharedPath(`rig-cases/${name}.glb`)} ${sharedPath("rig-cases/walk.bvh")}`,
+      // The Z-up mesh's soles are 5 cm thicker, so clean-up rightly lifts it.
+      `${RENDER} --cleanup none --rig ${sharedPath(`rig-cases/${name}.glb`)} ${sharedPath("rig-cases/walk.bvh")}`,
     );
     return readJson(folder, "renders/walk/joints.json").world;
   });

@@ -23,7 +23,7 @@ const motionNamed = (name) => motionCase(motionFacts().find(({ path }) => path.i
 
 // `npm run bench -- contacts` has every pair.
 const SAMPLE = {
-  "Y Bot": ["mixamo_walk", "robot_fall_getup", "mixamo_flair", "doubleclap"],
+  "Y Bot": ["mixamo_walk", "robot_fall_getup", "mixamo_flair", "doubleclap", "smpl_names"],
   "michelle.glb": ["ue4_prone", "avlab_kneel"],
   "hyperfy_f.vrm": ["jog_loop", "cmu_motionbuilder"],
   "quaternius-male.glb": ["unitychan_walk", "sit.bvh"],
@@ -38,12 +38,28 @@ for (const [name, motions] of Object.entries(SAMPLE)) {
         const measures = await measureContacts(character, await motionNamed(motion));
         for (const [measure, { most, of }] of Object.entries(CONTACT_LIMITS))
           assertBelow(of(measures) ?? 0, most, measure);
-        if (motion === "doubleclap") assert.notEqual(measures.wrists.where, undefined);
+        if (motion === "smpl_names") assert.notEqual(measures.wrists.where, undefined);
         if (motion === "robot_fall_getup") assert.ok(measures.plainDepth.value > 0.05);
       });
     }
   });
 }
+
+test("long shoes are tilted out of the floor, and still touch it", SKIP, async () => {
+  const { character } = await opened("characters/cesium-man.gltf");
+  const nodes = { hips: 2, head: 20, left: [16, 17, 18, 7, 8, 9], right: [13, 14, 15, 3, 4, 5] };
+  const parts = ["UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot"];
+  const roles = Object.entries(nodes).flatMap(([role, node]) =>
+    node.length ? node.map((each, i) => [role + parts[i], `node ${each}`]) : [[role, `node ${node}`]],
+  );
+  for (const motion of ["perception_neuron", "sam3d_cozyclay"]) {
+    const target = { character, roles: Object.fromEntries(roles) };
+    const measures = await measureContacts(target, await motionNamed(motion));
+    assert.ok(measures.plainDepth.value > 0.03);
+    for (const name of ["depth", "gap", "direction"])
+      assertBelow(CONTACT_LIMITS[name].of(measures) ?? 0, CONTACT_LIMITS[name].most, name);
+  }
+});
 
 test("`feet` keeps the toes out of the floor, and the public measure sees them", SKIP, async () => {
   const target = await characterCase("kaykit_rogue.glb");

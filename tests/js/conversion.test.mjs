@@ -95,12 +95,12 @@ test("`none` keeps the source's legs and reports no change", () => {
   assert.ok(contact.left.includes(1));
 });
 
-test("`feet` is the default: it grounds the take, filters nothing and leaves the clip alone", () => {
+test("`body` is the default, and `feet` grounds the take but leaves its upper body and the clip alone", () => {
   const clip = readBvh(edited(sampleWalkBvh(), (row) => (row[1] += 30)));
   const before = structuredClone(clip);
-  const { take } = clipToTake(clip);
+  const { take } = clipToTake(clip, { cleanup: "feet" });
+  assert.deepEqual(clipToTake(clip).take, clipToTake(clip, { cleanup: "body" }).take);
   assert.deepEqual(clip, before);
-  assert.deepEqual(take, clipToTake(clip, { cleanup: "feet" }).take);
   const heights = take.posedJoints.filter((_, i) => i % 3 === 1);
   assertClose(Math.min(...heights), 0, 1e-3);
   const upperBody = (rotMats) => rotMats.filter((_, i) => i % 243 < 19 * 9);

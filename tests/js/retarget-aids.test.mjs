@@ -92,6 +92,7 @@ test("measureFeet finds the slide and the depth of a body that is dragged and su
 
 test("the measures refuse bad input, and work afterwards", () => {
   const result = marrow.retarget(walk, body);
+  const before = tools.measureFeet(result, body);
   const refuses = (code, changes, target = body) =>
     assert.throws(() => tools.measureFeet({ ...result, ...changes }, target), { code });
   refuses("bad-argument", { bones: result.bones.map(() => 9999) });
@@ -101,7 +102,7 @@ test("the measures refuse bad input, and work afterwards", () => {
   const stick = { boneNames: ["a"], boneParents: [-1], restMatrices: new THREE.Matrix4().elements };
   assert.throws(() => tools.measureTarget(stick), { code: "not-humanoid" });
   assert.throws(() => retargetForBvh(walk, stick), { code: "not-humanoid" });
-  assertBelow(Math.max(...tools.measureFeet(result, body).penetration.left) * body.rootScale, 1e-3);
+  assert.deepEqual(tools.measureFeet(result, body), before);
 });
 
 test("a BVH for a character is in centimetres, whatever the character's units", () => {

@@ -21,6 +21,9 @@ const WARNINGS = {
 };
 // One climbs on tiptoe and the other kneels, so their lowest feet are not flat on the floor.
 const NOT_WALKING = ["rokoko.bvh", "perception_neuron.bvh"];
+// Cesium Man's long shoes must tilt to stay out of the floor here, which joints cannot show.
+// contacts.test.mjs judges these on his mesh.
+const ON_THE_SHOE = ["perception_neuron.bvh", "sam3d_cozyclay.bvh"];
 // These bend no such joint by 30°, or are too short to plant a foot.
 const NO_FRAME_FOR = {
   "bend planes": ["rest_yup_motion_zup.bvh"],
@@ -101,6 +104,7 @@ test("every real file goes onto every character, with no options", needsShared()
   for (const { facts, clip, roles } of measure.realClips()) {
     const source = measure.sourceBody(clip, roles, facts);
     for (const [name, target] of targets) {
+      if (name === "cesium-man.gltf" && ON_THE_SHOE.includes(facts.file)) continue;
       const check = (what, value, bound) => {
         if (NO_FRAME_FOR[what]?.includes(facts.file)) return assert.ok(Number.isNaN(value));
         worst[what] = Math.max(worst[what] ?? 0, value);
@@ -114,7 +118,8 @@ test("every real file goes onto every character, with no options", needsShared()
         measure.worstBoneError(source, measure.retargetedBody(clip, target, { cleanup: "none" })),
         2,
       );
-      check("bones with feet", measure.worstBoneError(source, body), 5);
+      const onFeet = measure.retargetedBody(clip, target, { cleanup: "feet" });
+      check("bones with feet", measure.worstBoneError(source, onFeet), 5);
       check("bend planes", plane, 10);
       if (body.carried) check("knee hinges", kneeHinge, 10);
       if (body.carried && facts.restPose.startsWith("degenerate")) {

@@ -144,16 +144,18 @@ const limbsOf = (vrm) =>
   ]);
 
 async function assertPlaysOnAvatar(file) {
+  // Arms are cleared of the trunk, which the file bends at more joints.
+  const feet = { cleanup: "feet" };
   const [usual, manual, fading, own] = await Promise.all([0, 1, 2, 3].map(() => avatarOf(file)));
   const expected = await load(
-    await save({ character: (await open(file)).character, clips: [walk] }, "vrm"),
+    await save({ character: (await open(file)).character, clips: [walk] }, "vrm", feet),
     { vrm: true },
   );
   manual.humanoid.autoUpdateHumanBones = false;
   const seekExpected = seeker(expected.scene, expected.animations.at(-1));
   const seeks = [
-    seeker(usual.scene, retargetClips(walk, usual)[0], () => usual.update(0)),
-    seeker(manual.scene, retargetToThree(walk, manual.scene), () => manual.update(0)),
+    seeker(usual.scene, retargetClips(walk, usual, feet)[0], () => usual.update(0)),
+    seeker(manual.scene, retargetToThree(walk, manual.scene, feet), () => manual.update(0)),
   ];
   for (const time of TIMES) {
     for (const seek of [seekExpected, ...seeks]) seek(time);

@@ -124,7 +124,10 @@ export function clipToVrma(
     soleHeight: figure.soleHeight,
     boneMap: vrmRoles(figure.bones),
   };
-  const { source, report, warnings, clip, bones } = retarget(given, target, retargeting);
+  // Only the avatar itself has a mesh for clean-up to go by.
+  const made = retarget(given, character ?? target, retargeting);
+  const { source, report, warnings } = made;
+  const { clip, bones } = character ? retarget(made, target, { cleanup: "none" }) : made;
 
   const nodes = jointNodes(figure);
   const face = addFace(nodes, clip);
