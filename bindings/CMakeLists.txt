@@ -6,12 +6,16 @@ target_link_libraries(bindings PUBLIC marrow)
 target_compile_options(bindings PUBLIC -Oz)
 target_precompile_headers(bindings PRIVATE <Eigen/Geometry> <emscripten/bind.h> <map> <span>)
 
-# Each folder here becomes one wasm file, with only the C++ that its bindings reach.
+function(marrow_bindings folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(${folder}_bindings OBJECT ${sources})
+  target_link_libraries(${folder}_bindings PUBLIC bindings)
+  target_precompile_headers(${folder}_bindings REUSE_FROM bindings)
+endfunction()
+
+# Each of these folders becomes one wasm file, with only the C++ that its bindings reach.
 foreach(module core play tools fbx image studio ${features})
-  file(GLOB module_sources CONFIGURE_DEPENDS ${module}/*.cpp)
-  add_library(${module}_bindings OBJECT ${module_sources})
-  target_link_libraries(${module}_bindings PUBLIC bindings)
-  target_precompile_headers(${module}_bindings REUSE_FROM bindings)
+  marrow_bindings(${module})
   add_executable(${module})
   target_link_libraries(${module} PRIVATE bindings ${module}_bindings)
   set_target_properties(${module} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_SOURCE_DIR}/dist/wasm")
@@ -36,6 +40,16 @@ endforeach()
 # The drop-in embeds one file: the core, and what only CozyClay calls.
 target_link_libraries(studio PRIVATE core_bindings)
 # Most of the player's code is the core's too, so an app that needs both loads one file.
-target_link_libraries(core PRIVATE play_bindings)
+marrow_bindings(three)
+target_link_libraries(core PRIVATE play_bindings three_bindings)
 # The player matches joints and gives vertices out as the core does.
 target_sources(play PRIVATE core/matching.cpp core/skin.cpp)
+# It runs these once for a character or a clip, so it takes copies that are built for size.
+set(play_set_up base/geometry humanoid/chains humanoid/names model/clip model/skinned_mesh mesh/morphs)
+list(TRANSFORM play_set_up REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
+target_sources(play PRIVATE ${play_set_up})
+
+# These two have size budgets. Their loops are each within one file, so they lose little without
+# inlining across files.
+target_link_options(core PRIVATE -Wl,-mllvm,-inline-threshold=0 -sBINARYEN_EXTRA_PASSES=--converge)
+target_link_options(play PRIVATE -Wl,-mllvm,-inline-threshold=-30 -sBINARYEN_EXTRA_PASSES=--converge)

@@ -32,6 +32,14 @@ struct Element<Box3> {
   using Scalar = double;
 };
 template <>
+struct Element<Eigen::Vector2d> {
+  using Scalar = double;
+};
+template <>
+struct Element<simd::F32x4> {
+  using Scalar = float;
+};
+template <>
 struct Element<simd::Matrix> {
   using Scalar = float;
 };

@@ -19,6 +19,7 @@ std::vector<KeyTrack> read_tracks(Value source) {
                    raw["stepped"].is_true(),
                    read_array<float>(raw["times"]),
                    read_array<float>(raw["values"])};
+    track.is_choice = raw["isChoice"].is_true();
     if (raw["cubic"].is_true()) straighten_spline(track);
     if (!raw["columns"].is_undefined())
       track = weight_column(track, count(raw, "column"), count(raw, "columns"));

@@ -1,48 +1,53 @@
+# Built with -O2.
 set(hot_sources
-  src/base/geometry.cpp
   src/base/rotation.cpp
   src/camera/boxes.cpp
   src/camera/framing.cpp
-  src/cleanup/legs.cpp
-  src/cleanup/smoothing.cpp
   src/contacts/arms.cpp
   src/contacts/puppet_pose.cpp
-  src/contacts/settle.cpp
   src/contacts/solver.cpp
-  src/contacts/wishes.cpp
-  src/cozyclay/posing.cpp
-  src/cozyclay/take_from_clip.cpp
   src/fbx/curve.cpp
   src/fbx/geometry.cpp
   src/formats/bvh_plain_row.cpp
   src/formats/fbx_array.cpp
   src/formats/png.cpp
-  src/humanoid/chains.cpp
-  src/humanoid/names.cpp
   src/import/euler_channels.cpp
-  src/limbs/aim.cpp
-  src/limbs/two_bone_ik.cpp
   src/mannequin/body_shape.cpp
   src/mannequin/loft.cpp
   src/mannequin/surface_net.cpp
   src/mesh/animated_mesh.cpp
   src/mesh/bone_boxes.cpp
   src/mesh/exact_bounds.cpp
-  src/mesh/morphs.cpp
-  src/mesh/outline.cpp
-  src/mesh/ray_caster.cpp
   src/mesh/skin.cpp
   src/mesh/triangulate.cpp
-  src/model/clip.cpp
-  src/model/glitches.cpp
-  src/model/kinematics.cpp
-  src/model/pose.cpp
-  src/model/skinned_mesh.cpp
   src/play/animator.cpp
+  src/play/blend_poses.cpp
   src/play/crowd.cpp
   src/play/layer.cpp
-  src/play/playhead.cpp
+  src/play/mixer.cpp
   src/play/pose_matrices.cpp
   src/play/prepared_clip.cpp
   src/retarget/source_motion.cpp
   src/retarget/transfer.cpp)
+
+# Built with -Os, which was measured to be as fast for these, and is much smaller.
+set(warm_sources
+  src/base/geometry.cpp
+  src/cleanup/legs.cpp
+  src/cleanup/smoothing.cpp
+  src/contacts/settle.cpp
+  src/contacts/wishes.cpp
+  src/cozyclay/posing.cpp
+  src/cozyclay/take_from_clip.cpp
+  src/humanoid/chains.cpp
+  src/humanoid/names.cpp
+  src/limbs/aim.cpp
+  src/limbs/two_bone_ik.cpp
+  src/mesh/morphs.cpp
+  src/mesh/outline.cpp
+  src/mesh/ray_caster.cpp
+  src/model/clip.cpp
+  src/model/glitches.cpp
+  src/model/kinematics.cpp
+  src/model/skinned_mesh.cpp
+  src/play/playhead.cpp)

@@ -5,10 +5,17 @@ import { init as initTools, mannequin, sampleWalkBvh } from "marrow-motion/tools
 import * as THREE from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 
-export async function createStage() {
+async function createRenderer(webgpu) {
+  if (!webgpu) return new THREE.WebGLRenderer({ antialias: true });
+  const { WebGPURenderer } = await import("three/webgpu");
+  return new WebGPURenderer({ antialias: true, ...webgpu }).init();
+}
+
+/** With `webgpu`, which holds its options, it draws with `WebGPURenderer`. */
+export async function createStage(webgpu) {
   await Promise.all([init(), initTools()]);
 
-  const renderer = new THREE.WebGLRenderer({ antialias: true });
+  const renderer = await createRenderer(webgpu);
   renderer.shadowMap.enabled = true;
   document.body.append(renderer.domElement);
   const camera = new THREE.PerspectiveCamera(35, 1, 0.1, 200);
@@ -42,5 +49,5 @@ export async function createStage() {
     camera.lookAt(...at);
   };
   const walk = readBvh(sampleWalkBvh());
-  return { renderer, scene, camera, look, walk, newCharacter: () => clone(body) };
+  return { renderer, scene, camera, sun, floor, look, walk, newCharacter: () => clone(body) };
 }

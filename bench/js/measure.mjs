@@ -2,7 +2,7 @@ const WARM_UP_MS = 300;
 const SAMPLE_MS = 40;
 const ROUNDS = 9;
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Milliseconds a call, over as many calls as fill `duration`. */
 function sample(work, duration) {

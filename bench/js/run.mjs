@@ -12,6 +12,7 @@ const SUITES = [
   "skinning",
   "drop-in",
   "three",
+  "player",
   "retargeting",
   "bodies",
   "gradients",

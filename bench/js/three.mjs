@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 
 import { AnimatedBounds, characterToThree, Crowd, init, Player } from "marrow-motion/three";
 import { init as initTools, mannequin } from "marrow-motion/tools";
-import { Group, Matrix4, Raycaster, Sphere, Vector3 } from "three";
+import { Group, Matrix4, PerspectiveCamera, Raycaster, Sphere, Vector3 } from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 
 import { assertBelow, assertClose } from "../../tests/support/assertions.mjs";
@@ -50,28 +50,31 @@ function benchCrowd(character, name) {
   crowd.dispose();
 }
 
-/** One character's nodes are three.js's own, and updating their matrices costs both sides alike. */
-function benchPlayer(character) {
-  const clip = swayClip(character, 1, { keys: 121 });
-  const copy = clone(character);
-  const player = new Player(character);
-  player.play(clip);
-  const sides = [
-    [mixerPlaying(copy, clip), copy],
-    [player, character],
-  ].map(([driver, root]) => () => {
-    driver.update(FRAME_SECONDS);
-    root.updateMatrixWorld();
+/** Members stand all round the camera, which sees a tenth of the circle. */
+async function benchCulling(character) {
+  const size = 10_000;
+  const clips = [1, 2, 3, 4].map((seed) => swayClip(character, seed, { keys: 121 }));
+  const [plain, culled] = [0, 1].map(() => {
+    const crowd = new Crowd(character, size);
+    crowd.members.forEach((member, i) => {
+      const place = new Vector3().setFromCylindricalCoords(150 * Math.sqrt(i / size), i * 2.4, 0);
+      crowd.setMatrixAt(i, new Matrix4().setPosition(place));
+      member.play(clips[i % 4], { time: i * 0.007 });
+    });
+    return crowd;
   });
-  for (const side of sides) side();
-  const worlds = (root) => bonesOf(root).map((bone) => bone.matrixWorld.elements);
-  assertClose(worlds(character), worlds(copy), 1e-4);
-  printRatio(
-    "`Player`: one mannequin to its bones' world matrices",
-    "`AnimationMixer`, `updateMatrixWorld`",
-    ...race(sides),
-  );
-  player.dispose();
+  const camera = new PerspectiveCamera(36, 1, 0.1, 200);
+  camera.position.y = 1.6;
+  await culled.prepare();
+  const times = race([
+    () => plain.update(FRAME_SECONDS),
+    () => culled.update(FRAME_SECONDS, camera),
+  ]);
+  const meshes = culled.object.getObjectsByProperty("isMesh", true);
+  const drawn = meshes.reduce((sum, { count }) => sum + count, 0);
+  assert.ok(drawn >= size / 10);
+  printRatio(`\`Crowd\` of ${size} with a camera, ${drawn} drawn`, "the same without", ...times, 5);
+  for (const crowd of [plain, culled]) crowd.dispose();
 }
 
 /** Posing is timed on both sides, and so weighs on the faster. */
@@ -140,6 +143,6 @@ export async function run() {
   await Promise.all([init(), initTools()]);
   benchCrowd(loadBot("y"), "Y Bots");
   benchCrowd(characterToThree(mannequin()), "mannequins");
-  benchPlayer(characterToThree(mannequin()));
+  await benchCulling(characterToThree(mannequin()));
   benchQueries();
 }

@@ -20,12 +20,6 @@ Value bind_pose(Value nodes, Value skins, Value other_spaces) {
   return new_skeleton(skeleton);
 }
 
-Value skeleton_matrices(Value value) {
-  const Skeleton skeleton = read_skeleton(value, "bad-rig");
-  return new_object({{"locals", new_matrices(skeleton.rest_locals())},
-                     {"worlds", new_matrices(skeleton.rest_worlds())}});
-}
-
 SceneMesh read_scene_mesh(Value value) {
   SceneMesh mesh{
       .name = read_string(value["name"]),
@@ -107,7 +101,6 @@ Value primitives(Value value) {
 
 EMSCRIPTEN_BINDINGS(character) {
   expose<bind_pose>("bindPose");
-  expose<skeleton_matrices>("restMatrices");
   expose<assemble>("assembleCharacter");
   expose<outline>("outlineOf");
   expose<primitives>("splitPrimitives");

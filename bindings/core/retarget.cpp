@@ -63,12 +63,6 @@ Value new_hints(const SourceHints& hints) {
                      {"roles", new_array(hints.roles)}});
 }
 
-Value role_names() {
-  const Value names = new_list();
-  for (size_t role = 0; role < kRoles; ++role) names.push(new_string(role_name(role)));
-  return names;
-}
-
 Value new_search(const HumanoidSearch& search, const Warnings& warnings) {
   const Value result = new_object(
       {{"missingRoles", new_strings(search.missing_roles)}, {"warnings", new_warnings(warnings)}});
@@ -157,7 +151,6 @@ Value retarget_clip(Value clip_value, Value hints, Value target_value, int clean
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(retarget) {
-  expose<role_names>("roleNames");
   expose<analyse_clip>("analyseClip");
   expose<scene_space>("sceneSpace");
   expose<measure_target>("measureTarget");

@@ -6,22 +6,6 @@
 namespace marrow::js {
 namespace {
 
-class BareSkin : public SkinResource {
- public:
-  explicit BareSkin(Skin prepared)
-      : SkinResource(prepared.bone_count()), skin_(std::move(prepared)) {}
-
-  Skin& skin() override { return skin_; }
-  Palette palette() override { return matrices; }
-
- private:
-  Skin skin_;
-};
-
-Address create_skin(Value mesh, size_t bone_count) {
-  return adopt(std::make_unique<BareSkin>(Skin(read_mesh(mesh), bone_count)));
-}
-
 Value matrices_view(Address address) {
   return view(std::span(resource_at<SkinResource>(address).matrices));
 }
@@ -51,7 +35,6 @@ void fill_chunk(Address address, size_t first_vertex, bool normals) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(skin) {
-  expose<create_skin>("createSkin");
   expose<matrices_view>("skinMatrices");
   expose<chunk_view>("skinChunk");
   expose<pose_skin>("poseSkin");

@@ -6,11 +6,6 @@
 /// The solver's data as JavaScript's plain objects. web/src/ik/types.ts gives their shapes.
 namespace marrow::js {
 
-template <>
-struct Element<ik::Vec2> {
-  using Scalar = double;
-};
-
 /// From JSON, as bytes or text.
 ik::BodyPlan read_plan(Value file);
 

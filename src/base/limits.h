@@ -43,6 +43,9 @@ constexpr size_t kRigMetadataBytes = size_t{4} << 20;
 constexpr size_t kShapeDirections = 4096;
 // Members times bones: what fills a texture of 4096 by 4096.
 constexpr size_t kCrowdMatrices = size_t{4096} * 1024;
+// Finding a 2D blend's triangle takes time that grows with the cube of this.
+constexpr size_t kBlendClips = 64;
+constexpr size_t kLapsInOneUpdate = 10'000;  // that send events
 
 constexpr size_t kCameraSide = 32'768;
 constexpr size_t kImageSide = 8192;

@@ -19,6 +19,12 @@ inline double quantile(std::vector<double> values, double fraction) {
 /// The upper middle value, so always one that occurred.
 inline double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
 
+/// Where speed matters little: it is a tenth of the code of std::sort.
+template <class Values>
+void heap_sort(Values& values) {
+  std::ranges::partial_sort(values, values.end());
+}
+
 /// The index of the first value whose size is not within `bound`, as NaN's never is; else the
 /// count.
 template <class Values>

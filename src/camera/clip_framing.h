@@ -1,7 +1,7 @@
 #pragma once
 
 #include "camera/framing.h"
-#include "play/animator.h"
+#include "play/frame_poser.h"
 
 namespace marrow {
 

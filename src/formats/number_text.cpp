@@ -7,14 +7,43 @@
 
 namespace marrow {
 
+namespace {
+
+using DoubleFormat = fast_float::binary_format<double>;
+
+/// fast_float's own rounding needs a table of 10 kB that does not compress, a thirtieth of the size
+/// budget. With 113 bits in between, up to 19 digits round alike.
+double scaled(uint64_t mantissa, int64_t exponent) {
+  constexpr int64_t kExact = DoubleFormat::max_exponent_fast_path();
+  constexpr int64_t kPastEveryDouble = 400;
+  int64_t left = std::min(std::abs(exponent), kPastEveryDouble);
+  const double first = DoubleFormat::exact_power_of_ten(std::min(left, kExact));
+  if (left <= kExact && mantissa <= DoubleFormat::max_mantissa_fast_path()) {
+    const auto exact = static_cast<double>(mantissa);
+    return exponent < 0 ? exact / first : exact * first;
+  }
+  __float128 power = first;
+  while ((left -= kExact) > 0) power *= DoubleFormat::exact_power_of_ten(std::min(left, kExact));
+  return static_cast<double>(exponent < 0 ? mantissa / power : mantissa * power);
+}
+
+}  // namespace
+
 const char* read_number_prefix(std::string_view text, char decimal_mark, double& value) {
-  const fast_float::parse_options options(
-      fast_float::chars_format::general | fast_float::chars_format::allow_leading_plus,
-      decimal_mark);
+  if (text.empty()) return nullptr;
+  constexpr auto kFormat =
+      fast_float::chars_format::general | fast_float::chars_format::allow_leading_plus;
   const char* end = text.data() + text.size();
-  const auto result = fast_float::from_chars_advanced(end - text.size(), end, value, options);
+  const char* begin = end - text.size();
+  const auto number = fast_float::parse_number_string<false>(
+      begin, end, fast_float::parse_options(kFormat, decimal_mark));
+  if (!number.valid) {
+    const auto [after, error] = fast_float::detail::parse_infnan(begin, end, value, kFormat);
+    return error == std::errc() ? after : nullptr;
+  }
   // Out of range is no failure: the value is then zero or infinite.
-  return result.ec == std::errc::invalid_argument ? nullptr : result.ptr;
+  value = scaled(number.mantissa, number.exponent) * (number.negative ? -1 : 1);
+  return number.lastmatch;
 }
 
 std::optional<double> parse_number(std::string_view word) {

@@ -175,7 +175,7 @@ class BodyMeasurer {
   [[nodiscard]] Knuckles knuckles(const BodySide& side) const {
     std::vector<int32_t> sites = figure_.children(side.hand);
     std::erase_if(sites, [&](int32_t node) { return figure_.is_joint(node); });
-    std::ranges::sort(sites);
+    heap_sort(sites);
     if (subject_ != Subject::kRetargeted || sites.size() != Knuckles().size())
       return knuckles_of(side);
     return {sites[0], sites[1], sites[2]};

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mesh/weld.h"
+#include "base/statistics.h"
 
 namespace marrow {
 namespace {
@@ -121,7 +122,7 @@ std::span<const uint32_t> RayCaster::cast(Skin& skin, Palette palette, const Vec
       }
     }
   }
-  std::ranges::sort(found_);
+  heap_sort(found_);
   return found_;
 }
 

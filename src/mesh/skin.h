@@ -44,7 +44,9 @@ class Skin {
   };
 
   /// Vertices stay apart where they differ in `weld_classes`, if it is not empty.
-  Skin(const SkinnedMesh& mesh, size_t bone_count, std::span<const uint32_t> weld_classes = {});
+  /// Only bounds and rays gain from `small_patches`, which take time to make.
+  Skin(const SkinnedMesh& mesh, size_t bone_count, std::span<const uint32_t> weld_classes = {},
+       bool small_patches = true);
 
   [[nodiscard]] size_t bone_count() const { return bone_count_; }
   [[nodiscard]] size_t vertex_count() const { return point_of_vertex_.size(); }

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/geometry.h"
+#include "base/statistics.h"
 #include "mesh/skin.h"
 #include "mesh/weld.h"
 
@@ -19,16 +20,24 @@ class SkinBuilder {
   SkinBuilder(const SkinnedMesh& mesh, std::span<const uint32_t> weld_classes, Skin& skin)
       : mesh_(mesh), weld_classes_(weld_classes), skin_(skin) {}
 
-  void build() {
+  void build(bool small_patches) {
     const Welding welding = weld_vertices();
     std::vector<Point> points;
     points.reserve(welding.firsts.size());
     for (const uint32_t vertex : welding.firsts) points.push_back({kind_of(vertex), vertex});
-    std::ranges::sort(points);
+    if (small_patches) {
+      std::ranges::sort(points);
+    } else {
+      heap_sort(points);  // once, and play.wasm then needs no other sort
+    }
     for (std::span<Point> rest = points; !rest.empty();) {
       const size_t count =
           std::ranges::upper_bound(rest, rest.front().kind, {}, &Point::kind) - rest.begin();
-      add_patches(rest.first(count));
+      if (small_patches) {
+        add_patches(rest.first(count));
+      } else {
+        add_patch(rest.first(count));
+      }
       rest = rest.subspan(count);
     }
 
@@ -108,6 +117,8 @@ class SkinBuilder {
   /// Halves the points along their longest side until each part is small enough.
   void add_patches(std::span<Point> points) {
     if (points.size() <= kMaxPatchPoints) {
+      // In the mesh's own order, writing the vertices out reads memory nearly in sequence.
+      std::ranges::sort(points);
       add_patch(points);
       return;
     }
@@ -122,8 +133,6 @@ class SkinBuilder {
   }
 
   void add_patch(std::span<Point> points) {
-    // In the mesh's own order, writing the vertices out reads memory nearly in sequence.
-    std::ranges::sort(points);
     const Eigen::AlignedBox3d box = box_of(points);
     Skin::Patch patch{.centre = to_simd(box.center()),
                       .half_size = to_simd(box.sizes() / 2),
@@ -162,10 +171,10 @@ class SkinBuilder {
   Skin& skin_;
 };
 
-Skin::Skin(const SkinnedMesh& mesh, size_t bone_count, std::span<const uint32_t> weld_classes)
+Skin::Skin(const SkinnedMesh& mesh, size_t bone_count, std::span<const uint32_t> weld_classes, bool small_patches)
     : bone_count_(bone_count) {
   check_mesh(mesh, bone_count);
-  SkinBuilder(mesh, weld_classes, *this).build();
+  SkinBuilder(mesh, weld_classes, *this).build(small_patches);
 }
 
 }  // namespace marrow

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/statistics.h"
 
 namespace marrow {
 namespace {
@@ -30,7 +31,7 @@ class BoundJoints {
       binds_[skin.joints[i]] = bind;
       joints_.push_back(skin.joints[i]);
     }
-    std::ranges::sort(joints_);
+    heap_sort(joints_);
     for (const int32_t joint : joints_) {
       centre_ += at(joint).translation() / static_cast<double>(joints_.size());
       extent_ = std::max(extent_, (at(joint).translation() - at(top()).translation()).norm());
@@ -108,12 +109,14 @@ void check_binding(const SkinBinding& skin, size_t joints) {
 void move_to_bind_pose(Skeleton& skeleton, std::vector<SkinBinding> skins,
                        std::span<const Affine> other_spaces) {
   // Where skins disagree, the largest is the body.
-  std::ranges::stable_sort(skins, std::greater(),
-                           [](const SkinBinding& s) { return s.joints.size(); });
+  std::vector<std::pair<ptrdiff_t, size_t>> order(skins.size());
+  for (size_t i = 0; i < skins.size(); ++i) order[i] = {-std::ssize(skins[i].joints), i};
+  heap_sort(order);
   const std::vector<Affine> present = skeleton.rest_worlds();
   std::vector<std::optional<Affine>> wanted(skeleton.size());
   double extent = 0;
-  for (const SkinBinding& skin : skins) {
+  for (const auto& [size, index] : order) {
+    const SkinBinding& skin = skins[index];
     check_binding(skin, skeleton.size());
     const BoundJoints bound(skeleton, skin);
     if (bound.joints().empty()) continue;

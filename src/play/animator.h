@@ -1,77 +1,60 @@
 #pragma once
 
-#include <memory>
-#include <vector>
-
-#include "model/character.h"
-#include "play/layer.h"
+#include "base/function_ref.h"
+#include "play/mixer.h"
 
 namespace marrow {
 
-/// The engine of all playback: it samples clips, blends layers of them, and gives a pose and its
-/// world matrices. Once its clips and layers are there, it allocates nothing.
+/// The engine of all playback. It advances and blends the layers of one character, or of each
+/// member of a crowd, and gives one pose at a time. Steady playback allocates nothing.
 class Animator {
  public:
-  explicit Animator(Hierarchy nodes);
-  // Its clips and its workspace point at its hierarchy.
-  Animator(const Animator&) = delete;
-  Animator& operator=(const Animator&) = delete;
-  ~Animator() = default;
+  explicit Animator(std::shared_ptr<const Armature> armature);
 
-  [[nodiscard]] const Hierarchy& nodes() const { return nodes_; }
+  [[nodiscard]] const Armature& armature() const { return *armature_; }
+  /// What no clip drives is as here. It starts as the armature's.
+  [[nodiscard]] LocalPose& rest() { return rest_; }
+  /// Makes room for the weights that the armature has gained. Needed before a clip plays them.
+  void take_new_weights();
 
-  /// Returns the clip's id. See BoundClip.
-  size_t add_clip(std::span<const KeyTrack> tracks, double duration, bool holds_differences);
-  /// Also stops it, on every layer.
-  void remove_clip(size_t id);
-  [[nodiscard]] const std::shared_ptr<const BoundClip>& clip(size_t id) const {
-    return clips_.at(id);
-  }
+  /// `node_mask` has a weight for each node, or is empty.
+  Layer& add_layer(size_t member, uint32_t id, std::span<const float> node_mask);
+  /// Runs `change`, which starts or stops something, and hides the jump for some seconds.
+  void change_inertially(size_t member, double seconds, FunctionRef<void()> change);
+  /// Stops it on every layer.
+  void remove(const BoundClip& clip);
 
-  /// The lowest first.
-  std::vector<Layer>& layers() { return layers_; }
+  /// Sets the kinds of event that are queued, as bits.
+  void listen(uint32_t kinds);
 
-  /// Advances and blends all the layers, and returns their root motion.
-  Stride update(double seconds);
-  /// The same for one layer alone over the rest pose, as a crowd's member is.
-  Stride update_layer(size_t layer, double seconds);
-  /// Shows one moment of one clip, whatever the layers hold.
-  void show(size_t clip_id, double seconds);
+  Travel advance(size_t member, double seconds);
+  /// Makes a member's the pose.
+  void blend(size_t member);
 
-  [[nodiscard]] const LocalPose& pose() const { return pose_; }
-  /// After update: a flag for each slot of the pose that a clip drives, or has just let go of. The
-  /// others are the caller's own to move.
-  [[nodiscard]] std::span<const uint8_t> changed() const { return changed_; }
+  [[nodiscard]] LocalPose& pose() { return pose_; }
+  /// For each slot: above zero if the last blend wrote it. IK raises more.
+  [[nodiscard]] std::span<float> driven() { return work_.driven; }
 
-  /// Each node's matrix, in the space where `placement` holds the roots. The span is always the
-  /// same.
-  std::span<const simd::Matrix> worlds(const Affine& placement);
+  /// Gives the normalised bones' stand-ins their bones' pose.
+  void pose_stand_ins();
+
+  /// Each node's matrix, where `anchor` has that of `placement`; only the nodes below it are right.
+  /// With kNoJoint, node 0 hangs from `placement`. The span is always the same.
+  std::span<const simd::Matrix> worlds(const simd::Matrix& placement, int32_t anchor = kNoJoint);
+  [[nodiscard]] std::span<const simd::Matrix> last_worlds() const { return worlds_; }
+
+  std::vector<Mixer> members;
+  EventQueue events;
 
  private:
-  Hierarchy nodes_;
-  Workspace work_;
+  void extend_mask(Layer& layer) const;
+
+  std::shared_ptr<const Armature> armature_;
+  size_t weight_count_;
+  LocalPose rest_;
   LocalPose pose_;
-  std::vector<std::shared_ptr<const BoundClip>> clips_;
-  std::vector<Layer> layers_;
-  std::vector<uint8_t> driven_;
-  std::vector<uint8_t> changed_;
+  Workspace work_;
   std::vector<simd::Matrix> worlds_;
-};
-
-/// Steps through the frames of one clip on some bones.
-class FramePoser {
- public:
-  /// `bone_of_joint` is kNoJoint for a joint that drives nothing. The roots hang from `placement`.
-  FramePoser(const Bones& bones, const Clip& clip, std::span<const int32_t> bone_of_joint,
-             Affine placement);
-
-  /// Each bone's world matrix. Valid until the next call.
-  std::span<const simd::Matrix> at(size_t frame);
-
- private:
-  Animator animator_;
-  Affine placement_;
-  double frame_time_;
 };
 
 }  // namespace marrow

@@ -70,9 +70,9 @@ BakedClip bake_clip(std::span<const KeyTrack> tracks, const Hierarchy& nodes, Sk
     rate = std::round(rate);
 
   BakedClip baked{{.frame_count = static_cast<size_t>(steps) + 1, .frame_time = 1 / rate},
-                  std::vector<std::vector<double>>(nodes.morph_count)};
+                  std::vector<std::vector<double>>(nodes.weight_count)};
   Clip& clip = baked.clip;
-  check_clip_size(clip.frame_count, nodes.size() + nodes.morph_count, clip.frame_time);
+  check_clip_size(clip.frame_count, nodes.size() + nodes.weight_count, clip.frame_time);
   clip.translated_joints = leaving_rest(Channel::kTranslation, tracks, nodes, skeleton);
   clip.scaled_joints = leaving_rest(Channel::kScale, tracks, nodes, skeleton);
   clip.skeleton = std::move(skeleton);
@@ -91,9 +91,9 @@ BakedClip bake_clip(std::span<const KeyTrack> tracks, const Hierarchy& nodes, Sk
       clip.translations.push_back(to_vec3(pose.at(Channel::kTranslation, node)));
     for (const int32_t node : clip.scaled_joints)
       clip.scales.push_back(to_vec3(pose.at(Channel::kScale, node)));
-    for (size_t m = 0; m < nodes.morph_count; ++m) {
+    for (size_t m = 0; m < nodes.weight_count; ++m) {
       if (!baked.weights[m].empty())
-        baked.weights[m][frame] = pose.slots()[nodes.slot(Channel::kWeight, m)][0];
+        baked.weights[m][frame] = pose.at(Channel::kWeight, m)[0];
     }
   }
   return baked;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "play/animator.h"
+#include "play/frame_poser.h"
 #include "retarget/target.h"
 
 namespace marrow {

@@ -3,94 +3,140 @@
 #include <algorithm>
 #include <cmath>
 
+#include "play/blend_poses.h"
+
 namespace marrow {
 namespace {
 
-// Starting a fade on every frame would otherwise pile clips up without end.
-constexpr size_t kMaxEntries = 8;
+using simd::F32x4;
+
+// A blend that is nearly all idle moves its feet too little to be heard.
+constexpr double kLeastSteppingWeight = 0.05;
+
+/// `out` becomes `scale` times `values`, and times `mask` unless it is empty.
+void scale_slots(std::span<const float> values, float scale, std::span<const float> mask,
+                 std::span<float> out) {
+  for (size_t i = 0; i < values.size(); i += 4) {
+    const F32x4 scaled = simd::min(simd::load(&values[i]), simd::splat(1)) * scale;
+    simd::store(&out[i], mask.empty() ? scaled : scaled * simd::load(&mask[i]));
+  }
+}
+
+void add_slots(std::span<const float> values, std::span<float> sums) {
+  for (size_t i = 0; i < values.size(); i += 4) {
+    simd::store(&sums[i], simd::load(&sums[i]) + simd::load(&values[i]));
+  }
+}
+
+/// Adds a clip's weight to each slot that it drives, and gives its share of the total so far.
+void accumulate(std::span<const float> drives, float weight, Workspace& work) {
+  for (size_t i = 0; i < drives.size(); i += 4) {
+    const F32x4 own = simd::load(&drives[i]) * weight;
+    const F32x4 total = simd::load(&work.totals[i]) + own;
+    simd::store(&work.totals[i], total);
+    simd::store(&work.shares[i], own / simd::max(total, simd::splat(1e-30F)));
+  }
+}
 
 }  // namespace
 
-void Layer::play(Playhead playhead, double fade_seconds) {
-  if (entries_.size() == kMaxEntries) {
-    const auto faintest = std::ranges::min_element(entries_, {}, &Entry::share);
-    const double share = faintest->share;
-    entries_.erase(faintest);
-    entries_.back().share += share;
+void Layer::advance_action(Action& action, double seconds, Travel& own, EventQueue& queue,
+                           bool sends_steps) {
+  const bool is_alone = action.clips.size() == 1;
+  const ActionClip* heaviest = is_alone ? action.clips.data() : &action.heaviest();
+  const double share = action.share / std::max(1.0, action.total_weight());
+  const uint32_t wanted = queue.wanted;
+  double stepping = 0;
+  for (ActionClip& clip : action.clips) {
+    const double own_seconds =
+        clip.cycle ? clock_.seconds_for(*clip.cycle) : seconds * action.speed * action.rate;
+    // A blend speaks through its heaviest clip alone.
+    const bool is_heard = action.state == Action::State::kWaiting
+                              ? action.share > 0 && &clip == heaviest
+                              : (action.blend ? &clip == heaviest : clip.weight > 0);
+    const bool has_steps = sends_steps && &clip == heaviest && !clip.cycle;
+    if (!is_heard) queue.wanted = bit_of(EventKind::kReturned);
+    const Stride step = clip.playhead.advance(
+        own_seconds, queue,
+        bit_of(EventKind::kMarker) | (has_steps ? bit_of(EventKind::kFootstep) : 0));
+    queue.wanted = wanted;
+    if (clip.cycle) stepping += clip.weight;
+    if (&clip == heaviest) action.progress += std::abs(own_seconds) / std::max(clip.playhead.duration(), 1e-9);
+    if (!clip.playhead.is_in_place()) continue;
+    const BoundClip& bound = clip.playhead.clip();
+    own.carrier = bound.carrier.node();
+    const double part =
+        share * clip.weight * weight_of(bound.reference.slot(Channel::kTranslation, own.carrier));
+    own.stride = own.stride + (step + clip.treadmill * own_seconds) * part;
   }
-  stop(fade_seconds);
-  const bool fades = fade_seconds > 0;
-  entries_.push_back({std::move(playhead), fades ? 0.0 : 1.0, fades ? 1 / fade_seconds : 0, false});
-}
-
-void Layer::stop(double fade_seconds) {
-  if (fade_seconds <= 0) entries_.clear();
-  for (Entry& entry : entries_) {
-    entry.share_per_second = -entry.share / fade_seconds;
-    entry.stopped = true;
+  if (sends_steps && stepping > kLeastSteppingWeight) {
+    clock_.send_footsteps(heaviest->playhead.clip().id, queue);
   }
 }
 
-void Layer::remove(const BoundClip& clip) {
-  std::erase_if(entries_, [&](const Entry& entry) { return &entry.playhead.clip() == &clip; });
-}
-
-Playhead* Layer::current() {
-  return entries_.empty() || entries_.back().stopped ? nullptr : &entries_.back().playhead;
-}
-
-void Layer::advance(double seconds, Stride& stride, Workspace& work) {
-  Stride own;
-  double cover = 0;
-  for (Entry& entry : entries_) {
-    entry.share = std::clamp(entry.share + entry.share_per_second * std::abs(seconds), 0.0, 1.0);
-    const Stride step = entry.playhead.advance(seconds, *work.rest, work.sample);
-    if (step.carrier != kNoJoint) {
-      const double share = entry.share * weight_of(step.carrier);
-      own = {own.travel + step.travel * share, own.turn + step.turn * share, step.carrier};
-    }
-    // A clip hides the root motion below it only if it places the node that made it.
-    if (stride.carrier == kNoJoint || additive) continue;
-    const size_t slot = work.rest->slot(Channel::kTranslation, stride.carrier);
-    if (std::ranges::count(entry.playhead.clip().keys.driven_slots(), slot) > 0) {
-      cover += entry.share * weight_of(stride.carrier);
-    }
+void Layer::advance(double seconds, Travel& travel, EventQueue& queue, bool has_the_feet) {
+  if (actions_.empty()) return;
+  if (paused) seconds = 0;
+  queue.layer = id;
+  const Action* shown = actions_.data();
+  for (Action& action : actions_) {
+    action.share = std::clamp(action.share + action.share_per_second * std::abs(seconds), 0.0, 1.0);
+    if (action.blend && action.blend->seconds_left > 0) action.ease(std::abs(seconds));
+    if (action.share >= shown->share) shown = &action;
   }
-  stride = {stride.travel * (1 - cover) + own.travel, stride.turn * (1 - cover) + own.turn,
-            own.carrier == kNoJoint ? stride.carrier : own.carrier};
-  std::erase_if(entries_, [](const Entry& entry) { return entry.stopped && entry.share < 1e-9; });
+  if (is_in_step_) clock_.advance(seconds, actions_);
+  Travel own;
+  for (Action& action : actions_) {
+    advance_action(action, seconds, own, queue, has_the_feet && &action == shown);
+  }
+  // A clip hides the root motion below it only if it places the node that made it.
+  if (travel.carrier != kNoJoint) {
+    const LocalPose& layout = shown->clips[0].playhead.clip().reference;
+    travel.stride = travel.stride * (1 - hold_on(layout.slot(Channel::kTranslation, travel.carrier)));
+  }
+  travel = {travel.stride + own.stride, own.carrier == kNoJoint ? travel.carrier : own.carrier};
+
+  const Action& last = actions_.back();
+  if (last.return_fade && last.state == Action::State::kPlaying) hand_back(queue);
+  if (actions_.size() > 1 || last.state == Action::State::kStopped) drop_faded();
 }
 
-void Layer::apply(LocalPose& pose, Workspace& work) const {
-  if (weight == 0) return;
-  if (!additive && mask.empty() && entries_.size() == 1 && entries_[0].share * weight == 1) {
-    entries_[0].playhead.sample(pose);
+void Layer::apply(LocalPose& pose, Workspace& work, double ahead) const {
+  if (weight == 0 || actions_.empty()) return;
+  const Action& first = actions_[0];
+  if (!additive && mask.empty() && actions_.size() == 1 && first.clips.size() == 1 &&
+      first.share * first.clips[0].weight * weight == 1) {
+    first.clips[0].playhead.sample(pose, ahead * first.speed);
+    add_slots(first.clips[0].playhead.clip().keys.drives(), work.driven);
     return;
   }
-  double total = 0;
-  for (const Entry& entry : entries_) {
-    if (entry.share == 0) continue;
-    const LocalPose& reference = entry.playhead.clip().reference;
-    LocalPose& sample = total == 0 ? work.mix : work.sample;
-    sample = additive ? reference : pose;
-    entry.playhead.sample(sample);
-    if (additive) {
-      add_difference(pose, sample, reference, entry.share * weight, mask);
-      continue;
+  bool is_first = true;
+  for (const Action& action : actions_) {
+    for (const ActionClip& clip : action.clips) {
+      const auto own = static_cast<float>(action.share * clip.weight);
+      if (own == 0) continue;
+      const BoundClip& bound = clip.playhead.clip();
+      const std::span<const float> drives = bound.keys.drives();
+      const std::span<float> shares = std::span(work.shares).first(drives.size());
+      LocalPose& sample = is_first && !additive ? work.mix : work.sample;
+      std::ranges::copy(pose.slots(), sample.slots().begin());
+      clip.playhead.sample(sample, ahead * action.speed * action.rate);
+      if (additive) {
+        scale_slots(drives, std::min(own, 1.0F) * weight, mask, shares);
+        add_difference(pose, sample, bound.reference, shares);
+        add_slots(shares, work.driven);
+        continue;
+      }
+      if (is_first) std::ranges::fill(work.totals, 0);
+      accumulate(drives, own, work);
+      if (!is_first) blend(work.mix, sample, shares);
+      is_first = false;
     }
-    if (total > 0) blend(work.mix, sample, entry.share / (total + entry.share), {});
-    total += entry.share;
   }
-  if (total > 0) blend(pose, work.mix, std::min(total, 1.0) * weight, mask);
-}
-
-void Layer::mark_driven(std::span<uint8_t> flags) const {
-  const size_t row_length = flags.size() / kChannels;
-  for (const Entry& entry : entries_) {
-    for (const uint32_t slot : entry.playhead.clip().keys.driven_slots()) {
-      if (weight_of(slot % row_length) > 0) flags[slot] = 1;
-    }
-  }
+  if (is_first) return;
+  scale_slots(work.totals, weight, mask, work.shares);
+  blend(pose, work.mix, work.shares);
+  add_slots(work.shares, work.driven);
 }
 
 }  // namespace marrow

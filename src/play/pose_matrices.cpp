@@ -36,7 +36,7 @@ std::array<F32x4, 9> linear_parts(const F32x4* rotations, const F32x4* scales) {
 }  // namespace
 
 void world_matrices(const LocalPose& pose, std::span<const int32_t> parents,
-                    const Matrix& placement, std::span<Matrix> worlds) {
+                    const Matrix& placement, std::span<Matrix> worlds, int32_t anchor) {
   const F32x4* rotations = &pose.at(Channel::kRotation, 0);
   const F32x4* translations = &pose.at(Channel::kTranslation, 0);
   const F32x4* scales = &pose.at(Channel::kScale, 0);
@@ -45,6 +45,10 @@ void world_matrices(const LocalPose& pose, std::span<const int32_t> parents,
     const float* lane = floats(linear[0]);
     const size_t end = std::min(first + 4, parents.size());
     for (size_t node = first; node < end; ++node, ++lane) {
+      if (node == static_cast<size_t>(anchor)) {
+        worlds[node] = placement;
+        continue;
+      }
       const Matrix parent = *(parents[node] < 0 ? &placement : &worlds[parents[node]]);
       worlds[node] = {direction<4>(parent, lane), direction<4>(parent, lane + 12),
                       direction<4>(parent, lane + 24),

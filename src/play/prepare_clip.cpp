@@ -9,15 +9,9 @@ using simd::F32x4;
 
 F32x4 key_value(const KeyTrack& track, size_t key) {
   const float* value = &track.values[key * track.width()];
-  if (track.channel == Channel::kWeight) return F32x4{value[0], 0, 0, 0};
+  if (track.channel == Channel::kWeight) return F32x4{value[0], track.is_choice ? 1.0F : 0, 0, 0};
   if (track.channel != Channel::kRotation) return F32x4{value[0], value[1], value[2], 0};
   return simd::load(value) / Eigen::Vector4f::Map(value).norm();
-}
-
-bool is_constant(const KeyTrack& track) {
-  const std::span<const float> values = track.values;
-  return std::ranges::equal(values.subspan(track.width()),
-                            values.first(values.size() - track.width()));
 }
 
 }  // namespace
@@ -30,8 +24,8 @@ class ClipBuilder {
     std::vector<std::vector<const KeyTrack*>> groups;
     for (const KeyTrack& track : tracks) {
       check_track(track, nodes_);
-      clip_.driven_slots_.push_back(slot_of(track));
-      if (is_constant(track)) {
+      clip_.drives_[slot_of(track)] = 1;
+      if (track.is_constant()) {
         clip_.constants_.push_back({key_value(track, 0), slot_of(track)});
         continue;
       }
@@ -48,7 +42,7 @@ class ClipBuilder {
   using Tracks = std::span<const KeyTrack* const>;
 
   [[nodiscard]] uint32_t slot_of(const KeyTrack& track) const {
-    return nodes_.slot(track.channel, track.node);
+    return nodes_.rest.slot(track.channel, track.node);
   }
 
   void add_timeline(Tracks tracks) {
@@ -103,7 +97,7 @@ class ClipBuilder {
 
 PreparedClip::PreparedClip(std::span<const KeyTrack> tracks, double duration,
                            const Hierarchy& nodes)
-    : duration_(duration) {
+    : duration_(duration), drives_(nodes.rest.slots().size()) {
   ClipBuilder(nodes, *this).build(tracks);
 }
 

@@ -20,15 +20,16 @@ size_t key_before(std::span<const float> times, double time) {
 
 }  // namespace
 
+KeySpan keys_around(std::span<const float> times, double time) {
+  if (time < times.front()) return {0, 0, 0};
+  if (time >= times.back()) return {times.size() - 1, times.size() - 1, 0};
+  const size_t key = key_before(times, time);
+  return {key, key + 1, (time - times[key]) / (double{times[key + 1]} - times[key])};
+}
+
 void PreparedClip::Timeline::sample(double time, F32x4* slots) const {
-  size_t key = time >= times.back() ? times.size() - 1 : 0;
-  size_t next = key;
-  float t = 0;
-  if (time >= times.front() && time < times.back()) {
-    key = key_before(times, time);
-    next = key + 1;
-    if (!stepped) t = (time - times[key]) / (double{times[next]} - times[key]);
-  }
+  const auto [key, next, share] = keys_around(times, time);
+  const float t = stepped ? 0 : static_cast<float>(share);
 
   // Slerp's weight sin(t a) / sin(a) is a power series in cos(a) - 1, whose coefficients depend on
   // t alone. So all joints share them, and none needs trigonometry.

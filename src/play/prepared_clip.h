@@ -8,6 +8,16 @@
 
 namespace marrow {
 
+/// A moment between two keys.
+struct KeySpan {
+  size_t key;
+  size_t next;
+  double share;
+};
+
+/// Outside the times, both keys are the nearest end.
+KeySpan keys_around(std::span<const float> times, double time);
+
 /// Tracks laid out for sampling. Those with the same times are searched once, and interpolated four
 /// rotations at a time.
 class PreparedClip {
@@ -16,8 +26,8 @@ class PreparedClip {
   PreparedClip(std::span<const KeyTrack> tracks, double duration, const Hierarchy& nodes);
 
   [[nodiscard]] double duration() const { return duration_; }
-  /// The slots of a pose that the clip has a track for.
-  [[nodiscard]] std::span<const uint32_t> driven_slots() const { return driven_slots_; }
+  /// For each slot of a pose: one if the clip has a track for it, or else zero.
+  [[nodiscard]] std::span<const float> drives() const { return drives_; }
 
   /// Writes the driven slots, and leaves the others.
   void sample(double time, LocalPose& pose) const;
@@ -48,7 +58,7 @@ class PreparedClip {
   double duration_;
   std::vector<Timeline> timelines_;
   std::vector<Constant> constants_;
-  std::vector<uint32_t> driven_slots_;
+  std::vector<float> drives_;
 };
 
 }  // namespace marrow

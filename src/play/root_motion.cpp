@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/rotation.h"
+
 namespace marrow {
 namespace {
 
@@ -31,46 +33,80 @@ Quat about_up(double radians) { return {std::cos(radians / 2), 0, std::sin(radia
 
 }  // namespace
 
-Stride Stride::of(const Affine& matrix) {
-  return {matrix.translation(), std::atan2(matrix(0, 2), matrix(0, 0))};
+Stride Stride::seen_after(double radians) const {
+  const double cosine = std::cos(radians);
+  const double sine = std::sin(radians);
+  return {cosine * x + sine * z, cosine * z - sine * x, turn};
 }
 
-Affine Stride::matrix() const { return compose({travel, about_up(turn)}); }
-
-Carrier::Carrier(std::span<const KeyTrack> tracks, const Hierarchy& nodes,
-                 const LocalPose& first_frame)
-    : nodes_(&nodes), node_(topmost_mover(tracks, Channel::kTranslation, nodes.size())) {
-  if (node_ == kNoJoint) node_ = topmost_mover(tracks, Channel::kRotation, nodes.size());
-  first_rotation_ = frame_of(first_frame, node_).rotation;
-}
-
-Carrier::Frame Carrier::frame_of(const LocalPose& pose, int32_t node) const {
-  Frame frame;
-  for (; node != kNoJoint; node = nodes_->parents[node]) {
-    Trs local = pose.trs(node);
-    if (node == 0) local.translation.setZero();
-    frame = {compose(local) * frame.matrix, local.rotation * frame.rotation};
+Stride Stride::repeated(double count) const {
+  Stride step = count < 0 ? undone() : *this;
+  Stride total;
+  for (auto left = static_cast<uint32_t>(std::min(std::abs(count), 1e9)); left > 0; left /= 2) {
+    if (left % 2 == 1) total = total.then(step);
+    step = step.then(step);
   }
-  return frame;
+  return total;
 }
 
-Affine Carrier::footing(const LocalPose& pose, RootMotion mode) const {
-  const Frame frame = frame_of(pose, node_);
-  const Quat turned = frame.rotation * first_rotation_.conjugate();
-  const double turn =
-      mode == RootMotion::kTravelAndTurn ? 2 * std::atan2(turned.y(), turned.w()) : 0;
-  return Stride{{frame.matrix(0, 3), 0, frame.matrix(2, 3)}, turn}.matrix();
+Carrier::Carrier(std::span<const KeyTrack> tracks, const Hierarchy& nodes)
+    : node_(topmost_mover(tracks, Channel::kTranslation, nodes.size())), times_{0} {
+  if (node_ == kNoJoint) node_ = topmost_mover(tracks, Channel::kRotation, nodes.size());
+  for (const KeyTrack& track : tracks) {
+    if (node_ == kNoJoint || track.channel == Channel::kWeight || track.is_constant()) continue;
+    const auto node = static_cast<int32_t>(track.node);
+    const bool is_above = is_ancestor(nodes.parents, node, node_);
+    if (!is_above && node != node_) continue;
+    if (is_above) hangs_still_ = false;
+    std::vector<float> both(times_.size() + track.times.size());
+    both.erase(std::ranges::set_union(times_, track.times, both.begin()).out, both.end());
+    times_ = std::move(both);
+  }
 }
 
-void Carrier::hold_in_place(LocalPose& pose, RootMotion mode) const {
-  const Frame parent = frame_of(pose, nodes_->parents[node_]);
-  const Quat back = about_up(-Stride::of(footing(pose, mode)).turn);
-  Trs local = pose.trs(node_);
-  const double height = (parent.matrix * local.translation).y();
-  local.translation = inverse(parent.matrix) * Vec3(0, height, 0);
-  local.rotation =
-      (parent.rotation.conjugate() * back * parent.rotation * local.rotation).normalized();
-  pose.set(node_, local);
+Carrier::Above Carrier::above(const LocalPose& pose, const Armature& armature) const {
+  const int32_t parent = armature.nodes.parents[node_];
+  Quat rotation = Quat::Identity();
+  for (int32_t node = parent; node != kNoJoint; node = armature.nodes.parents[node]) {
+    rotation = multiply((node == 0 ? armature.nodes.rest : pose).trs(node).rotation, rotation);
+  }
+  const Affine matrix = armature.matrix_of(pose, parent);
+  return {matrix, inverse(matrix), rotation};
+}
+
+void Carrier::trace_path(const PreparedClip& keys, const Armature& armature) {
+  if (!path_.empty()) return;
+  LocalPose pose = armature.nodes.rest;
+  keys.sample(0, pose);
+  first_above_ = above(pose, armature);
+  const Quat unturn = multiply(first_above_.rotation, pose.trs(node_).rotation).conjugate();
+  path_.resize(times_.size());
+  double turn = 0;
+  for (size_t key = 0; key < times_.size(); ++key) {
+    keys.sample(times_[key], pose);
+    const Above parent = hangs_still_ ? first_above_ : above(pose, armature);
+    const Trs local = pose.trs(node_);
+    const Quat turned = multiply(multiply(parent.rotation, local.rotation), unturn);
+    const double change = 2 * std::atan2(turned.y(), turned.w()) - turn;
+    turn += wrap_degrees(change / kRadiansPerDegree) * kRadiansPerDegree;
+    const Vec3 place = parent.matrix * local.translation;
+    path_[key] = {place.x(), place.z(), turn};
+  }
+}
+
+void Carrier::hold_in_place(LocalPose& pose, const Stride& footing,
+                            const Armature& armature) const {
+  const Above parent = hangs_still_ ? first_above_ : above(pose, armature);
+  simd::F32x4& translation = pose.at(Channel::kTranslation, node_);
+  Vec3 place = parent.matrix * to_vec3(translation) - Vec3(footing.x, 0, footing.z);
+  if (footing.turn != 0) {
+    const Quat back = about_up(-footing.turn);
+    const Quat local = multiply(parent.rotation.conjugate(), multiply(back, parent.rotation));
+    simd::F32x4& rotation = pose.at(Channel::kRotation, node_);
+    rotation = to_simd(multiply(local, to_quat(rotation)));
+    place = rotate(back, place);
+  }
+  translation = to_simd(parent.inverse * place);
 }
 
 }  // namespace marrow

@@ -26,15 +26,20 @@ KeyTrack frame_track(const Clip& clip, size_t joint, int32_t node, Channel chann
 
 }  // namespace
 
+bool KeyTrack::is_constant() const {
+  const std::span<const float> all = values;
+  return std::ranges::equal(all.subspan(width()), all.first(all.size() - width()));
+}
+
 void check_track(const KeyTrack& track, const Hierarchy& nodes) {
   const auto refuse = [&](const char* fault) {
     fail("bad-argument", {"the track ", quote(track.name), " ", fault, "."});
   };
   const std::span<const float> times = track.times;
   const std::span<const float> values = track.values;
-  const size_t nodes_or_morphs =
-      track.channel == Channel::kWeight ? nodes.morph_count : nodes.size();
-  if (track.node >= nodes_or_morphs) refuse("has no node");
+  const size_t targets =
+      track.channel == Channel::kWeight ? nodes.weight_count : nodes.size();
+  if (track.node >= targets) refuse("has no node");
   if (times.empty() || values.size() != times.size() * track.width()) {
     refuse("needs at least one key, and one value for each");
   }
@@ -83,6 +88,7 @@ KeyTrack weight_column(const KeyTrack& track, size_t column, size_t count) {
   KeyTrack out{track.name, track.node, Channel::kWeight, track.stepped, track.times};
   for (size_t i = column; i < track.values.size(); i += count)
     out.values.push_back(track.values[i]);
+  out.is_choice = track.is_choice;
   return out;
 }
 

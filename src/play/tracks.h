@@ -8,7 +8,7 @@
 
 namespace marrow {
 
-/// The keys of one channel of one node, or of one morph's weight. Outside its times, a track holds
+/// The keys of one channel of one node, or of one weight. Outside its times, a track holds
 /// its end values.
 struct KeyTrack {
   std::string name;  // for messages
@@ -17,10 +17,12 @@ struct KeyTrack {
   bool stepped;               // each key holds until the next
   std::vector<float> times;   // seconds
   std::vector<float> values;  // keys x width
+  bool is_choice = false;     // of a weight; see LocalPose
 
   [[nodiscard]] size_t width() const {
     return channel == Channel::kRotation ? 4 : channel == Channel::kWeight ? 1 : 3;
   }
+  [[nodiscard]] bool is_constant() const;
 };
 
 /// Fails with `bad-argument` on lengths that disagree, times out of order or an unusable value.

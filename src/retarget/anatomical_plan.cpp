@@ -11,9 +11,6 @@ namespace marrow {
 namespace {
 
 constexpr double kWorkingLegMetres = 0.868209;  // cskel27's
-// Shares of a leg: the most and the usual that a sole lies below the foot's lowest joint.
-constexpr double kMaxSoleDepth = 0.3;
-constexpr double kUsualSoleDepth = 0.03;
 
 /// Spreads a chain of any length over another. Both run from a joint that they share.
 void drive_chain(std::vector<int32_t> from, int32_t source_base, std::span<const int32_t> to,
@@ -42,19 +39,6 @@ std::vector<Drive> drives_for(const Humanoid& source, const Humanoid& body, cons
   return drives;
 }
 
-/// Where the target's soles are at rest, along its own up axis.
-double floor_of(const Target& target, const Humanoid& body, const Vec3& up) {
-  const double leg = target.frames.leg_length;
-  const Vec3 ankle = target.rest_worlds[body.sides[0].foot].translation();
-  const double lowest = ankle.dot(up) - ankle_rise(target.frames);
-  const auto plausible = [&](double sole) {
-    return sole < lowest + 0.02 * leg && sole > lowest - kMaxSoleDepth * leg;
-  };
-  if (target.sole_height && up.y() > 0.99 && plausible(*target.sole_height))
-    return *target.sole_height;
-  return plausible(0) ? 0 : lowest - kUsualSoleDepth * leg;
-}
-
 std::array<CollarShape, 2> scaled(std::array<CollarShape, 2> collars, double scale) {
   for (CollarShape& each : collars) each = {each.shoulder * scale, each.bone * scale};
   return collars;
@@ -62,10 +46,9 @@ std::array<CollarShape, 2> scaled(std::array<CollarShape, 2> collars, double sca
 
 TargetPlan target_plan(const Target& target, const Humanoid& body, double to_working) {
   const BodyFrames& frames = target.frames;
-  const Quat stand =
-      frames.rest_pose == RestPose::kDegenerate ? Quat::Identity() : frames.rest_axes;
+  const Quat stand = standing_axes(target);
   const Vec3 up = rotate(stand, Vec3::UnitY());
-  const double floor = floor_of(target, body, up);
+  const double floor = floor_of(target);
   TargetPlan plan{body, target.skeleton, target.rest_rotations, target.rest_worlds,
                   compose({up * floor, stand, Vec3::Constant(1 / to_working)})};
   const auto bone = [&](int32_t from, int32_t to) -> Vec3 {
@@ -83,8 +66,7 @@ TargetPlan target_plan(const Target& target, const Humanoid& body, double to_wor
   }
   plan.collars = scaled(frames.collars, to_working);
   plan.travel_point = (plan.legs[0].hip + plan.legs[1].hip) / 2;
-  plan.ankle_rise =
-      (up.dot(target.rest_worlds[body.sides[0].foot].translation()) - floor) * to_working;
+  plan.ankle_rise = ankle_height(target) * to_working;
   plan.toe_rise = plan.ankle_rise + plan.legs[0].toe.y();
   return plan;
 }

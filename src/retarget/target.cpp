@@ -9,6 +9,10 @@
 namespace marrow {
 namespace {
 
+// Shares of a leg: the most and the usual that a sole lies below the foot's lowest joint.
+constexpr double kMaxSoleDepth = 0.3;
+constexpr double kUsualSoleDepth = 0.03;
+
 /// In the frames of `world_rotations`, which have no scale.
 std::vector<Box3> world_sized(std::vector<Box3> boxes, const Target& target) {
   for (size_t bone = 0; bone < boxes.size(); ++bone) {
@@ -35,9 +39,16 @@ void add_joint(Target& target, const StandIn& stand_in) {
   target.world_rotations.push_back(turn);
 }
 
+Vec3 up_of(const Target& target) { return rotate(standing_axes(target), Vec3::UnitY()); }
+
+double ankle_level(const Target& target) {
+  const int32_t foot = target.humanoid.require("character").sides[0].foot;
+  return up_of(target).dot(target.rest_worlds[foot].translation());
+}
+
 }  // namespace
 
-Target prepare_target(const Bones& bones, std::optional<double> sole_height, RoleOverrides roles) {
+Target prepare_target(const Bones& bones, std::optional<double> sole_height, RoleOverrides roles, bool with_carriers) {
   check_bones(bones);
   Target target{
       .skeleton = bones.skeleton(), .rest_worlds = bones.rest_worlds(), .sole_height = sole_height};
@@ -61,7 +72,7 @@ Target prepare_target(const Bones& bones, std::optional<double> sole_height, Rol
   if (!target.humanoid.body) return target;
   for (const StandIn& each : target.humanoid.stand_ins) add_joint(target, each);
   target.frames = measure_body(figure, *target.humanoid.body, Subject::kCharacter);
-  target.carriers = find_carriers(figure, *target.humanoid.body);
+  if (with_carriers) target.carriers = find_carriers(figure, *target.humanoid.body);
   return target;
 }
 
@@ -71,6 +82,24 @@ void hold_still(Target& target, std::span<const int32_t> bones) {
   std::erase_if(target.humanoid.body->spine, is_held);
   std::erase_if(target.humanoid.body->neck, is_held);
 }
+
+Quat standing_axes(const Target& target) {
+  const BodyFrames& frames = target.frames;
+  return frames.rest_pose == RestPose::kDegenerate ? Quat::Identity() : frames.rest_axes;
+}
+
+double floor_of(const Target& target) {
+  const double leg = target.frames.leg_length;
+  const double lowest = ankle_level(target) - ankle_rise(target.frames);
+  const auto plausible = [&](double sole) {
+    return sole < lowest + 0.02 * leg && sole > lowest - kMaxSoleDepth * leg;
+  };
+  if (target.sole_height && up_of(target).y() > 0.99 && plausible(*target.sole_height))
+    return *target.sole_height;
+  return plausible(0) ? 0 : lowest - kUsualSoleDepth * leg;
+}
+
+double ankle_height(const Target& target) { return ankle_level(target) - floor_of(target); }
 
 const Target& cskel27_target() {
   static const Target kTarget = [] {

@@ -28,10 +28,18 @@ struct Target {
 
 inline Quat half_turn_about_x() { return {0, 1, 0, 0}; }
 
-Target prepare_target(const Bones& bones, std::optional<double> sole_height, RoleOverrides roles);
+Target prepare_target(const Bones& bones, std::optional<double> sole_height, RoleOverrides roles,
+                      bool with_carriers = true);
 
 /// Takes bones out of the spine and neck, so that the others take their share of the bend.
 void hold_still(Target& target, std::span<const int32_t> bones);
+
+/// Of a humanoid: the turn from +Y up and +Z ahead to how it stands at rest.
+Quat standing_axes(const Target& target);
+/// Where its soles are at rest, along its own up axis.
+double floor_of(const Target& target);
+/// How far its ankles are above that.
+double ankle_height(const Target& target);
 
 const Target& cskel27_target();
 

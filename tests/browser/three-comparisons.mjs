@@ -1,4 +1,6 @@
 // Runs in the page: each example, beside the same scene made with three.js alone.
+import { MToonMaterial } from "@pixiv/three-vrm";
+import { sliceClip } from "marrow-motion";
 import { clipToThree, Crowd } from "marrow-motion/three";
 import * as THREE from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
@@ -29,6 +31,25 @@ function posed(character, clip, time) {
 function drawsOf({ renderer, camera }, object) {
   renderer.render(object, camera);
   return renderer.info.render.calls;
+}
+
+/** A crowd at these places, and the same characters one by one. */
+function crowdAndTwins({ scene, walk }, character, places, tint = new THREE.Color()) {
+  const made = new Crowd(character, 0);
+  // A member is culled by how far its clip can take it.
+  const step = sliceClip(walk, 0, 15);
+  const peer = new THREE.Group();
+  places.forEach(([x, z], i) => {
+    const twin = posed(clone(character), clipToThree(step), 0.1 + i * 0.13);
+    twin.position.set(x, 0, z);
+    meshOf(twin).frustumCulled = false;
+    peer.add(twin);
+    made.add(new THREE.Matrix4().setPosition(twin.position)).play(step, { time: 0.1 + i * 0.13 });
+    made.setColorAt(i, tint);
+  });
+  made.update(0);
+  scene.add(made.object);
+  return { crowd: made, own: made.object, peer };
 }
 
 /** Each returns Marrow's object and three.js's, with whatever it measured. */
@@ -78,7 +99,7 @@ const SCENES = {
       const holder = new THREE.Group().add(character);
       holder.applyMatrix4(example.crowd.getMatrixAt(i));
       const tint = new THREE.Color();
-      object.children[0].getColorAt(i, tint);
+      example.crowd.getColorAt(i, tint);
       meshOf(character).material = meshOf(character).material.clone();
       meshOf(character).material.color.multiply(tint);
       peer.add(holder);
@@ -86,7 +107,8 @@ const SCENES = {
     return { own: object, peer, draws: drawsOf(stage, object) };
   },
 
-  materials({ scene, look, walk, newCharacter }) {
+  materials(stage) {
+    const { scene, look, newCharacter } = stage;
     const lamp = new THREE.PointLight(0xffd090, 25);
     lamp.position.set(-1, 3, 3);
     lamp.castShadow = true;
@@ -102,19 +124,68 @@ const SCENES = {
       mesh.geometry.morphAttributes.position = [mesh.geometry.attributes.normal];
       mesh.geometry.morphTargetsRelative = true;
       mesh.morphTargetInfluences = [0.015 * column];
-      const pair = new Crowd(character, 2);
-      pair.members.forEach((member, i) => {
-        const twin = posed(clone(character), clipToThree(walk), 0.1 + i * 0.5);
-        twin.position.set(column * 2 - 2.4 + i, 0, 0);
-        peer.add(twin);
-        member.play(walk, { time: 0.1 + i * 0.5 });
-        pair.setMatrixAt(i, new THREE.Matrix4().setPosition(twin.position));
-      });
-      pair.update(0);
-      own.add(pair.object);
+      const pair = crowdAndTwins(
+        stage,
+        character,
+        [0, 1].map((i) => [column * 2 - 2.4 + i, 0]),
+      );
+      own.add(pair.own);
+      peer.add(pair.peer);
     });
     scene.add(own);
     return { own, peer };
+  },
+
+  toon(stage) {
+    stage.look([0, 2, 6], [0, 0.9, 0]);
+    const toon = (color) => new MToonMaterial({ color, shadeColorFactor: new THREE.Color(0) });
+    const [character, tint] = [stage.newCharacter(), new THREE.Color(0.9, 0.3, 0.1)];
+    meshOf(character).material = toon(new THREE.Color());
+    const pair = crowdAndTwins(
+      stage,
+      character,
+      [
+        [-0.6, 0],
+        [0.6, 0],
+      ],
+      tint,
+    );
+    for (const twin of pair.peer.children) meshOf(twin).material = toon(tint);
+    return { own: pair.own, peer: pair.peer };
+  },
+
+  /** The sun is low, so members that are out of view cast shadows into it. */
+  async culling(stage) {
+    const { sun, camera, renderer } = stage;
+    stage.look([0, 3, 6], [0, 0.5, 0]);
+    sun.position.set(14, 3, 1);
+    const places = [
+      [0, 0],
+      [-1.5, 1],
+      [9, 1.5],
+      [10.5, 0],
+      [-9, 0],
+      [0, 11],
+    ];
+    const [character, tint] = [stage.newCharacter(), new THREE.Color(0.9, 0.5, 0.3)];
+    const { crowd, ...pair } = crowdAndTwins(stage, character, places, tint);
+    const tinted = meshOf(character).material.clone();
+    tinted.color.multiply(tint);
+    for (const twin of pair.peer.children) meshOf(twin).material = tinted;
+    crowd.detail = Infinity;
+    await crowd.prepare(renderer);
+    crowd.update(0, camera);
+    return { ...pair, seen: crowd.object.children[0].count };
+  },
+
+  async levels(stage) {
+    stage.look([0, 2.5, 8], [0, 0, -12]);
+    const places = Array.from({ length: 24 }, (_, i) => [((i % 4) - 1.5) * (1 + i / 2), 3 - i * 3]);
+    const { crowd, ...pair } = crowdAndTwins(stage, stage.newCharacter(), places);
+    await crowd.prepare(stage.renderer);
+    crowd.update(0, stage.camera);
+    const counts = crowd.object.getObjectsByProperty("isMesh", true).map(({ count }) => count);
+    return { ...pair, counts };
   },
 
   picking(stage) {
@@ -150,12 +221,19 @@ const SCENES = {
   },
 };
 
-function pixelsOf({ renderer, scene, camera }) {
-  renderer.render(scene, camera);
-  const gl = renderer.getContext();
-  const pixels = new Uint8Array(innerWidth * innerHeight * 4);
-  gl.readPixels(0, 0, innerWidth, innerHeight, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-  return pixels;
+async function pixelsOf({ renderer, scene, camera }) {
+  // WebGPURenderer draws shadows once in each of the browser's frames, and in 0.180 not in its first.
+  for (let frame = 0; frame < 2; frame++) {
+    await new Promise(requestAnimationFrame);
+    renderer.render(scene, camera);
+  }
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: innerWidth,
+    height: innerHeight,
+  });
+  const context = canvas.getContext("2d");
+  context.drawImage(renderer.domElement, 0, 0);
+  return { canvas, pixels: context.getImageData(0, 0, innerWidth, innerHeight).data };
 }
 
 function differingPixels(a, b) {
@@ -166,19 +244,19 @@ function differingPixels(a, b) {
   return count;
 }
 
-export async function compare(name) {
-  const stage = await createStage();
-  const { own, peer, ...measured } = SCENES[name](stage);
-  const drawn = pixelsOf(stage);
-  const picture = stage.renderer.domElement.toDataURL();
+export async function compare(name, webgpu) {
+  const stage = await createStage(webgpu);
+  const { own, peer, ...measured } = await SCENES[name](stage);
+  const { canvas, pixels: drawn } = await pixelsOf(stage);
   own.visible = false;
-  const empty = pixelsOf(stage);
+  const { pixels: empty } = await pixelsOf(stage);
   stage.scene.add(peer);
-  const expected = pixelsOf(stage);
+  const { pixels: expected } = await pixelsOf(stage);
   stage.renderer.dispose();
   return {
     ...measured,
-    picture,
+    picture: canvas.toDataURL(),
+    isWebGpu: Boolean(stage.renderer.backend?.isWebGPUBackend),
     drawnPixels: differingPixels(drawn, empty),
     wrongPixels: differingPixels(drawn, expected),
   };

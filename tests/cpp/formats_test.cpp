@@ -50,6 +50,18 @@ TEST(Bvh, NumbersAreExactlyThoseOfStrtod) {
   EXPECT_EQ(parse_bvh(one_joint_bvh("1 Xposition", rows, expected.size())).values, expected);
 }
 
+TEST(Numbers, RoundTripAtEveryMagnitude) {
+  Random random(12);
+  for (int i = 0; i < 20'000; ++i) {
+    std::array<char, 64> text{};
+    const double value = random.between(-1, 1) * std::pow(10, random.between(-325, 308));
+    std::snprintf(text.data(), text.size(), "%.*e", 16 + i % 9, value);
+    ASSERT_EQ(parse_number(text.data()), value) << text.data();
+  }
+  EXPECT_EQ(parse_number("1e999999"), INFINITY);
+  EXPECT_EQ(parse_number("1e-999999"), 0);
+}
+
 TEST(Bvh, EveryRotationOrderMatchesEigen) {
   Random random(11);
   std::string order = "XYZ";

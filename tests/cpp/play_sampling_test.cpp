@@ -100,18 +100,21 @@ TEST(PoseMatrices, MatchPlainProducts) {
 }
 
 TEST(Animator, FourQuarterTurnsWalkASquare) {
-  Animator player({{kNoJoint, 0}, LocalPose(2)});
+  const auto armature = std::make_shared<Armature>(Hierarchy{{kNoJoint, 0}, LocalPose(2)});
+  Animator player(armature);
   const Quat quarter(Eigen::AngleAxisd(std::numbers::pi / 2, Vec3::UnitY()));
   const std::vector<KeyTrack> tracks{
       {"move", 1, Channel::kTranslation, false, {0, 1}, {5, 1, 0, 5, 1, 2}},
       rotation_track(1, {0, 1}, {Quat::Identity(), quarter})};
-  player.layers().emplace_back().play(
-      {player.clip(player.add_clip(tracks, 1, false)), Loop::kRepeat, RootMotion::kTravelAndTurn},
-      0);
-  Affine place = Affine::Identity();
+  Action action;
+  action.clips.push_back({Playhead(std::make_shared<BoundClip>(armature, tracks, 1, false),
+                                   Loop::kRepeat, RootMotion::kTravelAndTurn, INFINITY)});
+  player.add_layer(0, 1, {}).play(std::move(action), 0, Sync::kNever);
+  Eigen::Matrix4d place = Eigen::Matrix4d::Identity();
   for (const Vec3& corner : {Vec3(0, 0, 2), Vec3(2, 0, 2), Vec3(2, 0, 0), Vec3(0, 0, 0)}) {
-    for (const double seconds : {0.25, 0.75}) place = place * player.update(seconds).matrix();
-    EXPECT_LT((place.translation() - corner).norm(), 1e-5);
+    for (const double seconds : {0.25, 0.75}) player.advance(0, seconds).stride.move(place);
+    player.blend(0);
+    EXPECT_LT((place.col(3).head<3>() - corner).norm(), 1e-5);
     EXPECT_LT((player.pose().trs(1).translation - Vec3::UnitY()).norm(), 1e-6);
   }
 }

@@ -30,6 +30,7 @@ const PAGES = [
 const PAGES_OF_FRAGMENTS = [
   "docs/api.md",
   "docs/cozyclay.md",
+  "docs/player.md",
   "docs/retargeting.md",
   "docs/three.md",
 ];

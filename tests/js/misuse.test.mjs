@@ -18,7 +18,8 @@ const NOT_CALLS = [
   "CLEANUPS",
   "SAVE_FORMATS",
 ];
-const ANY_HANDLE_HAS = ["constructor", "dispose", "clone"];
+// With the protected ones, by which a subclass takes part.
+const ANY_HANDLE_HAS = ["constructor", "dispose", "clone", "onDispose", "onFirstUse", "readTarget"];
 
 /** What can be compared of a result. Handles and three.js's objects have identities. */
 function plain(value) {
@@ -94,7 +95,8 @@ async function faultsOf(entry, name) {
     );
     self?.dispose?.();
   }
-  if (used.self?.[Symbol.dispose]) {
+  // A listener may be taken off in any clean-up, in any order.
+  if (used.self?.[Symbol.dispose] && !name.endsWith(".off")) {
     used.self.dispose();
     assert.deepEqual(await outcomeOf(used.call, used.args), { code: "disposed" });
   }

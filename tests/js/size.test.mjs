@@ -10,7 +10,7 @@ async function sizesOf(t, ...entries) {
   const lines = entries.map(
     (entry, at) => `import * as e${at} from "${entry}"; window.e${at} = e${at};`,
   );
-  const files = await bundleApp(t, lines.join("\n"), ["three"]);
+  const files = await bundleApp(t, lines.join("\n"), [/^three($|\/)/]);
   return Object.entries(files).map(([name, content]) => [name, gzipSync(content).length]);
 }
 
@@ -34,7 +34,15 @@ test("/play alone loads at most 120 kB", async (t) => {
 test("/three with the core's retargeting loads at most 300 kB", async (t) => {
   const sizes = await sizesOf(t, "marrow-motion/three", "marrow-motion");
   assert.equal(wasmCount(sizes), 1);
-  assertWithin(t, sizes, 300_000);
+  // A crowd loads these when it first meets a camera, or WebGPURenderer.
+  const later = sizes.filter(([name]) => /\/(simplify|tsl)-/.test(name));
+  assert.equal(later.length, 2);
+  assertWithin(t, later, 20_000);
+  assertWithin(
+    t,
+    sizes.filter((each) => !later.includes(each)),
+    300_000,
+  );
 });
 
 test("opening an FBX adds at most 120 kB to /io, in files of its own", async (t) => {

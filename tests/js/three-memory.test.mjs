@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
-import { GCProfiler, getHeapSpaceStatistics } from "node:v8";
+import { setTimeout } from "node:timers/promises";
+import { GCProfiler, getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 
 import { readBvh } from "marrow-motion";
 import * as marrow from "marrow-motion/three";
@@ -8,13 +10,14 @@ import { init as initTools, mannequin, sampleWalkBvh } from "marrow-motion/tools
 import * as THREE from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 
-import { stepNumbers } from "../../dist/play/native.js";
+import { core } from "../../dist/core/native.js";
 import { assertBelow } from "../support/assertions.mjs";
+import { clips } from "../support/gaits.mjs";
 import { meshesOf } from "../support/oracle.mjs";
 import { swayClip, worldMatrices } from "../support/three-scenes.mjs";
 
 const { AnimatedBounds, Crowd, Player } = marrow;
-const wasmBytes = () => stepNumbers().buffer.byteLength;
+const wasmBytes = () => core.api.exchangeViews().seconds.buffer.byteLength;
 
 let body, walk;
 before(async () => {
@@ -60,6 +63,42 @@ test("1,000 clips that are played and forgotten leave wasm memory flat", () => {
   assert.equal(wasmBytes(), before);
 });
 
+test("clones share a clip's prepared copy, wherever they stand, and an edit is seen", () => {
+  const long = swayClip(body, 1, { keys: 3000 });
+  const players = [new Player(clone(body))];
+  players[0].play(long);
+  const before = wasmBytes();
+  for (let i = 1; i < 100; i++) {
+    const root = clone(body);
+    root.position.x = root.rotation.y = i;
+    root.scale.multiplyScalar(1 + i / 100);
+    players.push(new Player(root));
+    players[i].play(long);
+  }
+  assertBelow(wasmBytes() - before, 10e6, "the growth, where a copy each would be 250 MB,");
+
+  long.tracks.at(-1).values.fill(7);
+  const late = new Player(clone(body));
+  late.play(long);
+  late.update(0);
+  assert.equal(late.root.getObjectByName("mixamorigHips").position.x, 7);
+  for (const player of [late, ...players]) player.dispose();
+});
+
+test("a clip that the app drops is freed", async () => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const player = new Player(clone(body));
+  const model = swayClip(body, 1, { keys: 3000 });
+  const before = wasmBytes();
+  for (let cycle = 0; cycle < 60; cycle++) {
+    player.play(model.clone());
+    await setTimeout(1);
+    collect();
+  }
+  assertBelow(wasmBytes() - before, 30e6, "the growth, where keeping them would be 150 MB,");
+});
+
 /** The least that several runs take from the young heap, once the optimiser has settled. */
 function bytesPerFrame(frame) {
   const young = () =>
@@ -77,7 +116,7 @@ function bytesPerFrame(frame) {
   return least;
 }
 
-test("steady playback allocates nothing", () => {
+test("steady playback allocates nothing", async () => {
   const root = lightBody();
   const [player, crowd] = [new Player(root), new Crowd(root, 4)];
   new AnimatedBounds(root);
@@ -86,8 +125,28 @@ test("steady playback allocates nothing", () => {
   player.addLayer({ additive: true }).play(swayClip(body, 2));
   for (const member of crowd.members) member.play(walk, { rootMotion: "travel" });
   const [mesh] = meshesOf(root);
+  const hero = new Player(lightBody(), { direct: true });
+  const { skeleton } = meshesOf(hero.root)[0];
+  const machine = hero.stateMachine({
+    parameters: { speed: 2 },
+    states: { move: { blend: [clips.idle, clips.walk, clips.run], by: "speed" } },
+    transitions: [{ from: "move", to: "move", when: { speed: { above: 9 } } }],
+  });
+  hero.groundFeet(() => 0);
+  hero.lookAt(root);
+  hero.reach("leftHand", new THREE.Vector3(0, 1, 1));
+  const camera = new THREE.PerspectiveCamera();
+  await crowd.prepare();
+  let turns = 0;
   const before = wasmBytes();
   const frames = {
+    hero: () => {
+      machine.set("speed", 1 + (turns++ & 1));
+      hero.update(0.016);
+      hero.root.updateMatrixWorld();
+      skeleton.update();
+    },
+    culled: () => crowd.update(0.016, camera),
     player: () => player.update(0.016),
     crowd: () => crowd.update(0.016),
     bounds: () => {
@@ -105,7 +164,7 @@ test("everything plays on after wasm memory grows", () => {
   const [player, crowd] = [new Player(root), new Crowd(root, 1)];
   new AnimatedBounds(root);
   const state = () => {
-    for (const layer of [player.base, crowd.members[0]]) layer.play(walk);
+    for (const layer of [player.base, crowd.members[0]]) layer.play(walk, { restart: true });
     for (const mover of [player, crowd]) mover.update(1);
     const matrices = [worldMatrices(root), crowd.getBoneMatrixAt(0, "mixamorigHead")];
     return [matrices, meshesOf(root)[0].boundingBox.clone()];

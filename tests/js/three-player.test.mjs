@@ -150,6 +150,27 @@ for (const premade of [false, true]) {
   });
 }
 
+test("a played bone's Euler angles can be read and changed, as under the mixer", () => {
+  const { own, peer, player, mixer, follow } = rivals();
+  const clip = swayClip(body, 1);
+  player.play(clip);
+  mixer.clipAction(clip).play();
+  const heads = [own, peer].map((root) => root.getObjectByName("mixamorigHead"));
+  const stateOf = ({ rotation, quaternion }) => [rotation.x, rotation.clone().z, ...quaternion];
+  for (const change of [
+    ({ rotation }) => (rotation.y += 3),
+    ({ rotation }) => (rotation.x = 0.5),
+    ({ rotation }) => (rotation.order = "ZYX"),
+    (bone) => bone.rotateZ(1),
+  ]) {
+    follow(1);
+    heads.forEach(change);
+    assertClose(...heads.map(stateOf), 1e-5);
+  }
+  player.dispose();
+  assertClose(stateOf(heads[0]), stateOf(body.getObjectByName("mixamorigHead")), 0);
+});
+
 test("nodes that no clip drives are left to the app", () => {
   const { own, player } = rivals();
   const clip = swayClip(body, 1);
@@ -297,7 +318,9 @@ test("what does not match is reported, and bad input is refused", () => {
     MOTION\nFrames: 1\nFrame Time: 1\n0\n`);
   assertRefused(() => player.play(pendulum), "no-matching-joints", /retarget/);
   const clip = swayClip(body, 1);
-  clip.tracks.push(new THREE.NumberKeyframeTrack("Body.morphTargetInfluences[0]", [0], [1]));
+  clip.tracks.push(
+    new THREE.NumberKeyframeTrack("mixamorigHead.morphTargetInfluences[0]", [0], [1]),
+  );
   assert.equal(player.play(clip)[0].code, "ignored-tracks");
 
   const broken = swayClip(body, 1);

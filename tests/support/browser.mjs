@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 
@@ -15,6 +15,13 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
+// With fewer of these, the software device is lost at its first draw.
+const WEBGPU_FLAGS = [
+  "--enable-unsafe-webgpu",
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+];
+
 /** An empty page whose scripts can import the package and three.js by name. */
 export function blankPage(three = "three") {
   const { exports } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
@@ -24,9 +31,13 @@ export function blankPage(three = "three") {
   const imports = {
     ...Object.fromEntries(own),
     "@gltf-transform/core": "/node_modules/@gltf-transform/core/dist/index.js",
+    "@pixiv/three-vrm": "/node_modules/@pixiv/three-vrm/lib/three-vrm.module.js",
+    "meshoptimizer/simplifier": "/node_modules/meshoptimizer/meshopt_simplifier.js",
     "property-graph": "/node_modules/property-graph/dist/index.mjs",
     "smol-toml": "/node_modules/smol-toml/dist/index.js",
     three: `/node_modules/${three}/build/three.module.js`,
+    "three/tsl": `/node_modules/${three}/build/three.tsl.js`,
+    "three/webgpu": `/node_modules/${three}/build/three.webgpu.js`,
     "three/addons/": `/node_modules/${three}/examples/jsm/`,
   };
   return `<!doctype html><link rel="icon" href="data:,">
@@ -61,12 +72,18 @@ export async function openPage({
   headers = {},
   path = "/",
   viewport,
+  webgpu = false,
 } = {}) {
   const server = await serve({ folders, pages, headers });
   const origin = `http://127.0.0.1:${server.address().port}`;
   const browser = await chromium.launch({
     executablePath: CHROMIUM,
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+    args: [
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--disable-quic",
+      ...(webgpu ? WEBGPU_FLAGS : []),
+    ],
   });
   const close = async () => {
     await browser.close();
@@ -87,4 +104,12 @@ export async function openPage({
     await close();
     throw error;
   }
+}
+
+/** Set MARROW_PICTURES to a folder to keep what the tests drew. */
+export function keepPicture(name, dataUrl) {
+  const folder = process.env.MARROW_PICTURES;
+  if (!folder) return;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, `${name}.png`), Buffer.from(dataUrl.split(",")[1], "base64"));
 }

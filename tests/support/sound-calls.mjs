@@ -326,6 +326,23 @@ const IK = {
 const root = three.characterToThree(character);
 const threeClip = three.retargetToThree(clip, root);
 const playing = { fade: 0.1, loop: "repeat", speed: 1, time: 0 };
+const playerCalls = (owner, playable) => ({
+  [`${owner}.blend`]: () => [[playable, playable], { at: [0, [1, 1]], fade: 0.1, inertial: true }],
+  [`${owner}.mix`]: () => [[playable], { weights: [0.5], repetitions: 2 }],
+  [`${owner}.stateMachine`]: () => [
+    {
+      parameters: { go: 1 },
+      states: { a: { clip: playable }, b: { blend: [playable], at: [0], by: "go" } },
+      transitions: [{ from: "*", to: "b", when: { go: { above: 0 } }, exitTime: 0.5 }],
+    },
+    [playable],
+  ],
+  [`${owner}.on`]: () => ["footstep", () => {}],
+  [`${owner}.off`]: () => ["loop", () => {}],
+  [`${owner}.groundFeet`]: () => [() => 0, { weight: 0.5, fade: 0.1 }],
+  [`${owner}.lookAt`]: () => [[0, 1, 1], { weight: 0.5 }],
+  [`${owner}.reach`]: () => ["leftHand", { x: 0, y: 1, z: 1 }, { fade: 0.1 }],
+});
 const THREE = {
   cameraToThree: () => [camera, new PerspectiveCamera()],
   characterFromThree: () => [root, { rootScale: 1 }],
@@ -346,9 +363,10 @@ const THREE = {
   "BodyMesh.showFrame": () => [1],
   FlyMesh: () => [overlay, { material: undefined }],
   "FlyMesh.setFrame": () => [flyPoses, 1],
-  Player: () => [three.characterToThree(character)],
+  Player: () => [three.characterToThree(character), { direct: false }],
   "Player.play": () => [retargeted.clip, playing],
   "Player.addLayer": () => [{ mask: [boneNames[1]], additive: true, weight: 0.5 }],
+  ...playerCalls("Player", threeClip),
   "Player.forget": () => [threeClip],
   "Player.update": () => [0.04],
   Crowd: () => [root, 2],
@@ -356,8 +374,12 @@ const THREE = {
   "Crowd.getMatrixAt": () => [1, new Matrix4()],
   "Crowd.setColorAt": () => [1, new Color()],
   "Crowd.getBoneMatrixAt": () => [1, boneNames[1], new Matrix4()],
+  "Crowd.getColorAt": () => [1, new Color()],
+  "Crowd.add": () => [new Matrix4()],
+  "Crowd.remove": () => [1],
+  "Crowd.prepare": () => [{}],
   "Crowd.forget": () => [threeClip],
-  "Crowd.update": () => [0.04],
+  "Crowd.update": () => [0.04, new PerspectiveCamera()],
 };
 
 const opening = { fileName: "a", readFile: undefined, boneMap: { head: null } };
@@ -388,6 +410,7 @@ const PLAY = {
   Animator: () => [{ ...character, morphs: [smile] }],
   "Animator.play": () => [smiling, playing],
   "Animator.addLayer": () => [{ mask: [boneNames[1]], additive: true, weight: 0.5 }],
+  ...playerCalls("Animator", smiling),
   "Animator.forget": () => [smiling],
   "Animator.update": () => [0.04],
   "Animator.getPlacement": () => [new Float64Array(16)],

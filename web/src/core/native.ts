@@ -100,6 +100,17 @@ export interface CoreApi extends BaseApi, SkinApi {
   cskel27(): Pick<Skeleton, "jointNames" | "parents" | "offsets">;
 
   roleNames(): string[];
+  clipSupport(
+    character: RawCharacter,
+    placement: In,
+    clip: Clip,
+    bones: In,
+    view: object,
+  ): Float64Array;
+  createSurface(mesh: T.SkinnedMesh, boneCount: number, morphs: In[], relative: boolean): Address;
+  surfaceNumbers(surface: Address): Float64Array;
+  measureSurface(surface: Address): void;
+  castRay(surface: Address): Uint32Array;
   analyseClip(clip: Clip, hints: object): RawAnalysis;
   sceneSpace(clip: Clip, hints: RawHints): RawHints;
   measureTarget(target: object): { toWorld: Float64Array; legLength: number; restPose: number };

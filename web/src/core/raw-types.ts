@@ -55,6 +55,10 @@ export interface RawTrack {
   /** The weight is this one, of the `columns` that each key has. */
   column?: number;
   columns?: number;
+  /** The weight picks one of some values, and is not to be blended. */
+  isChoice?: boolean;
+  /** Its keys are those of this normalised bone's stand-in. */
+  normalised?: number;
   times: In;
   values: In;
 }

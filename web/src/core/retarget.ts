@@ -7,10 +7,11 @@ import {
   SOURCE_OPTIONS,
   type SourceOptions,
 } from "./analysis.js";
-import { fromRawSearch, toRoles, withAbsentLimbJoints } from "./bone-map.js";
-import { checkedBones, clipOf } from "./checked.js";
+import { fromRawSearch, roleNames, withAbsentLimbJoints } from "./bone-map.js";
+import { clipOf } from "./checked.js";
 import * as check from "./checks.js";
 import type { Warning } from "./error.js";
+import { targetWithRoles } from "./given-roles.js";
 import type { Clip, ClipSource, RetargetTarget } from "./model.js";
 import { core } from "./native.js";
 import { known, type OptionNames, picked, withoutUndefined } from "./options.js";
@@ -59,10 +60,7 @@ export interface TargetMeasures {
 }
 
 export function checkedTarget(target: RetargetTarget): object {
-  const bones = checkedBones(target, "target");
-  const { stillBones = [] } = target;
-  check.indices(stillBones, "target.stillBones");
-  return { ...bones, stillBones, roles: toRoles(target.boneMap, bones.boneNames) };
+  return targetWithRoles(target, roleNames());
 }
 
 /** Where `retarget` takes a target's floor and front to be, and how long its legs are. */

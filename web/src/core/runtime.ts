@@ -40,7 +40,7 @@ export class Runtime<Api extends BaseApi> {
 
   constructor(
     private readonly entry: string,
-    private readonly glue: (hooks: object) => unknown,
+    public glue?: (hooks: object) => unknown,
   ) {}
 
   get started(): boolean {
@@ -81,7 +81,7 @@ export class Runtime<Api extends BaseApi> {
   start(compiled: WebAssembly.Module): void {
     if (this.started) return;
     let failure: Failure | undefined;
-    const glue = this.glue({
+    const glue = this.glue!({
       compiled,
       textEncoder: new TextEncoder(),
       textDecoder: new TextDecoder(),
@@ -115,4 +115,10 @@ export class Runtime<Api extends BaseApi> {
 function codeOf(cause: unknown): ErrorCode {
   if (cause instanceof TypeError) return "bad-argument";
   return cause instanceof RangeError ? "out-of-memory" : "internal";
+}
+
+/** A view of wasm memory that is made again only after growth has emptied it. */
+export function lastingView<View extends { length: number }>(make: () => View): () => View {
+  let view: View | undefined;
+  return () => (view?.length ? view : (view = make()));
 }

@@ -13,9 +13,11 @@ import type { Character, Clip, ClipSource, RetargetTarget, Skeleton } from "../c
 import { morphWeightsOn } from "../core/morphs.js";
 import { listed } from "../core/names.js";
 import { CHANNEL, FIT, type RawTrack } from "../core/raw-types.js";
-import { type BoundClip, unmatchedWarnings } from "./clip-library.js";
-import type { Adapter } from "./layer-stack.js";
-import { play, type RawNodes } from "./native.js";
+import { type BoundClip, idOf } from "./armature.js";
+import { checkedMarkers, signatureOf, unmatchedWarnings } from "./clip-library.js";
+import { engineOn } from "./engine.js";
+import type { Adapter } from "./host.js";
+import { play, type RawNodes, type RawPalette } from "./native.js";
 
 /** A character, its bones alone, or a clip's own skeleton. */
 export type Animated = Character | RetargetTarget | Skeleton;
@@ -78,26 +80,41 @@ function bind(source: ClipSource, nodes: RawNodes, character: Partial<Character>
     );
   }
   const [tracks, unused] = weightTracks(clipOf(source), character);
+  const duration = (clip.frameCount - 1) * clip.frameTime;
   return {
     source: { clip, nodeOfJoint, nodeScales: nodes.restScales, tracks },
-    duration: (clip.frameCount - 1) * clip.frameTime,
+    duration,
+    markers: checkedMarkers(clipOf(source).markers, duration),
     holdsDifferences: false,
     warnings: [...warnings, ...unused],
   };
 }
 
-export function adapterFor(subject: Animated): Adapter<ClipSource, string> {
+function targetOf(subject: Animated): RetargetTarget {
+  if ("boneNames" in subject) return subject;
+  const { locals } = play.api.restMatrices(checkedSkeleton(subject, "skeleton"));
+  const { jointNames, parents, boneMap } = subject as Clip;
+  return { boneNames: jointNames, boneParents: parents, restMatrices: locals, boneMap };
+}
+
+export function adapterFor(
+  subject: Animated,
+): Adapter<ClipSource, string> & { palette: RawPalette } {
   const character = check.object(subject, "character") as Partial<Character>;
   const nodes = nodesOf(subject, character);
   const bones = [...nodes.parents.keys()].slice(1);
   const bindInverses = character.bindInverses ?? bones.flatMap(() => IDENTITY);
   return {
+    engine: engineOn(play.api),
     nodes,
+    identity: String(idOf(subject)),
     palette: {
       nodes: bones,
       bindInverses: check.numbers(bindInverses, "character.bindInverses", bones.length * 16),
     },
     bind: (clip) => bind(clip, nodes, character),
+    signature: (clip) => signatureOf(clipOf(clip)),
     nodeOf: (name) => nodes.jointNames.indexOf(name, 1),
+    roleSource: () => ({ target: targetOf(subject), nodeOfBone: bones }),
   };
 }

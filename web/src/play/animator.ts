@@ -3,10 +3,11 @@ import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
 import type { Character, ClipSource, Pose } from "../core/model.js";
+import { lastingView } from "../core/runtime.js";
 import { SkinPort } from "../core/skin-port.js";
 import { adapterFor, type Animated } from "./adapter.js";
 import { LayerStack } from "./layer-stack.js";
-import { lastingView, play, stepNumbers } from "./native.js";
+import { play } from "./native.js";
 
 class MorphedSkin extends Handle {
   readonly port: SkinPort;
@@ -51,32 +52,34 @@ export class Animator extends LayerStack<ClipSource, string> {
   readonly #morphCount: number;
   #skin: MorphedSkin | undefined;
   #hasMatrices = false;
-  readonly #placement = lastingView(() => play.api.placementsView(addressOf(this)));
-  readonly #palette = lastingView(() => play.api.paletteView(addressOf(this)));
+  readonly #step = new Float64Array(3);
   // Past the character's own node.
-  readonly #worlds = lastingView(() => play.api.worldsView(addressOf(this)).subarray(16));
+  readonly #worlds = lastingView(() => this.views().worlds.subarray(16));
 
   constructor(character: Animated) {
     const adapter = adapterFor(character);
-    super(adapter);
+    super(adapter, adapter.palette);
     this.boneNames = adapter.nodes.jointNames.slice(1);
     this.#subject = character;
     this.#morphCount = adapter.nodes.restWeights?.length ?? 0;
   }
 
-  /** Advances every layer. */
+  /** Advances every layer, solves IK, and then sends the events. */
   update(seconds: number): void {
-    this.advance(seconds, Boolean(this.movesRoot));
-    this.travel[0] = stepNumbers()[1];
-    this.travel[2] = stepNumbers()[2];
+    const hasEvents = this.advance(seconds, Boolean(this.movesRoot));
+    const { stride } = this.engine.exchange();
+    this.travel[0] = stride[0];
+    this.travel[2] = stride[1];
     this.#hasMatrices = false;
+    if (this.hasIk) this.#standInWorld();
+    if (hasEvents) this.host.afterUpdate();
   }
 
   /** Where the character stands, with the root motion that it has made: a column-major 4×4. */
   getPlacement(out?: Float64Array): Float64Array {
     addressOf(this);
     const result = check.output(out, 16);
-    result.set(this.#placement());
+    result.set(this.views().placement);
     return result;
   }
 
@@ -84,14 +87,15 @@ export class Animator extends LayerStack<ClipSource, string> {
     addressOf(this);
     check.numbers(matrix, "matrix", 16);
     for (let i = 0; i < 16; i++) check.finite(matrix[i], "each number of matrix");
-    this.#placement().set(matrix);
+    this.views().placement.set(matrix);
     this.#hasMatrices = false;
   }
 
   /** Each bone's local transform, in the character's own units, and each morph's weight. */
   pose(out?: Pose): Pose {
     addressOf(this);
-    const [slots, bones] = [this.localPose(), this.boneNames.length];
+    const { pose: slots, rowLength: row } = this.views();
+    const bones = this.boneNames.length;
     const pose = out === undefined ? ({} as Pose) : check.object(out, "out");
     pose.rotations = check.output(pose.rotations, bones * 4, slots, "out.rotations");
     pose.translations = check.output(pose.translations, bones * 3, slots, "out.translations");
@@ -102,7 +106,6 @@ export class Animator extends LayerStack<ClipSource, string> {
       slots,
       "out.morphWeights",
     );
-    const row = slots.length / 12;
     copySlots(slots, 1, bones, 4, pose.rotations);
     copySlots(slots, row + 1, bones, 3, pose.translations);
     copySlots(slots, 2 * row + 1, bones, 3, pose.scales);
@@ -119,7 +122,7 @@ export class Animator extends LayerStack<ClipSource, string> {
   /** Each world matrix times its bone's bind inverse: the palette for skinning on a GPU. */
   skinningMatrices(out?: Float32Array): Float32Array {
     this.#updateMatrices();
-    return copied(this.#palette(), out);
+    return copied(this.views().palette, out);
   }
 
   /** Every vertex, morphed and skinned. The mesh is copied and prepared on the first call. */
@@ -131,22 +134,33 @@ export class Animator extends LayerStack<ClipSource, string> {
     if (this.#morphCount > 0) this.#copyWeights(skin.weights());
     // Asked for first, because making these views may grow memory and empty the palette's.
     skin.port.matrices(addressOf(skin));
-    return skin.port.skin(addressOf(skin), this.#palette(), out, normalsOut);
+    return skin.port.skin(addressOf(skin), this.views().palette, out, normalsOut);
   }
 
-  override dispose(): void {
-    super.dispose();
+  protected override onDispose(): void {
     this.#skin?.dispose();
+  }
+
+  #standInWorld(): void {
+    const { placement, floor } = this.views();
+    const { travel } = this;
+    for (let i = 0; i < 3; i++) {
+      floor[i] = placement[12 + i];
+      this.#step[i] = placement[i] * travel[0] + placement[8 + i] * travel[2];
+    }
+    this.findRise(this.#step);
+    this.views().floor[1] = this.views().placement[13] += this.#step[1];
+    this.solveIk(-1);
   }
 
   #updateMatrices(): void {
     const address = addressOf(this);
-    if (!this.#hasMatrices) play.api.takePose(address);
+    if (!this.#hasMatrices) play.api.takeMatrices(address, -1);
     this.#hasMatrices = true;
   }
 
   #copyWeights(to: Float32Array): void {
-    const slots = this.localPose();
-    copySlots(slots, slots.length / 6 + 1 + this.boneNames.length, this.#morphCount, 1, to);
+    const { pose, rowLength } = this.views();
+    copySlots(pose, 3 * rowLength, this.#morphCount, 1, to);
   }
 }

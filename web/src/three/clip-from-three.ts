@@ -9,8 +9,15 @@ import { core } from "../core/native.js";
 import { known } from "../core/options.js";
 import { CHANNEL } from "../core/raw-types.js";
 import { bakeClip } from "../core/scene.js";
+import { checkedMarkers } from "../play/clip-library.js";
 import { animatableNodes, indexOfEach, withAncestors } from "./hierarchy.js";
-import { nodeTracks, rawTracks } from "./keyframes.js";
+import {
+  ignoredWarnings,
+  type MorphKeys,
+  morphKeysOf,
+  nodeTracks,
+  rawTracks,
+} from "./keyframes.js";
 import { NodeNames } from "./node-names.js";
 import { isBone } from "./rest-pose.js";
 import { restSkeleton, skeletonOfNodes } from "./skeleton.js";
@@ -36,8 +43,15 @@ export function sampleAnimation(
   { fps, fromRest, vrma }: Sampling,
 ): { clip: Clip; joints: Object3D[]; warnings: Warning[] } {
   const nodes = animatableNodes(root);
-  const found = nodeTracks(animation, new NodeNames(nodes), true);
-  const { transforms, weights, duration, warnings } = found;
+  const found = nodeTracks(animation, new NodeNames(nodes));
+  const { transforms, properties, duration } = found;
+  const morphs = properties.map(morphKeysOf);
+  const weights: Omit<MorphKeys, "index">[] = morphs.flatMap((keys) => keys ?? []);
+  const ignored = properties.filter((_, i) => !morphs[i]).map(({ track }) => track.name);
+  const warnings = [
+    ...found.warnings,
+    ...ignoredWarnings(ignored, "only position, quaternion, scale and morph tracks are used, not"),
+  ];
   if (found.holdsDifferences) {
     throw new MarrowError("bad-argument", "an additive clip holds no poses. Pass its original.");
   }
@@ -62,7 +76,7 @@ export function sampleAnimation(
   const rest = restSkeleton(root, joints);
   const keyframes = {
     tracks: [
-      ...rawTracks(found, indexOfEach(joints)),
+      ...rawTracks(transforms, indexOfEach(joints)),
       ...weights.map(({ keys }, node) => ({ ...keys, node })),
     ],
     morphs: weights.map(({ morph }) => morph),
@@ -71,7 +85,12 @@ export function sampleAnimation(
   };
   const clip = bakeClip(keyframes, fromRest ? rest : skeletonOfNodes(joints), rest, fps);
   const origin = (vrma ?? root.getObjectByProperty("isMesh", true)) ? "character" : "capture";
-  return { clip: { ...clip, name: String(animation.name), origin }, joints, warnings };
+  const markers = checkedMarkers(animation.userData?.markers, duration);
+  return {
+    clip: { ...clip, name: String(animation.name), origin, ...(markers.length > 0 && { markers }) },
+    joints,
+    warnings,
+  };
 }
 
 /**

@@ -100,7 +100,9 @@ export function morphTracksOn(clip: Clip, root: Object3D): KeyframeTrack[] {
 }
 
 export function animationClipOf(clip: Clip, name: string, tracks: KeyframeTrack[]): AnimationClip {
-  return new AnimationClip(name, (clip.frameCount - 1) * clip.frameTime, tracks);
+  const animation = new AnimationClip(name, (clip.frameCount - 1) * clip.frameTime, tracks);
+  if (clip.markers) animation.userData = { markers: structuredClone(clip.markers) };
+  return animation;
 }
 
 function tracksByName(clip: Clip): KeyframeTrack[] {

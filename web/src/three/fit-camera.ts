@@ -10,9 +10,9 @@ import {
   toSupport,
 } from "../core/framing.js";
 import type { ClipSource } from "../core/model.js";
+import { core } from "../core/native.js";
 import { known } from "../core/options.js";
-import { play } from "../play/native.js";
-import { fitClip, type Playable } from "./bind-clip.js";
+import { fitClip, type Playable } from "./fit-clip.js";
 import { characterWithNodes } from "./character-from-three.js";
 import { sampleAnimation } from "./clip-from-three.js";
 import { animatableNodes } from "./hierarchy.js";
@@ -35,7 +35,7 @@ export function fitCameraToClip(
   const { character, nodes } = characterWithNodes(root, { keepsTwins: true });
   const nodeOfJoint = driven.map((node) => nodes.indexOf(node!));
   root.updateWorldMatrix(true, false);
-  const reach = play.api.clipSupport(
+  const reach = core.api.clipSupport(
     toRawCharacter(character),
     root.matrixWorld.elements,
     checkedClip(clip),

@@ -1,7 +1,11 @@
-import type { Layer as AnyLayer } from "../play/layer.js";
-import type { Playable } from "./bind-clip.js";
+import type * as Any from "../play/index.js";
+import type { Playable } from "./fit-clip.js";
 
-export type Layer = AnyLayer<Playable>;
+export type Layer = Any.Layer<Playable>;
+export type Blend = Any.Blend<Playable>;
+export type Mix = Any.Mix<Playable>;
+export type StateMachine = Any.StateMachine<Playable>;
+export type MachineData = Any.MachineData<Playable>;
 
 export { AnimatedBounds } from "./animated-bounds.js";
 export { BodyMesh, type BodyMeshOptions } from "./body-mesh.js";
@@ -14,11 +18,21 @@ export {
   type TrackedCharacter,
 } from "./character-from-three.js";
 export { characterToThree } from "./character-to-three.js";
-export { Crowd } from "./crowd.js";
+export { Crowd } from "./crowd/crowd.js";
+export type { Member } from "./crowd/member.js";
 export { FlyMesh } from "./fly-mesh.js";
-export type { PlayOptions } from "../play/layer.js";
+export type {
+  BlendOptions,
+  EventType,
+  HeightAt,
+  IkOptions,
+  MixOptions,
+  OnceOptions,
+  PlayOptions,
+  TransitionOptions,
+} from "../play/index.js";
 export { init } from "../play/on-core.js";
-export { type LayerOptions, Player } from "./player.js";
+export { type LayerOptions, Player, type PlayerOptions } from "./player.js";
 export type { MotionSource } from "./sources.js";
 export {
   retargetClips,

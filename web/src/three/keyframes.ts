@@ -28,18 +28,36 @@ const MAX_STEPS_PER_KEY = 256;
 
 type Keys = Omit<RawTrack, "node">;
 
+/** A track for anything but a node's position, quaternion or scale. */
+export interface PropertyTrack {
+  node: Object3D;
+  /** From the node, such as `.material.opacity`. */
+  path: string;
+  track: KeyframeTrack;
+}
+
 /** An `AnimationClip` whose tracks have found their nodes. */
 export interface NodeTracks {
   transforms: { node: Object3D; keys: Keys }[];
-  weights: { morph: Omit<MorphTrack, "weights">; keys: Keys }[];
+  properties: PropertyTrack[];
   duration: number;
   /** It was made by `AnimationUtils.makeClipAdditive`. */
   holdsDifferences: boolean;
   warnings: Warning[];
 }
 
+/** A morph target's weight, and its index in its mesh, or -1. */
+export interface MorphKeys {
+  morph: Omit<MorphTrack, "weights">;
+  index: number;
+  keys: Keys;
+}
+
+// A node, and then a property, of the node itself or of something that it holds.
+const TRACK_NAME = /^(.*?)((?:\.(?:material|map)(?:\[[^\]]+\])?)?\.[^.[]+(?:\[.+\])?)$/;
+
 /** Splines and Béziers are read through the track's own interpolant. */
-function keysOf(track: KeyframeTrack): Pick<RawTrack, "stepped" | "times" | "values"> {
+export function keysOf(track: KeyframeTrack): Pick<RawTrack, "stepped" | "times" | "values"> {
   const { times, values } = track;
   const interpolation = track.getInterpolation();
   const stepped = interpolation === InterpolateDiscrete;
@@ -60,13 +78,15 @@ function trackNode(path: string, names: NodeNames): Object3D | undefined {
   return names.first(bone ?? path) ?? names.first(path.replace(/^.*[/:](?=.)/, ""));
 }
 
-/** A track drives one morph target, as `morphTargetInfluences[smile]`, or all of a mesh's. */
-function weightsOf(
-  track: KeyframeTrack,
-  mesh: Mesh,
-  key: string | undefined,
-): NodeTracks["weights"] {
-  const names = morphNamesOf(mesh);
+/**
+ * A track drives one morph target, as `morphTargetInfluences[smile]`, or all of a mesh's. Nothing for
+ * a track of another kind.
+ */
+export function morphKeysOf({ node, path, track }: PropertyTrack): MorphKeys[] | undefined {
+  const match = /^\.morphTargetInfluences(?:\[(.+)\])?$/.exec(path);
+  if (!match) return;
+  const key = match[1] as string | undefined;
+  const names = morphNamesOf(node as Mesh);
   const driven =
     key === undefined ? names : [names.includes(key) ? key : (names[Number(key)] ?? key)];
   const keys = {
@@ -76,50 +96,44 @@ function weightsOf(
     ...keysOf(track),
   };
   return driven.map((name, column) => ({
-    morph: { mesh: mesh.name, name },
+    morph: { mesh: node.name, name },
+    index: key === undefined ? column : names.indexOf(name),
     keys: { ...keys, column },
   }));
 }
 
-/** Without `withMorphs`, morph tracks are among those that are ignored. */
-export function nodeTracks(clip: AnimationClip, names: NodeNames, withMorphs: boolean): NodeTracks {
+export function ignoredWarnings(names: string[], why: string): Warning[] {
+  return names.length > 0 ? [{ code: "ignored-tracks", message: `${why} ${listed(names)}.` }] : [];
+}
+
+export function nodeTracks(clip: AnimationClip, names: NodeNames): NodeTracks {
   if (!isAnimationClip(clip)) check.refuse("clip", "a THREE.AnimationClip", clip);
   const transforms: NodeTracks["transforms"] = [];
-  const weights: NodeTracks["weights"] = [];
+  const properties: PropertyTrack[] = [];
   const missing: string[] = [];
-  const ignored: string[] = [];
   for (const track of clip.tracks) {
     const { name } = track;
-    const morph = withMorphs ? /^(.*)\.morphTargetInfluences(?:\[(.+)\])?$/.exec(name) : null;
-    const dot = name.lastIndexOf(".");
-    const channel = (PROPERTIES as readonly string[]).indexOf(name.slice(dot + 1));
-    const node = trackNode(morph?.[1] ?? name.slice(0, Math.max(dot, 0)), names);
-    if (channel < 0 && !morph) ignored.push(name);
-    else if (!node) missing.push(name);
-    else if (morph) weights.push(...weightsOf(track, node as Mesh, morph[2]));
+    const [, nodePath, path] = TRACK_NAME.exec(name) ?? [];
+    const node = path === undefined ? undefined : trackNode(nodePath, names);
+    const channel = (PROPERTIES as readonly string[]).indexOf(path?.slice(1));
+    if (!node) missing.push(name);
+    else if (channel < 0) properties.push({ node, path, track });
     else transforms.push({ node, keys: { name, channel, ...keysOf(track) } });
-  }
-  const warnings = unmatchedWarnings("tracks", missing, transforms.length + weights.length);
-  if (ignored.length > 0) {
-    const used = withMorphs
-      ? "position, quaternion, scale and morph"
-      : "position, quaternion and scale";
-    warnings.push({
-      code: "ignored-tracks",
-      message: `only ${used} tracks are used, not ${listed(ignored)}.`,
-    });
   }
   return {
     transforms,
-    weights,
+    properties,
     duration: check.within(clip.duration, "clip.duration", 0, Number.MAX_SAFE_INTEGER),
     holdsDifferences: clip.blendMode === AdditiveAnimationBlendMode,
-    warnings,
+    warnings: unmatchedWarnings("tracks", missing, transforms.length + properties.length),
   };
 }
 
 /** Leaves out the nodes that `index` lacks. */
-export function rawTracks({ transforms }: NodeTracks, index: Map<unknown, number>): RawTrack[] {
+export function rawTracks(
+  transforms: NodeTracks["transforms"],
+  index: Map<unknown, number>,
+): RawTrack[] {
   return transforms.flatMap(({ node, keys }) =>
     index.has(node) ? { ...keys, node: index.get(node)! } : [],
   );

@@ -49,7 +49,9 @@ function withFindings(
   animation: AnimationClip,
   { warnings, source, target }: Retargeted,
 ): AnimationClip {
-  return Object.assign(animation, { userData: { warnings, source, target } });
+  return Object.assign(animation, {
+    userData: { ...animation.userData, warnings, source, target },
+  });
 }
 
 function onNodes(

@@ -47,7 +47,13 @@ export function matchTargetOf(nodes: Object3D[]): MatchTarget {
   };
 }
 
-function localOf({ matrixAutoUpdate, matrix, position, quaternion, scale }: Object3D): Matrix4 {
+export function localOf({
+  matrixAutoUpdate,
+  matrix,
+  position,
+  quaternion,
+  scale,
+}: Object3D): Matrix4 {
   return matrixAutoUpdate ? new Matrix4().compose(position, quaternion, scale) : matrix.clone();
 }
 

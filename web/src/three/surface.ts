@@ -3,8 +3,9 @@ import type { Box3, BufferGeometry, Ray, SkinnedMesh, Sphere } from "three";
 import { checkedMesh } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import { addressOf, Handle } from "../core/handle.js";
+import { core } from "../core/native.js";
+import { lastingView } from "../core/runtime.js";
 import type * as T from "../core/types.js";
-import { lastingView, play } from "../play/native.js";
 import { type Attribute, flatValues, triangleCorners } from "./attributes.js";
 
 // The numbers shared with wasm: a query or its answer, then the mesh's state.
@@ -27,7 +28,7 @@ export class Surface extends Handle {
   readonly #boneCount: number;
   readonly #sources: (Attribute | null)[];
   readonly #versions: number[];
-  readonly #numbers = lastingView(() => play.api.surfaceNumbers(addressOf(this)));
+  readonly #numbers = lastingView(() => core.api.surfaceNumbers(addressOf(this)));
 
   constructor(mesh: SkinnedMesh) {
     const { geometry } = mesh;
@@ -44,8 +45,8 @@ export class Surface extends Handle {
       check.numbers(flatValues(morph), "a morph target", shape.positions.length),
     );
     super(
-      play.api,
-      play.api.createSurface(shape, bones.length, morphs, geometry.morphTargetsRelative),
+      core.api,
+      core.api.createSurface(shape, bones.length, morphs, geometry.morphTargetsRelative),
     );
     this.#mesh = mesh;
     this.#boneCount = bones.length;
@@ -72,7 +73,7 @@ export class Surface extends Handle {
   /** In the mesh's own frame. */
   measure(box: Box3, sphere: Sphere): void {
     this.#sendState();
-    play.api.measureSurface(addressOf(this));
+    core.api.measureSurface(addressOf(this));
     const numbers = this.#numbers();
     box.min.fromArray(numbers, 0);
     box.max.fromArray(numbers, 3);
@@ -85,7 +86,7 @@ export class Surface extends Handle {
     const numbers = this.#sendState();
     ray.origin.toArray(numbers, 0);
     ray.direction.toArray(numbers, 3);
-    return play.api.castRay(addressOf(this));
+    return core.api.castRay(addressOf(this));
   }
 
   #holds(i: number, attribute: Attribute | null): boolean {

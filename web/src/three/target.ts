@@ -24,12 +24,24 @@ const NO_BOX = [1, 1, 1, -1, -1, -1];
 // Measuring the mesh takes time, and bones with no skin show their rest only before they first move.
 const measured = new WeakMap<Object3D, NodeTarget & { vrm: Vrm | undefined }>();
 
+/** A mesh that cannot be measured leaves the body's shape to be told from its bones. */
+function fromMesh<T>(
+  root: Object3D,
+  measure: (found: ReturnType<typeof characterWithNodes>) => T,
+): T | undefined {
+  try {
+    return measure(characterWithNodes(root, { keepsTwins: true }));
+  } catch (error) {
+    if (error instanceof MarrowError && error.code !== "out-of-memory") return;
+    throw error;
+  }
+}
+
 function meshFacts(
   root: Object3D,
   bones: Object3D[],
-): Pick<RetargetTarget, "soleHeight" | "rootScale" | "boneBoxes" | "outline"> {
-  try {
-    const { character, nodes } = characterWithNodes(root, { keepsTwins: true });
+): Pick<RetargetTarget, "soleHeight" | "rootScale" | "boneBoxes"> | undefined {
+  return fromMesh(root, ({ character, nodes }) => {
     const { soleHeight, rootScale, boneBoxes: boxes } = character;
     const boxOf = (node: Object3D): number[] => {
       const at = nodes.indexOf(node) * 6;
@@ -49,19 +61,12 @@ function meshFacts(
           return box[0] > box[3] && isBone(bone) && carries(bone) ? [0, 0, 0, 0, 0, 0] : box;
         }),
       );
-    const outline = outlineOn(
-      character,
-      bones.map((bone) => nodes.indexOf(bone)),
-    );
-    return { soleHeight, rootScale, boneBoxes, outline };
-  } catch (error) {
-    // A mesh that cannot be measured leaves the soles to be placed from the bones.
-    if (error instanceof MarrowError && error.code !== "out-of-memory") return {};
-    throw error;
-  }
+    return { soleHeight, rootScale, boneBoxes };
+  });
 }
 
-export function nodeTargetOf(root: Object3D, vrm?: Vrm): NodeTarget {
+/** All but the outline, which only clean-up needs. */
+export function bareTargetOf(root: Object3D, vrm?: Vrm): NodeTarget {
   // A robot's parts may hang from plain nodes.
   const { nodes } = characterNodes(
     root,
@@ -81,4 +86,19 @@ export function nodeTargetOf(root: Object3D, vrm?: Vrm): NodeTarget {
     ...found,
     target: { ...found.target, boneNames: nodes.map(({ name }) => String(name)) },
   };
+}
+
+const outlines = new WeakMap<Object3D[], RetargetTarget["outline"]>();
+
+export function nodeTargetOf(root: Object3D, vrm?: Vrm): NodeTarget {
+  const bare = bareTargetOf(root, vrm);
+  const bones = bare.nodes;
+  if (!outlines.has(bones)) {
+    const listed = (nodes: Object3D[]): number[] => bones.map((bone) => nodes.indexOf(bone));
+    outlines.set(
+      bones,
+      fromMesh(root, ({ character, nodes }) => outlineOn(character, listed(nodes))),
+    );
+  }
+  return { ...bare, target: { ...bare.target, outline: outlines.get(bones) } };
 }

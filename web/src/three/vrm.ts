@@ -29,8 +29,8 @@ export interface Vrm {
 }
 
 // three-vrm's names.
-const [RIG, NORMALISED, EXPRESSION, GAZE_PROXY] = [
-  "VRMHumanoidRig",
+export const RIG = "VRMHumanoidRig";
+const [NORMALISED, EXPRESSION, GAZE_PROXY] = [
   "Normalized_",
   "VRMExpression_",
   "VRMLookAtQuaternionProxy",

@@ -1,7 +1,8 @@
 import { ShaderChunk } from "three";
 
-/** The instanced attribute that says where in the bone texture a member's matrices start. */
+/** The instanced attributes that say where in the bone texture a member's matrices start, and its colour. */
 export const FIRST_BONE = "marrowFirstBone";
+export const TINT = "marrowTint";
 
 const INSTANCED_SKINNING = /* glsl */ `
 #if defined( USE_SKINNING ) && defined( USE_INSTANCING )

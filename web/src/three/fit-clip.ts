@@ -1,17 +1,13 @@
 import type { AnimationClip, Object3D } from "three";
 
-import { checkedClip, checkedMorphTracks, clipOf } from "../core/checked.js";
+import { checkedClip } from "../core/checked.js";
 import { MarrowError, type Warning } from "../core/error.js";
 import type { Clip, ClipSource } from "../core/model.js";
-import { listed } from "../core/names.js";
 import { FIT } from "../core/raw-types.js";
 import { retarget } from "../core/retarget.js";
-import { type BoundClip, unmatchedWarnings } from "../play/clip-library.js";
-import { play } from "../play/native.js";
-import { indexOfEach } from "./hierarchy.js";
-import { isAnimationClip, nodeTracks, rawTracks } from "./keyframes.js";
-import type { NodeNames } from "./node-names.js";
-import { matchTargetOf, skeletonOfNodes } from "./skeleton.js";
+import { unmatchedWarnings } from "../play/clip-library.js";
+import { onCore } from "./native.js";
+import { matchTargetOf } from "./skeleton.js";
 import { nodeTargetOf } from "./target.js";
 
 export type Playable = ClipSource | AnimationClip;
@@ -37,7 +33,7 @@ function retargetedOnto(clip: Clip, root: Object3D): FittedClip | undefined {
 
 /** The clip as it is if it was made for these nodes, the first of which is their root; else retargeted. */
 export function fitClip(clip: Clip, nodes: Object3D[]): FittedClip {
-  const { nodes: matched, fit } = play.api.matchJoints(checkedClip(clip), matchTargetOf(nodes));
+  const { nodes: matched, fit } = onCore.api.matchJoints(checkedClip(clip), matchTargetOf(nodes));
   const moved = fit === FIT.same ? undefined : retargetedOnto(clip, nodes[0]);
   if (moved) return moved;
   if (fit === FIT.contrary) {
@@ -48,27 +44,4 @@ export function fitClip(clip: Clip, nodes: Object3D[]): FittedClip {
   const missing = clip.jointNames.filter((_, joint) => matched[joint] < 0);
   const warnings = unmatchedWarnings("joints", missing, matched.length - missing.length);
   return { clip, driven: Array.from(matched, (node) => nodes[node]), warnings };
-}
-
-/** Clips bind to any of `names`, and drive those that are among `posed`. */
-export function bindPlayable(given: Playable, names: NodeNames, posed: Object3D[]): BoundClip {
-  const index = indexOfEach(posed);
-  if (isAnimationClip(given)) {
-    const found = nodeTracks(given, names, false);
-    const { duration, holdsDifferences, warnings } = found;
-    return { source: { tracks: rawTracks(found, index) }, duration, holdsDifferences, warnings };
-  }
-  const { clip, driven, warnings } = fitClip(clipOf(given), names.nodes);
-  const morphs = checkedMorphTracks(clip).map(({ name }) => name);
-  const message = `only position, quaternion and scale tracks are used, not ${listed(morphs)}.`;
-  return {
-    source: {
-      clip: checkedClip(clip),
-      nodeOfJoint: driven.map((node) => index.get(node) ?? -1),
-      nodeScales: skeletonOfNodes(posed).restScales,
-    },
-    duration: (clip.frameCount - 1) * clip.frameTime,
-    holdsDifferences: false,
-    warnings: morphs.length > 0 ? [...warnings, { code: "ignored-tracks", message }] : warnings,
-  };
 }
