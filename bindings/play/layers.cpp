@@ -47,7 +47,8 @@ Action read_action(Value raw, bool hears_steps) {
     if (hears_steps) clip->gait();
     Playhead playhead(clip, static_cast<Loop>(count(raw, "loop")), root_motion,
                       number(raw, "repetitions"));
-    playhead.seek(optional_number(raw, "time").value_or(action.speed < 0 ? playhead.duration() : 0));
+    playhead.seek(
+        optional_number(raw, "time").value_or(action.speed < 0 ? playhead.duration() : 0));
     action.clips.push_back({std::move(playhead), weights.empty() ? 1 : weights[i]});
   }
   if (raw["points"].is_undefined()) return action;

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "mesh/weld.h"
 #include "base/statistics.h"
+#include "mesh/weld.h"
 
 namespace marrow {
 namespace {

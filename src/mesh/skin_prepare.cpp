@@ -171,7 +171,8 @@ class SkinBuilder {
   Skin& skin_;
 };
 
-Skin::Skin(const SkinnedMesh& mesh, size_t bone_count, std::span<const uint32_t> weld_classes, bool small_patches)
+Skin::Skin(const SkinnedMesh& mesh, size_t bone_count, std::span<const uint32_t> weld_classes,
+           bool small_patches)
     : bone_count_(bone_count) {
   check_mesh(mesh, bone_count);
   SkinBuilder(mesh, weld_classes, *this).build(small_patches);

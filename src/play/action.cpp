@@ -52,7 +52,8 @@ double weigh_on_line(BlendControl& blend) {
   const double wanted = blend.shown.x();
   blend_weights(blend.points, {has_backward ? wanted : std::abs(wanted), 0}, false, blend.weights);
   double reached = 0;
-  for (size_t i = 0; i < blend.points.size(); ++i) reached += blend.weights[i] * blend.points[i].x();
+  for (size_t i = 0; i < blend.points.size(); ++i)
+    reached += blend.weights[i] * blend.points[i].x();
   return reached == 0 ? 1 : wanted / reached;
 }
 

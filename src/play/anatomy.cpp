@@ -5,7 +5,8 @@
 namespace marrow {
 namespace {
 
-// As shares of the way from the ankle to the ball, along the floor. These are for a foot with no mesh.
+// As shares of the way from the ankle to the ball, along the floor. These are for a foot with no
+// mesh.
 constexpr double kHeelPlace = 0.4;
 constexpr double kTipPlace = 1.35;
 // The rest of it curves away from the floor.
@@ -88,7 +89,8 @@ class AnatomyReader {
     const Box3& box = target_.boxes[bone];
     const Vec3 local = rotate(target_.world_rotations[bone].conjugate(), way);
     const double reach = (target_.rest_worlds[bone].translation() - from).dot(way) +
-                         box.center().dot(local) + box.sizes().cwiseProduct(local).cwiseAbs().maxCoeff() / 2;
+                         box.center().dot(local) +
+                         box.sizes().cwiseProduct(local).cwiseAbs().maxCoeff() / 2;
     return std::clamp(reach / (way.squaredNorm() + 1e-30), usual / 2, usual * 2.5);
   }
 
@@ -102,7 +104,8 @@ class AnatomyReader {
     const Vec3 tip = to_ball * std::max(extent(toes, below, to_ball, kTipPlace), 1.0);
     const double round = kToeRounding * target_.frames.leg_length;
     return {point_on(foot, below + heel), point_on(foot, below + to_ball),
-            point_on(toes, below + tip - unit(tip) * (2 * round)), point_on(toes, below + tip + up * round)};
+            point_on(toes, below + tip - unit(tip) * (2 * round)),
+            point_on(toes, below + tip + up * round)};
   }
 
   void read_face(Anatomy& body) const {

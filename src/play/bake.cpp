@@ -92,8 +92,7 @@ BakedClip bake_clip(std::span<const KeyTrack> tracks, const Hierarchy& nodes, Sk
     for (const int32_t node : clip.scaled_joints)
       clip.scales.push_back(to_vec3(pose.at(Channel::kScale, node)));
     for (size_t m = 0; m < nodes.weight_count; ++m) {
-      if (!baked.weights[m].empty())
-        baked.weights[m][frame] = pose.at(Channel::kWeight, m)[0];
+      if (!baked.weights[m].empty()) baked.weights[m][frame] = pose.at(Channel::kWeight, m)[0];
     }
   }
   return baked;

@@ -42,10 +42,9 @@ QuaternionBlock slerp(const QuaternionBlock& a, const QuaternionBlock& b, F32x4 
 }
 
 QuaternionBlock product(const QuaternionBlock& a, const QuaternionBlock& b) {
-  return {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
-          a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-          a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
-          a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+  return {
+      a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
 /// `pose` gains a share of `to` less `from`, in all but its rotations.
@@ -72,7 +71,8 @@ void blend(LocalPose& pose, const LocalPose& target, std::span<const float> shar
   const F32x4* to = target.slots().data();
   for (size_t i = 0; i < pose.row_length(); i += 4) {
     const F32x4 t = simd::load(&shares[i]);
-    if (any_above(t, 0)) store_block(slerp(load_block(slots + i), load_block(to + i), t), slots + i);
+    if (any_above(t, 0))
+      store_block(slerp(load_block(slots + i), load_block(to + i), t), slots + i);
   }
   add_vectors(pose, to, slots, shares);
 }

@@ -32,7 +32,8 @@ ClipExtent extent_of(const LocalPose& pose, const Hierarchy& nodes) {
     const Chain above = node == 0 ? Chain{} : chains[nodes.parents[node]];
     const Chain own = chains[node] = {
         above.length + above.scale * simd::length(pose.at(Channel::kTranslation, node)),
-        above.scale * largest_scale(pose, node), above.rest_scale * largest_scale(nodes.rest, node)};
+        above.scale * largest_scale(pose, node),
+        above.rest_scale * largest_scale(nodes.rest, node)};
     extent.reach = std::max(extent.reach, own.length);
     if (own.rest_scale > 0) extent.growth = std::max(extent.growth, own.scale / own.rest_scale);
   }
@@ -94,7 +95,8 @@ ClipExtent BoundClip::measure_extent(bool in_place) {
     if (in_place)
       carrier.hold_in_place(pose, carrier.footing(time, RootMotion::kTravel), *armature);
     const ClipExtent own = extent_of(pose, armature->nodes);
-    extent = {std::max(extent.reach, own.reach * kExtentMargin), std::max(extent.growth, own.growth)};
+    extent = {std::max(extent.reach, own.reach * kExtentMargin),
+              std::max(extent.growth, own.growth)};
   }
   return extent;
 }

@@ -90,16 +90,15 @@ void FootPlacer::probe(const PosedNodes& nodes, const Anatomy& body, const Vec3&
     Foot& foot = feet_[side];
     SolePlaces sole;
     for (size_t i = 0; i < sole.size(); ++i) sole[i] = nodes.point(body.soles[side][i]);
-    hold_foot(foot, sole,
-              seconds_ > 0 ? moved_ / seconds_ : 0);
+    hold_foot(foot, sole, seconds_ > 0 ? moved_ / seconds_ : 0);
     const Vec3 ball = foot.sole[1] + foot.hold;
     const Vec3 along = unit(level(foot.sole[1] - foot.sole[0]));
     const Vec3 aside = cross(Vec3::UnitY(), along) * (kHalfFootWidth * leg_);
     const double ahead = std::max((foot.sole[2] - foot.sole[1]).dot(along), kHalfFootWidth * leg_);
-    std::ranges::copy(std::array<Vec3, kProbesPerFoot>{ball, foot.sole[0] + foot.hold,
-                                                       ball + along * ahead, ball - aside,
-                                                       ball + aside},
-                      &probes[side * kProbesPerFoot]);
+    std::ranges::copy(
+        std::array<Vec3, kProbesPerFoot>{ball, foot.sole[0] + foot.hold, ball + along * ahead,
+                                         ball - aside, ball + aside},
+        &probes[side * kProbesPerFoot]);
   }
 }
 
@@ -155,8 +154,8 @@ void FootPlacer::place(PosedNodes& nodes, const Anatomy& body, double weight) {
 
     const Vec3 hip = nodes.origin(leg.joints[0]);
     const Vec3 knee = nodes.origin(leg.joints[1]);
-    const double length = std::max(kLongestLeg * ((knee - hip).norm() + (ankle - knee).norm()),
-                                   (ankle - hip).norm());
+    const double length =
+        std::max(kLongestLeg * ((knee - hip).norm() + (ankle - knee).norm()), (ankle - hip).norm());
     const double out = std::min(horizontal_distance(hip, ankles[side]), 0.8 * length);
     const double highest = ankles[side].y() + std::sqrt(length * length - out * out);
     // A foot in the air may fall short by as much as it is up.

@@ -11,7 +11,7 @@ namespace {
 constexpr double kSamplesPerSecond = 120;
 constexpr double kMostSamples = 100'000;
 // In leg lengths, or leg lengths a second.
-constexpr double kPlantedHeight = 0.025;
+constexpr double kPlantedHeight = 0.03;
 constexpr double kLeastLift = 0.015;  // of a foot that takes a step
 constexpr double kLeastSpeed = 0.1;   // of a clip that gets somewhere
 constexpr double kPlantedSlip = 0.35;

@@ -61,7 +61,8 @@ void Layer::advance_action(Action& action, double seconds, Travel& own, EventQue
         bit_of(EventKind::kMarker) | (has_steps ? bit_of(EventKind::kFootstep) : 0));
     queue.wanted = wanted;
     if (clip.cycle) stepping += clip.weight;
-    if (&clip == heaviest) action.progress += std::abs(own_seconds) / std::max(clip.playhead.duration(), 1e-9);
+    if (&clip == heaviest)
+      action.progress += std::abs(own_seconds) / std::max(clip.playhead.duration(), 1e-9);
     if (!clip.playhead.is_in_place()) continue;
     const BoundClip& bound = clip.playhead.clip();
     own.carrier = bound.carrier.node();
@@ -92,7 +93,8 @@ void Layer::advance(double seconds, Travel& travel, EventQueue& queue, bool has_
   // A clip hides the root motion below it only if it places the node that made it.
   if (travel.carrier != kNoJoint) {
     const LocalPose& layout = shown->clips[0].playhead.clip().reference;
-    travel.stride = travel.stride * (1 - hold_on(layout.slot(Channel::kTranslation, travel.carrier)));
+    travel.stride =
+        travel.stride * (1 - hold_on(layout.slot(Channel::kTranslation, travel.carrier)));
   }
   travel = {travel.stride + own.stride, own.carrier == kNoJoint ? travel.carrier : own.carrier};
 

@@ -56,7 +56,8 @@ void look_at(PosedNodes& nodes, const Anatomy& body, const Vec3& target, double 
   if (body.head == kNoJoint) return;
   Bearings hips{nodes.direction(body.hips_up), nodes.direction(body.hips_forward)};
   hips.left = cross(hips.up, hips.forward);
-  weight *= 1 - smooth_ramp(std::abs(hips.yaw(target - between_eyes(nodes, body))), kBehindYaw, 180);
+  weight *=
+      1 - smooth_ramp(std::abs(hips.yaw(target - between_eyes(nodes, body))), kBehindYaw, 180);
   const Vec3 played = nodes.direction(body.head_forward);
 
   // Each joint moves the eyes, so what is left to turn is found again for the next.

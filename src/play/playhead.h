@@ -41,7 +41,7 @@ class Playhead {
   Loop loop_;
   RootMotion root_motion_;
   bool is_way_back_ = false;  // of a ping-pong
-  bool is_fresh_ = true;  // it has not moved since it was put here
+  bool is_fresh_ = true;      // it has not moved since it was put here
 };
 
 }  // namespace marrow

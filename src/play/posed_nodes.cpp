@@ -75,8 +75,9 @@ Quat PosedNodes::bend(const LimbNodes& limb, const Vec3& target) {
   // Swung onto the target first, the joint keeps its side however far that is.
   const Vec3 flexed = first + rotate(flex, second);
   const Quat swing = rotation_between(flexed, target - root);
-  LegPose solved{Vec3::Zero(), rotate(swing, first) / length, rotate(swing, flexed) / length,
-                 Vec3::Zero(), swing,                         multiply(swing, flex)};
+  LegPose solved{
+      Vec3::Zero(), rotate(swing, first) / length, rotate(swing, flexed) / length, Vec3::Zero(),
+      swing,        multiply(swing, flex)};
   if (!reach(solved, (target - root) / length)) return Quat::Identity();
   turn(upper, solved.thigh);
   turn(lower, multiply(solved.shin, solved.thigh.conjugate()));

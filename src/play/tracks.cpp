@@ -37,8 +37,7 @@ void check_track(const KeyTrack& track, const Hierarchy& nodes) {
   };
   const std::span<const float> times = track.times;
   const std::span<const float> values = track.values;
-  const size_t targets =
-      track.channel == Channel::kWeight ? nodes.weight_count : nodes.size();
+  const size_t targets = track.channel == Channel::kWeight ? nodes.weight_count : nodes.size();
   if (track.node >= targets) refuse("has no node");
   if (times.empty() || values.size() != times.size() * track.width()) {
     refuse("needs at least one key, and one value for each");

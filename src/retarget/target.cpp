@@ -48,7 +48,8 @@ double ankle_level(const Target& target) {
 
 }  // namespace
 
-Target prepare_target(const Bones& bones, std::optional<double> sole_height, RoleOverrides roles, bool with_carriers) {
+Target prepare_target(const Bones& bones, std::optional<double> sole_height, RoleOverrides roles,
+                      bool with_carriers) {
   check_bones(bones);
   Target target{
       .skeleton = bones.skeleton(), .rest_worlds = bones.rest_worlds(), .sole_height = sole_height};

@@ -50,7 +50,9 @@ test("long shoes are tilted out of the floor, and still touch it", SKIP, async (
   const nodes = { hips: 2, head: 20, left: [16, 17, 18, 7, 8, 9], right: [13, 14, 15, 3, 4, 5] };
   const parts = ["UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot"];
   const roles = Object.entries(nodes).flatMap(([role, node]) =>
-    node.length ? node.map((each, i) => [role + parts[i], `node ${each}`]) : [[role, `node ${node}`]],
+    node.length
+      ? node.map((each, i) => [role + parts[i], `node ${each}`])
+      : [[role, `node ${node}`]],
   );
   for (const motion of ["perception_neuron", "sam3d_cozyclay"]) {
     const target = { character, roles: Object.fromEntries(roles) };

@@ -83,7 +83,8 @@ for (const [name, needs, load] of WALKERS) {
       player.play(gait, { time: 0.2 });
       playFor(player, 3 * gait.duration);
       assert.match(log.join(""), /^(leftright){3}$|^(rightleft){3}$/);
-      assertBelow(Math.max(...heights), 0.03, "the sole's height");
+      // A running foot falls this far in under two frames.
+      assertBelow(Math.max(...heights), 0.04, "the sole's height");
     }
   });
 }

@@ -1,6 +1,6 @@
 // A character's exported motion as three.js plays it, with every vertex skinned in plain loops.
 import { saveWithReport } from "marrow-motion/io";
-import { Matrix4, Vector3 } from "three";
+import { Vector3 } from "three";
 import { ConvexHull } from "three/addons/math/ConvexHull.js";
 
 import { playedGlb } from "./played-scene.mjs";

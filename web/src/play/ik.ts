@@ -20,15 +20,12 @@ export type Point = ArrayLike<number> | { x: number; y: number; z: number };
 const IK_OPTIONS = { weight: 1, fade: 1 } as const;
 
 export function readPoint(point: Point, out: Float64Array): void {
-  if ("x" in point) {
-    out[0] = point.x;
-    out[1] = point.y;
-    out[2] = point.z;
-  } else {
-    for (let i = 0; i < 3; i++) out[i] = point[i];
+  const isNamed = "x" in point;
+  for (let i = 0; i < 3; i++) {
+    const value = isNamed ? (i === 0 ? point.x : i === 1 ? point.y : point.z) : point[i];
+    if (!Number.isFinite(value)) check.refuse("a target", "a point of three finite numbers", point);
+    out[i] = value;
   }
-  if (!Number.isFinite(out[0] + out[1] + out[2]))
-    check.refuse("a target", "a point of three finite numbers", point);
 }
 
 /** A target, and a weight that fades in and out. */

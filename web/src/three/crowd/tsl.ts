@@ -23,7 +23,7 @@ export interface SkinningNodes {
   /** Set `value` to change the texture. */
   bones: { value: unknown };
   /** A `positionNode` that skins, and then does what the material's own does. */
-  skinned(own: unknown): unknown;
+  skinned: (own: unknown) => unknown;
 }
 
 export function skinningNodes(boneTexture: DataTexture): SkinningNodes {
