@@ -34,23 +34,22 @@ function frameOf(body, drive) {
   return { frame, matrices: skeletons.flatMap(({ boneMatrices }) => [...boneMatrices]) };
 }
 
-function benchPlaying(body, clips, weights) {
+function benchPlaying(body, clips, weights, direct) {
   const mixing = (root) => {
     const mixer = new AnimationMixer(root);
     clips.forEach((clip, i) => mixer.clipAction(clip).setEffectiveWeight(weights[i]).play());
     return mixer;
   };
-  const playing = (direct) => (root) => {
+  const playing = (root) => {
     const player = new Player(root, { direct });
     player.mix(clips, { weights });
     return player;
   };
-  const sides = [mixing, playing(false), playing(true)].map((drive) => frameOf(body, drive));
+  const sides = [mixing, playing].map((drive) => frameOf(body, drive));
   for (const { matrices } of sides) assertClose(matrices, sides[0].matrices, 1e-4);
-  const [peer, plain, direct] = race(sides.map(({ frame }) => frame));
-  const what = clips.length === 1 ? "one clip" : `${clips.length} clips`;
-  printRatio(`\`Player\`: ${COUNT} X Bots, ${what}`, PEER, peer, plain, 1.8);
-  printRatio("The same with `direct`", PEER, peer, direct, 10);
+  const what = `${clips.length === 1 ? "one clip" : "three clips"}${direct ? ", `direct`" : ""}`;
+  const times = race(sides.map(({ frame }) => frame));
+  printRatio(`\`Player\`: ${COUNT} X Bots, ${what}`, PEER, ...times, direct ? 10 : 1.8);
 }
 
 function benchSpawning() {
@@ -68,7 +67,9 @@ function benchSpawning() {
 
 export async function run() {
   const { body, clips } = await loadXBot();
-  benchPlaying(body, [clips.walk], [1]);
-  benchPlaying(body, [clips.idle, clips.walk, clips.run], [0.2, 0.5, 0.3]);
+  for (const direct of [false, true]) {
+    benchPlaying(body, [clips.walk], [1], direct);
+    benchPlaying(body, [clips.idle, clips.walk, clips.run], [0.2, 0.5, 0.3], direct);
+  }
   benchSpawning();
 }

@@ -79,9 +79,10 @@ export class Mix<C> extends ClipGroup<C> {
 
 function pointsOf(at: readonly (number | readonly [number, number])[], count: number): number[] {
   if (!Array.isArray(at) || at.length !== count) check.refuse("at", "a place for each clip", at);
-  return Array.from(at, (place) => (Array.isArray(place) ? (place as unknown[]) : [place, 0]))
-    .flatMap((place: unknown[]) => Array.from(check.numbers(place, "each place of at", 2)))
-    .map((value) => check.finite(value, "each number of at"));
+  return Array.from<unknown>(at).flatMap((place) => {
+    const point = check.numbers(Array.isArray(place) ? place : [place, 0], "each place of at", 2);
+    return [0, 1].map((i) => check.finite(point[i], "each number of at"));
+  });
 }
 
 /**

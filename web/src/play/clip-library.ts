@@ -48,7 +48,9 @@ export function signatureOf(clip: Clip): unknown[] {
   return [
     clip.frameCount,
     clip.frameTime,
-    ...[clip.jointNames, boneMap, space].flatMap((each) => Object.entries<unknown>(each ?? {}).flat()),
+    ...[clip.jointNames, boneMap, space].flatMap((each) =>
+      Object.entries({ ...each } as Record<string, unknown>).flat(),
+    ),
     ...markerFacts(markers),
     ...[clip.offsets, rotations, translations, scales, gaze, ...weights].map(checksum),
   ];

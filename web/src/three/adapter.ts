@@ -108,12 +108,15 @@ export class NodeAdapter implements Adapter<Playable, Object3D> {
     if (!isAnimationClip(clip)) return signatureOf(clipOf(clip));
     const { tracks, duration, blendMode, userData } = clip;
     const parts: unknown[] = [duration, blendMode, ...markerFacts(userData?.markers)];
-    for (const track of tracks)
-      parts.push(
-        track.name,
-        track.getInterpolation(),
-        checksum(track.times) + checksum(track.values),
-      );
+    let [sum, lastTimes] = [0, [] as ArrayLike<number>];
+    for (const track of tracks) {
+      const { name, times, values } = track;
+      parts.push(name, track.getInterpolation());
+      // Tracks mostly share their times.
+      sum = sum * 0.999 + checksum(values) + (times === lastTimes ? 0 : checksum(times));
+      lastTimes = times;
+    }
+    parts.push(sum);
     return parts;
   }
 
@@ -161,6 +164,7 @@ export class NodeAdapter implements Adapter<Playable, Object3D> {
   /** A track of a normalised bone goes to the raw one, unless that has its own. */
   #onRawBones(transforms: NodeTracks["transforms"]): RawTrack[] {
     const standIns = this.#standIns();
+    if (standIns.length === 0) return rawTracks(transforms, this.index);
     const placeOf = (node: Object3D): number =>
       standIns.findIndex((each) => each.standInNode === node);
     const own = rawTracks(

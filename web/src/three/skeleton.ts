@@ -22,9 +22,15 @@ export function skeletonOfNodes(
       node.matrix.decompose(fixed.position, fixed.quaternion, fixed.scale);
     const { position, quaternion, scale } = node.matrixAutoUpdate ? node : fixed;
     const entry = noted?.get(node);
-    const [place, turn] = [entry?.position ?? position, entry ?? quaternion];
-    offsets.set([place.x, place.y, place.z], i * 3);
-    restRotations.set([turn.x, turn.y, turn.z, turn.w], i * 4);
+    const place = entry?.position ?? position;
+    const turn = entry ?? quaternion;
+    offsets[i * 3] = place.x;
+    offsets[i * 3 + 1] = place.y;
+    offsets[i * 3 + 2] = place.z;
+    restRotations[i * 4] = turn.x;
+    restRotations[i * 4 + 1] = turn.y;
+    restRotations[i * 4 + 2] = turn.z;
+    restRotations[i * 4 + 3] = turn.w;
     scale.toArray(restScales, i * 3);
   });
   const parents = Int32Array.from(nodes, (node) => index.get(node.parent) ?? -1);
