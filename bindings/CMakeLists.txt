@@ -45,7 +45,7 @@ target_link_libraries(core PRIVATE play_bindings three_bindings)
 # The player matches joints and gives vertices out as the core does.
 target_sources(play PRIVATE core/matching.cpp core/skin.cpp)
 # It runs these once for a character or a clip, so it takes copies that are built for size.
-set(play_set_up base/geometry humanoid/chains humanoid/names model/clip model/skinned_mesh mesh/morphs)
+set(play_set_up base/geometry base/rotation humanoid/chains humanoid/names model/clip model/skinned_mesh mesh/morphs)
 list(TRANSFORM play_set_up REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
 target_sources(play PRIVATE ${play_set_up})
 

@@ -74,6 +74,15 @@ Value new_optional_number(const std::optional<double>& value) {
   return value ? new_number(*value) : Value();
 }
 
+SourceHints read_hints(Value hints) {
+  const auto optional_axis = [](Value axis) {
+    return axis.is_undefined() ? std::nullopt : std::optional(read_vec3(axis));
+  };
+  return {optional_number(hints, "metresPerUnit"), optional_axis(hints["up"]),
+          optional_axis(hints["facing"]),          optional_number(hints, "floorHeight"),
+          read_array<int32_t>(hints["roles"]),     static_cast<Subject>(count(hints, "origin"))};
+}
+
 Target read_target(Value target) {
   Target result = prepare_target(read_bones(target), optional_number(target, "soleHeight"),
                                  read_array<int32_t>(target["roles"]));

@@ -3,6 +3,7 @@
 #include "arrays.h"
 #include "base/ndarray.h"
 #include "cozyclay/take.h"
+#include "humanoid/clip_analysis.h"
 #include "model/character.h"
 #include "model/clip.h"
 #include "model/placement.h"
@@ -35,6 +36,7 @@ Bones read_bones(Value bones);
 Value skeleton_of_bones(Value bones);
 Character read_character(Value character);
 Value new_character(const Character& character);
+SourceHints read_hints(Value hints);
 Target read_target(Value target);
 
 std::optional<double> optional_number(Value object, const char* key);

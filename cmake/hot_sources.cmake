@@ -6,6 +6,10 @@ set(hot_sources
   src/contacts/arms.cpp
   src/contacts/puppet_pose.cpp
   src/contacts/solver.cpp
+  src/edit/cycle.cpp
+  src/edit/quantised_keys.cpp
+  src/edit/reduce_keys.cpp
+  src/edit/timelines.cpp
   src/fbx/curve.cpp
   src/fbx/geometry.cpp
   src/formats/bvh_plain_row.cpp

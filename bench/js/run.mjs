@@ -14,6 +14,8 @@ const SUITES = [
   "three",
   "player",
   "retargeting",
+  "compression",
+  "batch",
   "bodies",
   "gradients",
   "ik",

@@ -44,17 +44,6 @@ Value new_report(const CleanupReport& report) {
                      {"worst", new_worst(report.worst)}});
 }
 
-std::optional<Vec3> optional_axis(Value axis) {
-  if (axis.is_undefined()) return std::nullopt;
-  return read_vec3(axis);
-}
-
-SourceHints read_hints(Value hints) {
-  return {optional_number(hints, "metresPerUnit"), optional_axis(hints["up"]),
-          optional_axis(hints["facing"]),          optional_number(hints, "floorHeight"),
-          read_array<int32_t>(hints["roles"]),     static_cast<Subject>(count(hints, "origin"))};
-}
-
 Value new_hints(const SourceHints& hints) {
   return new_object({{"metresPerUnit", new_optional_number(hints.metres_per_unit)},
                      {"up", hints.up ? new_vec3(*hints.up) : Value()},

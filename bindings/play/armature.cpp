@@ -58,8 +58,13 @@ Address create_clip(Address address, Value source, Value facts) {
                                                facts["holdsDifferences"].is_true());
   resource->clip->id = count(facts, "id");
   uint32_t index = 0;
-  for (const double time : read_array<double>(facts["markerTimes"]))
-    resource->clip->add_cue({time, EventKind::kMarker, index++});
+  // Each is a time, and the side of the foot that it sets down, or -1.
+  for (const Vec2& marker : read_array<Vec2>(facts["cues"])) {
+    resource->clip->add_cue({marker.x(), EventKind::kMarker, index++});
+    if (marker.y() < 0) continue;
+    resource->clip->add_cue({marker.x(), EventKind::kFootstep, static_cast<uint32_t>(marker.y())});
+    resource->clip->has_marked_steps = true;
+  }
   return adopt(std::move(resource));
 }
 

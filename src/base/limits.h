@@ -7,6 +7,7 @@
 namespace marrow::limits {
 
 constexpr size_t kFileBytes = size_t{512} << 20;
+constexpr size_t kLongBvhBytes = 4'000'000'000;  // one that is read in pieces
 constexpr size_t kInflatedBytes = size_t{1} << 30;
 // As much as Node writes in one call, and as plain zip records describe for every reader.
 constexpr size_t kWrittenBytes = 2'147'483'647;
@@ -21,7 +22,8 @@ constexpr size_t kFbxItems = 16'000'000;  // records and values; an array is one
 
 constexpr size_t kJoints = 4096;
 constexpr size_t kFrames = 2'000'000;
-constexpr size_t kJointSamples = 16'000'000;  // frames times joints
+constexpr size_t kJointSamples = 40'000'000;  // frames times joints
+constexpr size_t kReducedSamples = 10'000'000;  // the same, where keys are dropped
 constexpr double kMinFrameSeconds = 1e-4;
 constexpr double kMaxFrameSeconds = 3600;
 // Smoothing takes a number of passes that grows with the square of the rate.

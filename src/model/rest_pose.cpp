@@ -7,24 +7,35 @@
 namespace marrow {
 namespace {
 
-/// Makes `pose` what the clip shows with no rotations.
+/// How each joint's values change when `pose` becomes what a clip shows with no rotations.
+struct AxisChange {
+  AxisChange(Skeleton skeleton, std::span<const Trs> pose) {
+    for (size_t j = 0; j < skeleton.size(); ++j) skeleton.set_rest(j, pose[j]);
+    worlds = skeleton.rest_worlds();
+    worlds.insert(worlds.begin(), Affine::Identity());
+    for (size_t j = 0; j < skeleton.size(); ++j) {
+      // A mirror is a change of sign, which passes through every rotation, and a half turn.
+      const Vec3 all_alike = Vec3::Constant(pose[j].scale.prod() < 0 ? -1 : 1);
+      const Quat mirror = with_signs_of({.scale = pose[j].scale}, all_alike).rotation;
+      turns.push_back((turns[skeleton.parents[j] + 1] * pose[j].rotation * mirror).normalized());
+      afters.push_back((mirror * turns.back().conjugate()).normalized());
+    }
+  }
+
+  // These two have one more than the joints: the first is the world's, which the roots hang from.
+  std::vector<Affine> worlds;
+  std::vector<Quat> turns{Quat::Identity()};
+  std::vector<Quat> afters;
+};
+
 void set_rest_pose(Clip& clip, std::span<const Trs> pose) {
   Skeleton& skeleton = clip.skeleton;
-  for (size_t j = 0; j < skeleton.size(); ++j) skeleton.set_rest(j, pose[j]);
-  // One more than the joints: the first is the world's, which the roots hang from.
-  std::vector<Affine> worlds = skeleton.rest_worlds();
-  worlds.insert(worlds.begin(), Affine::Identity());
-  std::vector<Quat> turns{Quat::Identity()};
+  const auto [worlds, turns, afters] = AxisChange(skeleton, pose);
   for (size_t j = 0; j < skeleton.size(); ++j) {
     const size_t above = skeleton.parents[j] + 1;
-    // A mirror is a change of sign, which passes through every rotation, and a half turn.
-    const Vec3 all_alike = Vec3::Constant(pose[j].scale.prod() < 0 ? -1 : 1);
-    const Quat mirror = with_signs_of({.scale = pose[j].scale}, all_alike).rotation;
     skeleton.offsets[j] = worlds[above].linear() * pose[j].translation;
-    turns.push_back((turns[above] * pose[j].rotation * mirror).normalized());
-    const Quat after = (mirror * turns.back().conjugate()).normalized();
     for (size_t i = j; i < clip.rotations.size(); i += skeleton.size()) {
-      clip.rotations[i] = turns[above] * clip.rotations[i] * after;
+      clip.rotations[i] = turns[above] * clip.rotations[i] * afters[j];
     }
   }
   for (EndSite& site : skeleton.end_sites) {
@@ -39,6 +50,18 @@ void set_rest_pose(Clip& clip, std::span<const Trs> pose) {
   skeleton.rest_scales.clear();
   clip.scaled_joints.clear();
   clip.scales.clear();
+}
+
+/// The rest pose, at the size of the first frame.
+std::vector<Trs> sized_rest(const Clip& clip) {
+  std::vector<Trs> pose = clip.locals_at(0);
+  for (size_t j = 0; j < pose.size(); ++j) {
+    const Trs rest = clip.skeleton.rest(j);
+    // A part that starts hidden has no size to go by.
+    pose[j] = {rest.translation, rest.rotation,
+               pose[j].scale.prod() == 0 ? rest.scale : pose[j].scale};
+  }
+  return pose;
 }
 
 Skeleton selected_skeleton(const Skeleton& whole, std::span<const int32_t> joints,
@@ -68,15 +91,29 @@ Skeleton selected_skeleton(const Skeleton& whole, std::span<const int32_t> joint
 }  // namespace
 
 void to_world_axes(Clip& clip) {
-  if (clip.has_world_axes()) return;
-  std::vector<Trs> pose = clip.locals_at(0);
-  for (size_t j = 0; j < pose.size(); ++j) {
-    const Trs rest = clip.skeleton.rest(j);
-    // A part that starts hidden has no size to go by.
-    pose[j] = {rest.translation, rest.rotation,
-               pose[j].scale.prod() == 0 ? rest.scale : pose[j].scale};
+  if (!clip.has_world_axes()) set_rest_pose(clip, sized_rest(clip));
+}
+
+void take_from_world_axes(Clip plain, Clip& clip) {
+  const std::vector<int32_t>& parents = clip.skeleton.parents;
+  const auto [worlds, turns, afters] = AxisChange(clip.skeleton, sized_rest(clip));
+  clip.rotations = std::move(plain.rotations);
+  clip.translated_joints = std::move(plain.translated_joints);
+  clip.translations = std::move(plain.translations);
+  for (size_t i = 0; i < clip.rotations.size(); ++i) {
+    const size_t j = i % parents.size();
+    clip.rotations[i] = multiply(turns[parents[j] + 1].conjugate(),
+                                 multiply(clip.rotations[i], afters[j].conjugate()));
   }
-  set_rest_pose(clip, pose);
+  const size_t tracks = clip.translated_joints.size();
+  for (size_t t = 0; t < tracks; ++t) {
+    const int32_t joint = clip.translated_joints[t];
+    const Mat3 back = inverse(worlds[parents[joint] + 1]).linear();
+    for (size_t i = t; i < clip.translations.size(); i += tracks) {
+      clip.translations[i] =
+          back.allFinite() ? Vec3(back * clip.translations[i]) : clip.skeleton.offsets[joint];
+    }
+  }
 }
 
 void rest_at_frame(Clip& clip, size_t frame) {

@@ -11,7 +11,10 @@ namespace marrow {
 /// steady; of a scale track, the first frame counts.
 void to_world_axes(Clip& clip);
 
-/// The same, with the pose of one frame as the rest pose.
+/// Gives a clip the rotations and translations of an edited copy that has the world's axes.
+void take_from_world_axes(Clip plain, Clip& clip);
+
+/// As to_world_axes, with the pose of one frame as the rest pose.
 void rest_at_frame(Clip& clip, size_t frame);
 
 /// Some joints of a clip that has the world's axes, ascending, each below its nearest ancestor

@@ -79,7 +79,9 @@ const Gait& BoundClip::gait() {
           (1 / keys.duration());
   }
   gait_ = measure_gait(keys, *armature, {lap.x, 0, lap.z});
-  for (const Cue& cue : gait_.footsteps) add_cue(cue);
+  if (!has_marked_steps) {
+    for (const Cue& cue : gait_.footsteps) add_cue(cue);
+  }
   has_footsteps_ = armature->anatomy.has_value();
   return gait_;
 }

@@ -41,6 +41,7 @@ class BoundClip {
   LocalPose reference;  // what an additive layer takes away from each sample
   Carrier carrier;
   StepCycle even_cycle;
+  bool has_marked_steps = false;  // in place of those that would be measured
   uint32_t id = 0;  // for events
 
  private:

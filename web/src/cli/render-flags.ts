@@ -5,7 +5,7 @@ import { RENDER_EXTRAS, type RenderExtra, type RenderOptions } from "marrow-moti
 
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
-import { complain, numberFlag, oneOf, parseFlags, UsageError } from "./terminal.js";
+import { complain, numberFlag, oneOf, parseFlags, UsageError , shardOf } from "./terminal.js";
 
 export const help = `marrow render --out DIR [--rig FILE] [options] MOTION...
 
@@ -122,13 +122,6 @@ function optionsFrom(flags: Flags, out: string): RenderOptions {
   };
 }
 
-function shardOf(shard = "1/1"): [number, number] {
-  const [index, count] = /^(\d+)\/(\d+)$/.exec(shard)?.slice(1).map(Number) ?? [0, 0];
-  if (index < 1 || index > count) {
-    throw new UsageError(`--shard must be I/N with I from 1 to N, such as 1/4, not "${shard}".`);
-  }
-  return [index, count];
-}
 
 export function readRenderFlags(args: string[]): { paths: string[]; options: RenderOptions } {
   const { values: flags, positionals } = parseFlags(args, FLAGS);

@@ -89,3 +89,11 @@ export function outliveReaders(): void {
     process.exitCode = 1;
   });
 }
+
+export function shardOf(shard = "1/1"): [number, number] {
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(shard)?.slice(1).map(Number) ?? [0, 0];
+  if (index < 1 || index > count) {
+    throw new UsageError(`--shard must be I/N with I from 1 to N, such as 1/4, not "${shard}".`);
+  }
+  return [index, count];
+}

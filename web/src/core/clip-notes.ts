@@ -1,7 +1,8 @@
 // What a clip knows of itself that glTF and FBX have no place for. It goes with the animation, by
 // name, since a tool that keeps it may still renumber the nodes.
 import { ORIGINS, withSceneSpace } from "./analysis.js";
-import type { Clip } from "./model.js";
+import { checkedMarkers } from "./markers.js";
+import type { Clip, Marker } from "./model.js";
 import type { BoneMap } from "./roles.js";
 import { GENERATOR } from "./signature.js";
 
@@ -10,7 +11,8 @@ export type Notes = Record<string, unknown>;
 const isUnique = (names: string[], name: string): boolean =>
   names.includes(name) && names.indexOf(name) === names.lastIndexOf(name);
 
-export function notesOf({ boneMap, jointNames, origin }: Clip): Notes {
+export function notesOf({ boneMap, jointNames, origin, markers, frameTime }: Clip): Notes {
+  const marked = checkedMarkers(markers, NaN);
   const roles = Object.entries(boneMap ?? {}).flatMap(
     ([role, joint]): [string, string | null][] => {
       const name = typeof joint === "number" ? jointNames[joint] : joint;
@@ -21,7 +23,25 @@ export function notesOf({ boneMap, jointNames, origin }: Clip): Notes {
     generator: GENERATOR,
     roles: Object.fromEntries(roles),
     origin: ORIGINS.find((name) => name === origin),
+    fps: Number((1 / frameTime).toPrecision(9)),
+    ...(marked.length > 0 && {
+      markers: marked.map(({ name, time }) => ({ name, time: Number(time.toFixed(4)) })),
+    }),
   };
+}
+
+/** The rate of its frames, which keys that were thinned out no longer show. */
+export function notedRate(notes: Notes | undefined): number | undefined {
+  const fps = notes?.generator === GENERATOR ? notes.fps : undefined;
+  return typeof fps === "number" && fps > 0 ? fps : undefined;
+}
+
+function notedMarkers(notes: Notes | undefined): Pick<Clip, "markers"> {
+  if (notes?.generator !== GENERATOR || !Array.isArray(notes.markers)) return {};
+  const sound = (notes.markers as Marker[]).filter(
+    (marker) => typeof marker?.name === "string" && Number.isFinite(marker.time),
+  );
+  return { markers: sound.map(({ name, time }) => ({ name, time })) };
 }
 
 /** Nothing unless every bone that they name is still there. */
@@ -57,6 +77,7 @@ export function sceneClip(clip: Clip, facts: SceneFacts): Clip {
   );
   return withSceneSpace({
     ...clip,
+    ...notedMarkers(facts.notes),
     boneMap: { ...characterRoles, ...Object.fromEntries(noted), ...statedRoles },
     origin: notes?.origin ?? (hasCharacter ? "character" : "capture"),
     isPlaced: true,

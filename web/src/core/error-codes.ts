@@ -2,6 +2,7 @@
 export type ErrorCode =
   // How it was called.
   | "bad-argument"
+  | "bad-set"
   | "bad-usage"
   | "disposed"
   | "init-failed"

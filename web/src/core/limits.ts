@@ -3,12 +3,15 @@
 import { MarrowError } from "./error.js";
 
 export const MAX_FILE_BYTES = 536_870_912;
+export const MAX_LONG_BVH_BYTES = 4_000_000_000;
 export const MAX_INFLATED_BYTES = 1_073_741_824;
 export const MAX_WRITTEN_BYTES = 2_147_483_647;
 export const MAX_RECORD_BYTES = 1_048_576;
 export const MAX_JSON_NESTING = 64;
 
 export const MAX_JOINTS = 4096;
+export const MAX_FRAMES = 2_000_000;
+export const MAX_JOINT_SAMPLES = 40_000_000;
 export const MAX_MAGNITUDE = 1e12;
 export const MAX_TAKE_FRAMES = 24_000;
 export const MAX_TAKE_FPS = 240;

@@ -2,24 +2,25 @@ import type { GLTF } from "@gltf-transform/core";
 
 import { checkedClip } from "../core/checked.js";
 import * as check from "../core/checks.js";
-import { notesOf } from "../core/clip-notes.js";
-import { MarrowError } from "../core/error.js";
+import { pieceFrames, sliceClip } from "../core/clip.js";
 import type { Clip } from "../core/model.js";
-import { unusedName } from "../core/names.js";
 import { core } from "../core/native.js";
-import type { ContainerBuilder } from "./container.js";
-import { nameOf, type Transform, transformOf } from "./node-tree.js";
+import { type Transform, transformOf } from "./node-tree.js";
 import { PATHS } from "./read-animations.js";
 
 const AT_REST_TOLERANCE = 1e-6;
-const TYPES = { rotation: "VEC4", translation: "VEC3", scale: "VEC3", weights: "SCALAR" } as const;
 
-/** Keys for one property of a node: one for each frame, or one for the whole clip. */
+/** The frames of a channel that is constant. */
+export const FIRST_FRAME = /* @__PURE__ */ Uint32Array.of(0);
+
+/** Keys for one property of a node. */
 export interface Channel {
   node: number;
   path: (typeof PATHS)[number];
-  values: Float32Array;
-  isConstant?: boolean;
+  /** As whole numbers, they are quantised for a filter of meshoptimizer's. */
+  values: Float32Array | Uint32Array;
+  /** Those that have keys, if not all. Channels share these. */
+  frames?: Uint32Array | undefined;
 }
 
 export function checkedName(name: unknown = "motion"): string {
@@ -32,69 +33,40 @@ export function jointChannels(
   clip: Clip,
   nodeOfJoint: number[],
 ): Channel[] {
-  const source = {
-    clip: checkedClip(clip),
+  const { frameCount } = checkedClip(clip);
+  const targets = {
     nodeOfJoint: nodeOfJoint.map((node, joint) => (node < 0 ? -1 : joint)),
     nodeScales: nodeOfJoint.flatMap((node) => transformOf(nodes[node] ?? {}).scale),
   };
-  return core.api.splitClip(source).map(({ node, channel, values }) => ({
-    node: nodeOfJoint[node],
-    path: PATHS[channel],
-    values,
-  }));
+  const channels: Channel[] = [];
+  for (let first = 0; first < frameCount; first += pieceFrames(clip)) {
+    const count = Math.min(pieceFrames(clip), frameCount - first);
+    const piece = count < frameCount ? sliceClip(clip, first, first + count) : clip;
+    core.api.splitClip({ clip: checkedClip(piece), ...targets }).forEach(({ node, channel, values }, at) => {
+      const width = values.length / count;
+      channels[at] ??= { node: nodeOfJoint[node], path: PATHS[channel], values: new Float32Array(frameCount * width) };
+      channels[at].values.set(values, first * width);
+    });
+  }
+  return channels;
+}
+
+/** How a property stands in the file, where no animation drives it. */
+export function ownValue({ nodes = [], meshes = [] }: GLTF.IGLTF, { node, path }: Pick<Channel, "node" | "path">): number[] {
+  const own = nodes[node];
+  if (path !== "weights") return transformOf(own)[path as keyof Transform];
+  const mesh = meshes[own.mesh!];
+  return own.weights ?? mesh?.weights ?? (mesh?.primitives[0]?.targets ?? []).map(() => 0);
 }
 
 /** Whether a channel only repeats its node's own transform, to within a share of its size. */
-export function repeatsNode(
-  { nodes = [] }: GLTF.IGLTF,
-  { node, path, values }: Channel,
-  tolerance = AT_REST_TOLERANCE,
-): boolean {
-  const own = transformOf(nodes[node])[path as keyof Transform];
-  const bound = tolerance * Math.max(1, ...own.map(Math.abs));
-  const matches = (sign: number): boolean =>
-    values.every((value, at) => Math.abs(value - sign * own[at % own.length]) < bound);
-  return matches(1) || (path === "rotation" && matches(-1));
+export function repeatsNode(json: GLTF.IGLTF, channel: Channel, tolerance = AT_REST_TOLERANCE): boolean {
+  return repeats(channel, ownValue(json, channel), tolerance);
 }
 
-/** Adds an animation after the file's own. */
-export function addAnimation(
-  builder: ContainerBuilder,
-  name: string,
-  clip: Clip,
-  channels: Channel[],
-): void {
-  const { json } = builder;
-  const { frameCount, frameTime } = clip;
-  const addTimes = (count: number): number => {
-    const times = new Float32Array(count).map((_, frame) => frame * frameTime);
-    return builder.addAccessor(times, "SCALAR", { min: [0], max: [times[count - 1]] });
-  };
-  const frames = addTimes(frameCount);
-  const start = channels.some(({ isConstant }) => isConstant) ? addTimes(1) : frames;
-  const samplers = channels.map(
-    ({ node: index, path, values, isConstant }): GLTF.IAnimationSampler => {
-      const node = json.nodes![index];
-      if (!values.every(Number.isFinite)) {
-        throw new MarrowError(
-          "bad-motion",
-          `the ${path} of "${nameOf(node, index)}" is not valid in every frame.`,
-        );
-      }
-      // glTF does not let an animation drive a node that is given by a matrix.
-      if (node.matrix) delete Object.assign(node, transformOf(node)).matrix;
-      return {
-        input: isConstant ? start : frames,
-        output: builder.addAccessor(values, TYPES[path]),
-        interpolation: "LINEAR",
-      };
-    },
-  );
-  const animations = (json.animations ??= []);
-  animations.push({
-    name: unusedName(name, animations),
-    extras: notesOf(clip),
-    samplers,
-    channels: channels.map(({ node, path }, sampler) => ({ sampler, target: { node, path } })),
-  });
+export function repeats({ path, values }: Channel, key: ArrayLike<number>, tolerance = AT_REST_TOLERANCE): boolean {
+  const bound = tolerance * Math.max(1, ...Array.from(key, Math.abs));
+  const matches = (sign: number): boolean =>
+    values.every((value, at) => Math.abs(value - sign * key[at % key.length]) < bound);
+  return values instanceof Float32Array && (matches(1) || (path === "rotation" && matches(-1)));
 }

@@ -70,25 +70,34 @@ export class ContainerBuilder {
     return (this.json.accessors ??= []).push(accessor) - 1;
   }
 
+  /** Of buffer 0. */
+  get byteLength(): number {
+    return this.#length;
+  }
+
   finish(): Container {
+    this.#sizeBuffer();
+    return { json: this.json, binary: BufferUtils.concat(this.#parts), otherChunks: this.#otherChunks };
+  }
+
+  /** glTF-Transform writes only its own model of a file, which has no place for unknown extensions. */
+  toGlb(): Uint8Array {
+    this.#sizeBuffer();
+    const hasData = this.#length > 0;
+    const text = JSON.stringify(hasData ? this.json : { ...this.json, buffers: undefined });
+    const padded = BufferUtils.pad(BufferUtils.encodeText(text), " ".charCodeAt(0));
+    const chunks = [
+      words(padded.length, JSON_CHUNK),
+      padded,
+      ...(hasData ? [words(this.#length, BINARY_CHUNK), ...this.#parts] : []),
+      this.#otherChunks,
+    ];
+    const length = chunks.reduce((sum, chunk) => sum + chunk.length, 12);
+    return BufferUtils.concat([words(GLB_MAGIC, 2, length), ...chunks]);
+  }
+
+  #sizeBuffer(): void {
     const [first, ...others] = this.json.buffers ?? [];
     this.json.buffers = [{ ...first, byteLength: this.#length }, ...others];
-    const binary = BufferUtils.concat(this.#parts);
-    return { json: this.json, binary, otherChunks: this.#otherChunks };
   }
-}
-
-/** glTF-Transform writes only its own model of a file, which has no place for unknown extensions. */
-export function packGlb({ json, binary, otherChunks }: Container): Uint8Array {
-  const hasData = binary.length > 0;
-  const text = JSON.stringify(hasData ? json : { ...json, buffers: undefined });
-  const padded = BufferUtils.pad(BufferUtils.encodeText(text), " ".charCodeAt(0));
-  const chunks = [
-    words(padded.length, JSON_CHUNK),
-    padded,
-    ...(hasData ? [words(binary.length, BINARY_CHUNK), binary] : []),
-    otherChunks,
-  ];
-  const length = chunks.reduce((sum, chunk) => sum + chunk.length, 12);
-  return BufferUtils.concat([words(GLB_MAGIC, 2, length), ...chunks]);
 }

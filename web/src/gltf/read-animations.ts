@@ -1,6 +1,6 @@
 import type { GLTF } from "@gltf-transform/core";
 
-import { sceneClip } from "../core/clip-notes.js";
+import { notedRate, sceneClip } from "../core/clip-notes.js";
 import { MarrowError, type Warning } from "../core/error.js";
 import { checkLimit, MAX_INFLATED_BYTES } from "../core/limits.js";
 import { rolesForClips } from "../core/retarget.js";
@@ -118,6 +118,7 @@ function clipOf(
     keyframesOf(scene, animation, joints, valuesOf),
     skeletonOfNodes(tree, joints),
     rest,
+    notedRate(animation.extras),
   );
   return sceneClip(clip, {
     characterRoles,

@@ -124,7 +124,7 @@ async function parse(file: Uint8Array, files: SuppliedFiles): Promise<JSONDocume
 type BufferRange = Pick<GLTF.IBufferView, "buffer" | "byteOffset" | "byteLength">;
 
 /** A view, and the ranges that its extensions hold, as meshopt's does. */
-function rangesOf(view: GLTF.IBufferView): BufferRange[] {
+export function rangesOf(view: GLTF.IBufferView): BufferRange[] {
   const extensions = Object.values(view.extensions ?? {}) as (Partial<BufferRange> | null)[];
   return [view, ...extensions.filter((item): item is BufferRange => item?.buffer !== undefined)];
 }

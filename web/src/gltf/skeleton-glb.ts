@@ -8,10 +8,11 @@ import { checkedClip, clipOf } from "../core/checked.js";
 import { MarrowError } from "../core/error.js";
 import type { Clip, ClipSource } from "../core/model.js";
 import { known } from "../core/options.js";
-import { addAnimation, checkedName, jointChannels } from "./animation.js";
-import { ContainerBuilder, emptyContainer, packGlb } from "./container.js";
+import { checkedName, jointChannels } from "./animation.js";
+import { ContainerBuilder, emptyContainer } from "./container.js";
 import { addHolder, adopt, jointNodes } from "./joint-nodes.js";
 import { transformOf } from "./node-tree.js";
+import { addAnimations, type KeyCodec } from "./write-animations.js";
 
 export interface GlbOptions extends SourceOptions {
   /** The animation's name. The clip's own by default. */
@@ -19,7 +20,7 @@ export interface GlbOptions extends SourceOptions {
 }
 
 /** Clips of one skeleton as a GLB of it, under one node that places it. */
-export function skeletonGlb(clips: Clip[], toWorld: Iterable<number>): Uint8Array {
+export function skeletonGlb(clips: Clip[], toWorld: Iterable<number>, codec?: KeyCodec): Uint8Array {
   const checked = clips.map(checkedClip);
   const skeleton = checked.reduce((largest, clip) =>
     clip.parents.length > largest.parents.length ? clip : largest,
@@ -48,15 +49,13 @@ export function skeletonGlb(clips: Clip[], toWorld: Iterable<number>): Uint8Arra
 
   const builder = new ContainerBuilder(emptyContainer());
   Object.assign(builder.json, { scene: 0, scenes: [{ nodes: [root] }], nodes, skins });
-  for (const clip of clips) {
-    addAnimation(
-      builder,
-      checkedName(clip.name),
-      clip,
-      jointChannels(builder.json, clip, [...clip.parents.keys()]),
-    );
-  }
-  return packGlb(builder.finish());
+  const animations = clips.map((clip) => ({
+    name: checkedName(clip.name),
+    clip,
+    channels: jointChannels(builder.json, clip, [...clip.parents.keys()]),
+  }));
+  addAnimations(builder, animations, { codec });
+  return builder.toGlb();
 }
 
 /** Any clip as a GLB of its own skeleton, in metres. */

@@ -19,12 +19,13 @@ import {
   type VrmBones,
   vrmRoles,
 } from "../core/vrm-bones.js";
-import { addAnimation, type Channel, checkedName, jointChannels } from "./animation.js";
-import { ContainerBuilder, emptyContainer, packGlb } from "./container.js";
+import { type Channel, checkedName, jointChannels } from "./animation.js";
+import { ContainerBuilder, emptyContainer } from "./container.js";
 import { jointNodes, rootsOf } from "./joint-nodes.js";
 import { checkedCharacter, type GltfCharacter } from "./read-character.js";
 import type { GlbOptions } from "./skeleton-glb.js";
 import { isPreset } from "./vrm-face.js";
+import { addAnimations } from "./write-animations.js";
 
 export interface VrmaOptions extends GlbOptions {
   cleanup?: Cleanup | undefined;
@@ -143,11 +144,7 @@ export function clipToVrma(
     nodes,
   });
   const channels = [...jointChannels(builder.json, clip, [...bones]), ...face.channels];
-  addAnimation(
-    builder,
-    checkedName(name === undefined ? clip.name : name),
-    { ...clip, boneMap: undefined },
-    channels,
-  );
-  return { bytes: packGlb(builder.finish()), source, report, warnings };
+  const animation = { name: checkedName(name === undefined ? clip.name : name), clip: { ...clip, boneMap: undefined }, channels };
+  addAnimations(builder, [animation], { keepsRest: true });
+  return { bytes: builder.toGlb(), source, report, warnings };
 }

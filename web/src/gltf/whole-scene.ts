@@ -2,6 +2,7 @@
 import type { GLTF } from "@gltf-transform/core";
 
 import { toRawCharacter } from "../core/checked.js";
+import { notedRate } from "../core/clip-notes.js";
 import type { Warning } from "../core/error.js";
 import { checkLimit, MAX_INFLATED_BYTES } from "../core/limits.js";
 import { morphWeightsOn } from "../core/morphs.js";
@@ -35,14 +36,14 @@ function holderAmong({ tree, container }: Scene, nodes: number[]): number {
 
 /** An FBX has no place for a VRM's table either, so that joins the notes. */
 function notesOf({ extras }: GLTF.IAnimation, { roles: table, tree }: Scene): string {
-  const { generator, roles, origin } = extras ?? {};
+  const { generator, roles, origin, markers } = extras ?? {};
   if (generator !== GENERATOR) return "";
   const stated = Object.entries(table).map(([role, node]) => [
     role,
     node === null ? null : nameOf(tree.nodes[node], node),
   ]);
   const all = { ...(roles as object), ...(Object.fromEntries(stated) as object) };
-  return JSON.stringify({ generator, roles: all, origin, isComplete: stated.length > 0 });
+  return JSON.stringify({ generator, roles: all, origin, markers, isComplete: stated.length > 0 });
 }
 
 export async function readWholeScene(
@@ -68,7 +69,7 @@ export async function readWholeScene(
   const keys = await readKeys(scene);
   let bytes = 0;
   const takes = animations.map((animation, index) => {
-    const clip = bakeClip(keyframesOf(scene, animation, nodes, keys), saved, saved);
+    const clip = bakeClip(keyframesOf(scene, animation, nodes, keys), saved, saved, notedRate(animation.extras));
     checkLimit(
       (bytes += clip.rotations.byteLength),
       MAX_INFLATED_BYTES,

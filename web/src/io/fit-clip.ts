@@ -1,10 +1,12 @@
 import { checkedClip } from "../core/checked.js";
+import { firstPiece } from "../core/clip.js";
 import { MarrowError, type Warning } from "../core/error.js";
 import type { Clip, RetargetTarget } from "../core/model.js";
 import { core } from "../core/native.js";
 import { FIT } from "../core/raw-types.js";
 import { type Cleanup, retarget } from "../core/retarget.js";
 import { skeletonOf } from "../core/scene.js";
+import type { FootTracks } from "../core/types.js";
 import type { SavedClip } from "./types.js";
 
 /** A clip in a character's own local values. */
@@ -12,6 +14,7 @@ export interface FittedClip extends Pick<SavedClip, "source" | "target" | "repor
   clip: Clip;
   /** The character's bone for each joint, or -1. */
   bones: Int32Array;
+  stance?: FootTracks;
   warnings: Warning[];
 }
 
@@ -21,7 +24,7 @@ export function fitClip(
   character: RetargetTarget,
   cleanup: Cleanup | undefined,
 ): FittedClip {
-  const { nodes, fit } = core.api.matchJoints(checkedClip(clip), skeletonOf(character));
+  const { nodes, fit } = core.api.matchJoints(checkedClip(firstPiece(clip)), skeletonOf(character));
   // One joint has no bone to compare.
   const asItIs = (fit === FIT.same ||
     (clip.parents.length === 1 && (nodes[0] >= 0 || clip.morphTracks))) && {

@@ -6,6 +6,7 @@ export { SAVE_FORMATS, save, type SaveFormat, saveWithReport } from "./save.js";
 export type {
   CharacterFileOptions,
   Contents,
+  Edits,
   Opened,
   OpenedFormat,
   OpenOptions,

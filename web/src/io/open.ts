@@ -42,7 +42,7 @@ async function readArchive(
   return { format, clips: [clip], warnings, ...(take && { take }) };
 }
 
-function withoutGlitches(opened: Opened): Opened {
+export function withoutGlitches(opened: Opened): Opened {
   const repairs = opened.clips.map((clip) => core.api.repairGlitches(checkedClip(clip)));
   const clips = opened.clips.map((clip, at) =>
     repairs[at].warnings.length > 0 ? { ...clip, ...repairs[at].clip } : clip,

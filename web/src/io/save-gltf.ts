@@ -1,131 +1,105 @@
 import { analyseClip } from "../core/analysis.js";
+import { firstPiece } from "../core/clip.js";
 import { MarrowError } from "../core/error.js";
 import type { Character, Clip } from "../core/model.js";
 import { GENERATOR } from "../core/signature.js";
 import { asGltfCharacter } from "../gltf/from-plain.js";
-import { readAnimations } from "../gltf/read-animations.js";
+import { withAnimations, withoutMeshes } from "../gltf/prune.js";
 import { checkedCharacter, type GltfCharacter, isGltfCharacter } from "../gltf/read-character.js";
 import { checkHasImages } from "../gltf/read-container.js";
-import { readScene } from "../gltf/scene.js";
 import { skeletonGlb } from "../gltf/skeleton-glb.js";
 import { clipToVrma } from "../gltf/vrma.js";
-import { animatedCharacter } from "../gltf/write-character.js";
+import type { KeyCodec } from "../gltf/write-animations.js";
+import { animatedCharacter, type NodeAnimation, nodesOf } from "../gltf/write-character.js";
+import { editedResult, editedSource, editedWhole, type Entry, hasEdits } from "./edit-clips.js";
 import { describeClip, fitClip } from "./fit-clip.js";
-import { clipsOf } from "./pick-clip.js";
+import { withFootMarkers } from "./foot-markers.js";
+import { keptTakes, ownIndices, staysBeside } from "./own-clips.js";
 import type { Saved, SaveOptions } from "./types.js";
+
+const COMPRESSED_MILLIMETRES = 1;
 
 const vrmOf = (character: Character | undefined): GltfCharacter | undefined =>
   character && isGltfCharacter(character) && character.vrmVersion ? character : undefined;
 
-function tracksOf({
-  frameTime,
-  rotations,
-  translations,
-  scales,
-  morphTracks = [],
-}: Clip): ArrayLike<number>[] {
-  return [
-    [frameTime],
-    rotations,
-    translations,
-    scales ?? [],
-    ...morphTracks.map(({ weights }) => weights),
-  ];
+async function codecFor({ tolerance, compress = false }: SaveOptions, metresPerUnit: number): Promise<KeyCodec | undefined> {
+  if (tolerance === undefined && !compress) return;
+  const { keyCodec } = await import("../gltf/key-codec.js");
+  return keyCodec(tolerance ?? COMPRESSED_MILLIMETRES, compress, metresPerUnit);
 }
 
-function isSameMotion(a: Clip, b: Clip): boolean {
-  const [own, theirs] = [tracksOf(a), tracksOf(b)];
-  const equal = (values: ArrayLike<number>, track: number): boolean =>
-    values.length === theirs[track].length &&
-    Array.prototype.every.call(values, (value, at) => value === theirs[track][at]);
-  return own.length === theirs.length && own.every(equal);
+/** With no animation added to carry the mark, the asset does. */
+function withMark(character: GltfCharacter): GltfCharacter {
+  const { json, binary } = character.container;
+  const extras = { ...json.asset.extras, generator: GENERATOR, byteLength: binary.length };
+  const marked = { ...json, asset: { ...json.asset, extras } };
+  return { ...character, container: { ...character.container, json: marked } };
 }
 
-/** For each clip, the index of the file's own animation that it was read from and still equals. */
-async function ownIndices(
-  character: GltfCharacter,
-  clips: Clip[],
-): Promise<(number | undefined)[]> {
-  const { container } = character;
-  const { animations = [] } = container.json;
-  const mayBeOwn = (clip: Clip): boolean =>
-    (clip.origin ?? "capture") !== "capture" &&
-    animations.some(({ name }) => !name || name === clip.name);
-  if (!clips.some(mayBeOwn)) return [];
-  const own = await readAnimations(await readScene(container), character);
-  const isNamedAs = (index: number, clip: Clip): boolean =>
-    !animations[index].name || animations[index].name === clip.name;
-  return clips.map((clip) =>
-    own.indices.find((index, at) => isNamedAs(index, clip) && isSameMotion(own.clips[at], clip)),
+async function saveOnCharacter(given: Character, entries: Entry[], options: SaveOptions): Promise<Saved> {
+  const { cleanup, mesh = true } = options;
+  const whole = isGltfCharacter(given) ? checkedCharacter(given) : asGltfCharacter(given);
+  if (mesh) checkHasImages(whole.container);
+  const codec = await codecFor(options, whole === given ? whole.rootScale : 1);
+  const clips = entries.map(({ clip }) => clip);
+  const own = await ownIndices(whole, clips);
+  let character: GltfCharacter = mesh
+    ? whole
+    : { ...whole, morphs: [], expressions: undefined, container: await withoutMeshes(whole.container) };
+
+  const added: NodeAnimation[] = (mesh ? keptTakes(given, clips, options) : []).map((take) => {
+    const fitted = fitClip(take, whole, "none");
+    return { clip: fitted.clip, nodes: nodesOf(fitted, whole) };
+  });
+  const saved: Omit<Saved, "bytes"> = { clips: [], warnings: [] };
+  // For each of the file's own that is among the clips: whether it stays as the file has it.
+  const stays = new Map<number | undefined, boolean>();
+  for (const [at, entry] of entries.entries()) {
+    const fitted = fitClip(await editedSource(entry), whole, cleanup);
+    const isCopied = own[at] !== undefined && !fitted.source && !hasEdits(entry.edits) && !codec && mesh;
+    if (!fitted.source) stays.set(own[at], isCopied || stays.get(own[at]) === true);
+    const marked = isCopied ? fitted.clip : withFootMarkers(fitted.clip, fitted.stance);
+    const { clip, ...facts } = await editedResult({ ...entry, clip: marked });
+    let animation: NodeAnimation = { clip, nodes: nodesOf(fitted, whole) };
+    if (entry.edits.rootMotion)
+      [character, animation] = await (await import("../gltf/root-bone.js")).onRootBone(character, animation);
+    if (!isCopied) added.push(animation);
+    saved.clips.push({ ...describeClip(clip, fitted), ...facts });
+    saved.warnings.push(...fitted.warnings);
+  }
+  const container = withAnimations(
+    character.container,
+    ({ name }, index) => stays.get(index) ?? staysBeside(clips, options, name),
   );
+  character = { ...character, container };
+  const { bytes, warnings } = animatedCharacter(added.length > 0 ? character : withMark(character), added, codec);
+  return { bytes, clips: saved.clips, warnings: [...saved.warnings, ...warnings] };
 }
 
-async function saveOnCharacter(
-  given: Character,
-  clips: Clip[],
-  { cleanup, keepOwnClips = true }: SaveOptions,
-): Promise<Saved> {
-  const character = isGltfCharacter(given) ? checkedCharacter(given) : asGltfCharacter(given);
-  const { container } = character;
-  checkHasImages(container);
-  const fitted = clips.map((clip) => fitClip(clip, character, cleanup));
-  const own = (await ownIndices(character, clips)).map((index, at) =>
-    fitted[at].source ? undefined : index,
-  );
-  const takes = clipsOf({ clips: keepOwnClips ? given.ownClips : [] }).filter(
-    (take) => !clips.some((clip) => clip.name === take.name && isSameMotion(clip, take)),
-  );
-  const added = [
-    ...takes.map((take) => fitClip(take, character, "none")),
-    ...fitted.filter((_, at) => own[at] === undefined),
-  ];
-
-  const { json } = container;
-  const animations = (json.animations ?? []).filter(
-    (_, index) => keepOwnClips || own.includes(index),
-  );
-  // With no animation added to carry the mark, the asset does.
-  const extras = {
-    ...json.asset.extras,
-    generator: GENERATOR,
-    byteLength: container.binary.length,
-  };
-  const asset = added.length > 0 ? json.asset : { ...json.asset, extras };
-  const kept = { ...container, json: { ...json, asset, animations } };
-  if (animations.length === 0) delete (kept.json as typeof json).animations;
-  const { bytes, warnings } = animatedCharacter({ ...character, container: kept }, added);
-  return {
-    bytes,
-    clips: fitted.map((result) => describeClip(result.clip, result)),
-    warnings: [...fitted.flatMap((result) => result.warnings), ...warnings],
-  };
-}
-
-export async function saveGlb(
-  character: Character | undefined,
-  clips: Clip[],
-  options: SaveOptions,
-): Promise<Saved> {
-  if (character) return saveOnCharacter(character, clips, options);
-  const sources = clips.map((clip) => analyseClip(clip));
+export async function saveGlb(character: Character | undefined, entries: Entry[], options: SaveOptions): Promise<Saved> {
+  if (character) return saveOnCharacter(character, entries, options);
+  const sources = entries.map(({ clip }) => analyseClip(firstPiece(clip)));
+  const edited = [];
+  for (const entry of entries) edited.push(await editedWhole(entry, withFootMarkers));
   const { toWorld, metresPerUnit: m, warnings } = sources[0];
-  const { isPlaced } = clips[0];
+  const { isPlaced } = entries[0].clip;
   return {
     bytes: skeletonGlb(
-      clips,
+      edited.map(({ clip }) => clip),
       isPlaced ? [m, 0, 0, 0, 0, m, 0, 0, 0, 0, m, 0, 0, 0, 0, 1] : toWorld,
+      await codecFor(options, 1),
     ),
-    clips: clips.map((clip, at) => describeClip(clip, { source: sources[at] })),
+    clips: edited.map(({ clip, ...facts }, at) => ({ ...describeClip(clip, { source: sources[at] }), ...facts })),
     warnings: isPlaced ? [] : warnings,
   };
 }
 
 export function saveVrm(
   character: Character | undefined,
-  clips: Clip[],
+  entries: Entry[],
   options: SaveOptions,
 ): Promise<Saved> {
-  if (vrmOf(character)) return saveOnCharacter(character!, clips, options);
+  if (vrmOf(character)) return saveOnCharacter(character!, entries, options);
   throw new MarrowError(
     "not-vrm",
     "a .vrm needs a character that is a VRM. Write a .glb, or a .vrma for an animation alone.",

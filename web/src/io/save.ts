@@ -1,16 +1,22 @@
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
-import type { Character, RetargetTarget } from "../core/model.js";
+import type { Character, Clip, RetargetTarget } from "../core/model.js";
 import { assembleCharacter, skeletonOf } from "../core/scene.js";
 import { init } from "../core/native.js";
-import { known, withoutSlips } from "../core/options.js";
+import { known, type OptionNames, withoutSlips } from "../core/options.js";
 import { CLEANUPS } from "../core/retarget.js";
+import { editedWhole, entriesOf } from "./edit-clips.js";
 import { checkedFileName } from "./identify.js";
-import { clipsOf, pickClip } from "./pick-clip.js";
-import type { Contents, Saved, SaveOptions } from "./types.js";
+import { pickClip } from "./pick-clip.js";
+import { type Contents, EDITS, type Saved, type SaveOptions } from "./types.js";
 
 export const SAVE_FORMATS = ["npz", "bvh", "glb", "vrm", "vrma", "fbx"] as const;
 export type SaveFormat = (typeof SAVE_FORMATS)[number];
+
+const SAVE_OPTIONS: OptionNames<SaveOptions> = {
+  ...EDITS,
+  ...{ cleanup: 1, keepOwnClips: 1, replaceClips: 1, mesh: 1, tolerance: 1, compress: 1, fileName: 1, zUp: 1 },
+};
 
 function withMesh(character: Character | RetargetTarget): Character {
   if ("mesh" in character) return character;
@@ -26,6 +32,28 @@ function withMesh(character: Character | RetargetTarget): Character {
   };
 }
 
+/** Refuses what a format has no place for. */
+export function checkOptionsSuit(format: SaveFormat, options: SaveOptions): void {
+  const { zUp, tolerance, compress, rootMotion, mesh, replaceClips } = options;
+  for (const [name, value] of Object.entries({ zUp, compress, mesh, replaceClips }))
+    if (value !== undefined && typeof value !== "boolean") check.refuse(name, "true or false", value);
+  if (tolerance !== undefined) check.positive(tolerance, "tolerance");
+  if (zUp && format !== "fbx") check.refuse("zUp", "false, or true for an FBX", zUp);
+  const needs = (what: string, ...formats: SaveFormat[]): void => {
+    if (!formats.includes(format)) throw new MarrowError("bad-usage", `${what} is for writing .${formats.join(" or .")}.`);
+  };
+  if (compress || tolerance !== undefined) needs(compress ? "--compress" : "--tolerance", "glb", "vrm");
+  if (rootMotion) needs("--root-motion", "glb", "vrm", "fbx");
+  if (mesh === false) needs("--no-mesh", "glb", "fbx");
+}
+
+/** The formats that hold one clip. */
+async function saveOne(character: Character | undefined, clip: Clip, format: SaveFormat, options: SaveOptions): Promise<Saved> {
+  if (format === "vrma") return (await import("./save-gltf.js")).saveVrma(character, clip, options);
+  const plain = await import("./save-plain.js");
+  return format === "bvh" ? plain.saveBvh(character, clip, options) : plain.saveTake(clip, options);
+}
+
 /** `save`, with what was detected and changed on the way, and the warnings. */
 export async function saveWithReport(
   contents: Contents,
@@ -33,34 +61,28 @@ export async function saveWithReport(
   options: SaveOptions = {},
 ): Promise<Saved> {
   const { character: given } = withoutSlips(contents, ["character", "clips"], "contents");
-  const { cleanup, fileName, zUp } = known(options, {
-    cleanup: 1,
-    keepOwnClips: 1,
-    fileName: 1,
-    zUp: 1,
-  });
+  const { cleanup, fileName } = known(options, SAVE_OPTIONS);
   check.choice(format, "format", SAVE_FORMATS);
   if (cleanup !== undefined) check.choice(cleanup, "cleanup", CLEANUPS);
-  if (zUp !== undefined && zUp !== false && (zUp !== true || format !== "fbx"))
-    check.refuse("zUp", "false, or true for an FBX", zUp);
   const character = given === undefined ? undefined : withMesh(check.object(given, "character"));
   checkedFileName(fileName);
-  const clips = clipsOf(contents);
-  if (!character && clips.length === 0)
+  const entries = entriesOf(contents, options);
+  for (const { edits } of [{ edits: options }, ...entries]) checkOptionsSuit(format, { ...options, ...edits });
+  if (!character && entries.length === 0)
     throw new MarrowError("no-clip", "there is no character and no clip to save.");
   await init();
 
-  if (format === "npz" || format === "bvh") {
-    const plain = await import("./save-plain.js");
-    if (format === "bvh") return plain.saveBvh(character, pickClip({ clips }), options);
-    return clips.length > 0
-      ? plain.saveTake(pickClip({ clips }), options)
-      : plain.saveRigArchive(character!, options);
+  if (format === "fbx") return (await import("./save-fbx.js")).saveFbx(character, entries, options);
+  if (format === "glb" || format === "vrm") {
+    const gltf = await import("./save-gltf.js");
+    return (format === "vrm" ? gltf.saveVrm : gltf.saveGlb)(character, entries, options);
   }
-  if (format === "fbx") return (await import("./save-fbx.js")).saveFbx(character, clips, options);
-  const gltf = await import("./save-gltf.js");
-  if (format === "vrma") return gltf.saveVrma(character, pickClip({ clips }), options);
-  return (format === "vrm" ? gltf.saveVrm : gltf.saveGlb)(character, clips, options);
+  if (format === "npz" && entries.length === 0)
+    return (await import("./save-plain.js")).saveRigArchive(character!, options);
+  const only = pickClip({ clips: entries });
+  const { clip, ...facts } = await editedWhole(entries.find((entry) => entry.clip === only)!);
+  const saved = await saveOne(character, clip, format, options);
+  return { ...saved, clips: saved.clips.map((each) => ({ ...each, ...facts })) };
 }
 
 /** A character, clips or both as a file. A clip that was made for another skeleton is retargeted. It needs no `init`. */

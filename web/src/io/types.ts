@@ -46,18 +46,42 @@ export interface Opened {
   positionRule?: PositionRule;
 }
 
+/** They are made in this order, and the last three after any retargeting. */
+export interface Edits {
+  /** Frames a second, to resample to. */
+  rate?: number | undefined;
+  mirror?: boolean | undefined;
+  /** Keep the best cycle, and close it. */
+  loop?: boolean | undefined;
+  /** Take the travel out. */
+  inPlace?: boolean | undefined;
+  /** Put the travel and the turn on the root bone, which is added if there is none. */
+  rootMotion?: boolean | undefined;
+}
+
+export const EDITS: OptionNames<Edits> = { rate: 1, mirror: 1, loop: 1, inPlace: 1, rootMotion: 1 };
+
 /** What to save: what `open` gives, or any part of it. */
 export interface Contents {
   /** Or its bones alone. */
   character?: Character | RetargetTarget | undefined;
-  clips?: readonly ClipSource[] | undefined;
+  /** A clip's own `edits` go over those of the options. */
+  clips?: readonly (ClipSource | { clip: Clip; edits: Edits })[] | undefined;
 }
 
-export interface SaveOptions {
+export interface SaveOptions extends Edits {
   /** With any but `none`, a clip is retargeted even where it was made for the character. */
   cleanup?: Cleanup | undefined;
   /** Whether a glTF or FBX character keeps the animations that are not among the clips. True by default. */
   keepOwnClips?: boolean | undefined;
+  /** A clip takes the place of the character's animation of the same name. */
+  replaceClips?: boolean | undefined;
+  /** False writes the character's bones alone, with the clips. */
+  mesh?: boolean | undefined;
+  /** Millimetres by which dropping keys may move a joint, or a point 10 cm from it. 1 with `compress`. */
+  tolerance?: number | undefined;
+  /** Quantise the keys, and encode them with EXT_meshopt_compression. */
+  compress?: boolean | undefined;
   /** Writes an FBX with +Z up, as 3ds Max and Unreal have it. */
   zUp?: boolean | undefined;
   /** What a rig archive names as its source. */
@@ -73,6 +97,10 @@ export interface SavedClip {
   /** These two are present where it was retargeted. A take and a VRMA have no `target`. */
   target?: Humanoid | undefined;
   report?: CleanupReport | undefined;
+  /** With `inPlace`: the metres a second that were taken out. */
+  speed?: number | undefined;
+  /** With `loop`: where the cycle was, in seconds. */
+  cycle?: { start: number; end: number } | undefined;
 }
 
 export interface Saved {

@@ -7,20 +7,21 @@ import { hasFaces } from "../io/open.js";
 import type { SaveFormat } from "../io/save.js";
 import type { Opened } from "../io/types.js";
 import { foldedName, identityOf, refuseUsage } from "./files.js";
+import { isLongBvh } from "./long-bvh.js";
 import type { OutputKind } from "./marks.js";
 import { openBytes } from "./open-file.js";
-import { checkOutputs } from "./outputs.js";
+import { checkOutputs, type Output } from "./outputs.js";
+import type { Input } from "./read-motion.js";
 
-export interface Job {
-  input: string;
+export interface Job extends Input {
   output: string;
-  read: () => Uint8Array;
 }
 
 interface Request {
   format: SaveFormat;
   character?: string | undefined;
   clip?: string | number | undefined;
+  mesh?: boolean | undefined;
   force?: boolean | undefined;
 }
 
@@ -37,7 +38,7 @@ export function outputKind(
 /** An input that cannot be read fails alone, in its turn. */
 async function peek({ input, output, read }: Job): Promise<Pick<Opened, "character">> {
   try {
-    const { kind } = existsSync(output)
+    const { kind } = existsSync(output) && !isLongBvh(input)
       ? await identify(read(), { fileName: input })
       : { kind: "" };
     return ["gltf", "fbx", "rig archive"].includes(kind) ? await openBytes(input, read(), {}) : {};
@@ -47,14 +48,10 @@ async function peek({ input, output, read }: Job): Promise<Pick<Opened, "charact
   }
 }
 
-/** Refuses all the jobs if an output would replace an input, another output or a stranger's file. */
-export async function checkJobs(
-  jobs: Job[],
-  request: Request,
-  otherInputs: unknown[],
-): Promise<void> {
-  const inputs = [...jobs.map((job) => job.input), ...otherInputs];
-  const kept = new Set(inputs.filter((path) => typeof path === "string").map(identityOf));
+/** Refuses an output that would replace one of `inputs`, of which some may be no path, or another output. */
+export function checkNames(jobs: Pick<Job, "input" | "output">[], inputs: unknown[]): void {
+  const paths = [...jobs.map((job) => job.input), ...inputs];
+  const kept = new Set(paths.filter((path) => typeof path === "string").map(identityOf));
   const writers = new Map<string, string>();
   for (const { input, output } of jobs) {
     const identity = identityOf(output);
@@ -64,11 +61,16 @@ export async function checkJobs(
       refuseUsage(`${rival} and ${input} would both be written to ${output}.`);
     writers.set(foldedName(identity), input);
   }
-  const outputs = [];
+}
+
+/** Refuses all the jobs if an output would replace a stranger's file. */
+export async function checkJobs(jobs: Job[], request: Request): Promise<void> {
+  const outputs: Output[] = [];
   for (const job of jobs)
     outputs.push({
       path: job.output,
-      kind: outputKind(request, request.force ? {} : await peek(job)),
+      // Bones alone must not take the place of a character.
+      kind: request.mesh === false ? "skeleton" : outputKind(request, request.force ? {} : await peek(job)),
     });
   checkOutputs(outputs, request.force);
 }

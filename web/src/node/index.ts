@@ -1,16 +1,12 @@
 export { didYouMean } from "../core/options.js";
 export { readBodyFolder } from "./body-folder.js";
-export {
-  type BatchOptions,
-  type Converted,
-  convertFile,
-  convertFiles,
-  type ConvertOptions,
-  type ConvertResult,
-} from "./convert.js";
+export { convertFile, convertSet, type SetOptions } from "./convert.js";
+export { type BatchOptions, type BatchResult, convertFiles } from "./convert-batch.js";
+export { type Converted, type ConvertedClip, type ConvertOptions, OLD_CLIPS } from "./convert-options.js";
+export type { ConvertResult } from "./convert-report.js";
 export { type FileFit, fitFile, type FitFileOptions } from "./fit/index.js";
 export { readFlyPackFolder } from "./fly-pack.js";
-export { motionFiles } from "./motion-files.js";
+export { type MotionFileOptions, motionFiles } from "./motion-files.js";
 export {
   type FileOptions,
   inspectFile,
@@ -27,5 +23,6 @@ export {
   type RenderProgress,
   type RenderResult,
 } from "./render/settings.js";
+export type { SetEntry } from "./set-file.js";
 export { skinFile, type Skinned, type SkinOptions } from "./skin.js";
 export { packageVersion } from "./version.js";

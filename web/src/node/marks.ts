@@ -12,6 +12,7 @@ export type OutputKind =
   | "skeleton"
   | "animated character"
   | "VRM animation"
+  | "report"
   | "table"
   | "plot"
   | "plan"
@@ -55,10 +56,10 @@ function glbKind(read: Read): OutputKind | undefined {
     // An editor may keep the extras, but it packs the buffer anew.
     const isMark = (extras: GLTF.IAsset["extras"]): boolean =>
       extras?.generator === GENERATOR && extras.byteLength === json.buffers?.[0].byteLength;
-    if ([json.animations?.at(-1)?.extras, json.asset.extras].some(isMark))
-      return "animated character";
-    if (json.asset.generator !== GENERATOR || json.meshes) return;
-    return json.extensions?.VRMC_vrm_animation ? "VRM animation" : "skeleton";
+    if (json.asset.generator === GENERATOR && !json.meshes)
+      return json.extensions?.VRMC_vrm_animation ? "VRM animation" : "skeleton";
+    const marks = [json.animations?.at(-1)?.extras, json.asset.extras];
+    return marks.some(isMark) ? "animated character" : undefined;
   } catch {
     return; // damaged, so it is not as it was written
   }
@@ -79,6 +80,8 @@ function hasMark(read: Read, kind: OutputKind): boolean {
   switch (kind) {
     case "BVH file":
       return /^\tCHANNELS .*$/m.exec(head())?.[0].endsWith(TEXT_MARK) ?? false;
+    case "report":
+      return holds(0, Buffer.from(`{"generator":"${GENERATOR}","status":`));
     case "table":
       return /^frame,(.*,)?residual\n0,/.test(head());
     case "plot":

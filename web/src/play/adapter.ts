@@ -9,12 +9,13 @@ import {
 } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import { MarrowError, type Warning } from "../core/error.js";
+import { checkedMarkers } from "../core/markers.js";
 import type { Character, Clip, ClipSource, RetargetTarget, Skeleton } from "../core/model.js";
 import { morphWeightsOn } from "../core/morphs.js";
 import { listed } from "../core/names.js";
 import { CHANNEL, FIT, type RawTrack } from "../core/raw-types.js";
 import { type BoundClip, idOf } from "./armature.js";
-import { checkedMarkers, signatureOf, unmatchedWarnings } from "./clip-library.js";
+import { signatureOf, unmatchedWarnings } from "./clip-library.js";
 import { engineOn } from "./engine.js";
 import type { Adapter } from "./host.js";
 import { play, type RawNodes, type RawPalette } from "./native.js";

@@ -2,6 +2,7 @@
 import { MarrowError, type Warning } from "../core/error.js";
 import { targetWithRoles } from "../core/given-roles.js";
 import { addressOf, Handle } from "../core/handle.js";
+import { FOOT_DOWN } from "../core/markers.js";
 import type { Marker, RetargetTarget } from "../core/model.js";
 import type { TrackSource } from "../core/raw-types.js";
 import type { PlayApi, RawNodes } from "./native.js";
@@ -41,10 +42,10 @@ export class PreparedClip<C> extends Shared {
     readonly signature: unknown[],
   ) {
     const id = ++lastClipId;
-    const markerTimes = facts.markers.map(({ time }) => time);
+    const cues = facts.markers.flatMap(({ name, time }) => [time, FOOT_DOWN.indexOf(name)]);
     super(
       armature.api,
-      armature.api.createClip(addressOf(armature), source, { ...facts, id, markerTimes }),
+      armature.api.createClip(addressOf(armature), source, { ...facts, id, cues }),
     );
     this.id = id;
     this.facts = facts;

@@ -15,18 +15,6 @@ export function unmatchedWarnings(kind: string, missing: string[], matches: numb
   );
 }
 
-/** A marker may overshoot the end by rounding. */
-export function checkedMarkers(markers: unknown = [], duration: number): Marker[] {
-  if (!Array.isArray(markers)) return check.refuse("a clip's markers", "an array", markers);
-  return Array.from(markers as Marker[], (marker) => {
-    const time = check.finite(marker?.time, "a marker's time");
-    return {
-      name: String(marker.name),
-      time: time - duration < 1e-4 ? Math.min(time, duration) : time,
-    };
-  });
-}
-
 /** Changes when a number does, or when two change places. */
 export function checksum(given: ArrayLike<unknown> | undefined): number {
   const values = given ?? [];

@@ -102,7 +102,7 @@ export interface PlayApi extends BaseApi, SkinApi {
   createClip(
     armature: Address,
     source: TrackSource,
-    facts: { id: number; duration: number; holdsDifferences: boolean; markerTimes: In },
+    facts: { id: number; duration: number; holdsDifferences: boolean; cues: In },
   ): Address;
 
   exchangeViews(): Exchange;

@@ -2,10 +2,11 @@
 import { type AnimationClip, type Mesh, type Object3D, Quaternion } from "three";
 
 import { checkedClip, checkedMorphTracks, clipOf } from "../core/checked.js";
+import { checkedMarkers } from "../core/markers.js";
 import type { Clip } from "../core/model.js";
 import { CHANNEL, type RawTrack } from "../core/raw-types.js";
 import { type Armature, type BoundClip, idOf, type RoleSource } from "../play/armature.js";
-import { checkedMarkers, checksum, markerFacts, signatureOf } from "../play/clip-library.js";
+import { checksum, markerFacts, signatureOf } from "../play/clip-library.js";
 import { engineOn } from "../play/engine.js";
 import type { Adapter } from "../play/host.js";
 import type { RawNodes } from "../play/native.js";

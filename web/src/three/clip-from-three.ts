@@ -9,7 +9,7 @@ import { core } from "../core/native.js";
 import { known } from "../core/options.js";
 import { CHANNEL } from "../core/raw-types.js";
 import { bakeClip } from "../core/scene.js";
-import { checkedMarkers } from "../play/clip-library.js";
+import { checkedMarkers } from "../core/markers.js";
 import { animatableNodes, indexOfEach, withAncestors } from "./hierarchy.js";
 import {
   ignoredWarnings,

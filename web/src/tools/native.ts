@@ -1,7 +1,7 @@
 import type { Warning } from "../core/error.js";
-import type { BodyParameters, Clip } from "../core/model.js";
+import type { BodyParameters, Clip, Skeleton } from "../core/model.js";
 import { init as initCore } from "../core/native.js";
-import type { RawCharacter, RawFbxExport } from "../core/raw-types.js";
+import type { RawCharacter, RawFbxExport, RawHints } from "../core/raw-types.js";
 import { type BaseApi, Runtime, type WasmSource } from "../core/runtime.js";
 import type { Take } from "../core/types.js";
 import start from "../wasm/tools.js";
@@ -11,6 +11,13 @@ export interface ArchivedMotion extends BodyParameters {
   clip: Clip;
   take?: Take;
   warnings: Warning[];
+}
+
+/** `count` new frames, `ratio` of them to each of the source's, from the source's frame `start`. */
+export interface Sampling {
+  ratio: number;
+  count: number;
+  start: number;
 }
 
 /** The functions of bindings/tools. */
@@ -24,6 +31,29 @@ export interface ToolsApi extends BaseApi {
   compressNpz(bytes: Uint8Array): Uint8Array;
   writeBvh(clip: Clip): string;
   readMotionArchive(bytes: Uint8Array, up: number[] | undefined): ArchivedMotion;
+
+  resampleClip(clip: Clip, sampling: Sampling, fps: number): Clip;
+  resampleRows(rows: Float64Array, width: number, sampling: Sampling): Float64Array;
+  crossFade(from: Clip, to: Clip): Clip;
+  mirrorClip(clip: Clip, hints: RawHints): Clip;
+  findCycle(clip: Clip, hints: RawHints): { first: number; last: number };
+  closeLoop(clip: Clip, hints: RawHints): Clip;
+  closeRows(rows: Float64Array, width: number): Float64Array;
+  takeTravel(clip: Clip, hints: RawHints): { clip: Clip; travel: Float64Array; speed: number };
+  findPelvis(clip: Clip, hints: RawHints): number;
+  insertParent(clip: Clip, joint: number, name: string): Clip;
+  moveRoot(clip: Clip, hints: RawHints, root: number): Clip;
+  findGlitches(clip: Clip): Uint32Array;
+  reduceKeys(
+    nodes: Skeleton,
+    tracks: { node: number; channel: number; values: Float32Array }[],
+    frames: number,
+    options: { tolerance: number; shell: number; quantises: boolean },
+  ): {
+    timelines: Uint32Array[];
+    /** A timeline of -1 leaves the track out. */
+    tracks: { timeline: number; isQuantised: number; words: Uint32Array }[];
+  };
 }
 
 export const tools = /* @__PURE__ */ new Runtime<ToolsApi>("marrow-motion/tools", start);

@@ -17,6 +17,7 @@ import {
   writing,
 } from "../files.js";
 import { openBytes, withoutTextureWarnings } from "../open-file.js";
+import { shardOf } from "../shard.js";
 import type { Actor } from "./actor.js";
 import { createActor } from "./create-actor.js";
 import { finishedFrames, keptOutputs, leftovers, runRecord, type Source } from "./earlier-runs.js";
@@ -164,14 +165,6 @@ async function renderAll(motions: string[], settings: Settings): Promise<RenderR
     actor?.dispose();
     await pool.close();
   }
-}
-
-function shardOf(motions: string[], shard: RenderOptions["shard"] = [1, 1]): string[] {
-  const count = check.integer(check.numbers(shard, "shard", 2)[1], "shard[1]", 1);
-  const index = check.integer(shard[0], "shard[0]", 1, count);
-  // Sorted, so that machines agree however their shells ordered the names.
-  const own = new Set(motions.toSorted().filter((_, at) => at % count === index - 1));
-  return motions.filter((motion) => own.has(motion));
 }
 
 /** Checks the options of `renderMotions`, and says which motions are this shard's. `run` does the rest. */

@@ -1,0 +1,26 @@
+// A capture of any length at 120 fps, with fingers: the sample walk's cycle over and over.
+import { readBvh, retarget } from "marrow-motion";
+import { open, save } from "marrow-motion/io";
+import { init, loopClip, mannequin, resampleClip, sampleWalkBvh } from "marrow-motion/tools";
+
+await init();
+const character = mannequin();
+const made = retarget(readBvh(sampleWalkBvh()), character);
+const [withFingers] = (await open(await save({ character, clips: [made] }, "glb"))).clips;
+const cycle = resampleClip(loopClip(withFingers).clip, 120);
+const [header, table] = new TextDecoder().decode(await save({ clips: [cycle] }, "bvh")).split(/Frames: .*\nFrame Time: .*\n/);
+const rows = table.trim().split("\n").map((row) => row.split(" ").map(Number));
+const stride = rows.at(-1)[2] - rows[0][2];
+const tails = rows.map((row) => row.slice(3).map((value) => value.toFixed(6)).join(" "));
+
+/** The header, and then each row. */
+export function* longBvhLines(frames) {
+  yield `${header}Frames: ${frames}\nFrame Time: 0.008333333\n`;
+  for (let frame = 0; frame < frames; frame++) {
+    const [lap, at] = [Math.floor(frame / (rows.length - 1)), frame % (rows.length - 1)];
+    const [x, y, z] = rows[at];
+    yield `${x} ${y} ${(z + lap * stride).toFixed(6)} ${tails[at]}\n`;
+  }
+}
+
+export const longBvh = (frames) => [...longBvhLines(frames)].join("");
