@@ -25,7 +25,11 @@ function animationBytes(glb) {
 function packed(glb, folder) {
   const [input, output] = ["in.glb", "out.glb"].map((name) => join(folder, name));
   writeFileSync(input, glb);
-  execFileSync(join(ROOT, "node_modules/.bin/gltfpack"), ["-cc", "-kn", "-i", input, "-o", output], { stdio: "pipe" });
+  execFileSync(
+    join(ROOT, "node_modules/.bin/gltfpack"),
+    ["-cc", "-kn", "-i", input, "-o", output],
+    { stdio: "pipe" },
+  );
   return readFileSync(output);
 }
 
@@ -46,7 +50,9 @@ export async function run() {
     const error = worstDistance(await playedAs(theirs, exact), exact, clips[0]);
     const own = await save({ clips }, "glb", { compress: true, tolerance: error * 1000 });
     assertBelow(worstDistance(await played(own), exact, clips[0]), error);
-    const [peer, ours, usual] = [theirs, own, await save({ clips }, "glb", { compress: true })].map(animationBytes);
+    const [peer, ours, usual] = [theirs, own, await save({ clips }, "glb", { compress: true })].map(
+      animationBytes,
+    );
     ratios.push(ours / peer);
     const verdict = `at most ${TARGET}${ours / peer > TARGET ? " MISSED" : ""}`;
     const work = `${name} at ${(error * 1000).toFixed(1)} mm (at 1 mm, ${usual} B)`;

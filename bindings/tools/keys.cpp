@@ -19,7 +19,7 @@ Value reduce(Value nodes, Value list, size_t frames, Value options) {
   const Value reduced = new_list();
   for (const ReducedTrack& track : keys.tracks) {
     reduced.push(new_object({{"timeline", static_cast<double>(track.timeline)},
-                             {"isQuantised", track.bits > 0 ? 1.0 : 0.0},
+                             {"isQuantised", track.precision > 0 ? 1.0 : 0.0},
                              {"words", new_array(track.words)}}));
   }
   return new_object({{"timelines", timelines}, {"tracks", reduced}});

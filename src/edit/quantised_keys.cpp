@@ -15,16 +15,16 @@ constexpr double kBitsOverhead = 1.2;
 double cost_of(const Digits& now, const Digits& before) {
   double bits = 0;
   for (int i = 0; i < 3; ++i)
-    bits += kBitsOverhead + std::bit_width(static_cast<uint32_t>(std::abs(now[i] - before[i])));
+    bits += kBitsOverhead + std::log2(1 + 1.5 * std::abs(now[i] - before[i]));
   return bits / 8;
 }
 
-/// The three smallest components, each at most 1/sqrt(2), and which one was left out.
-Digits store_rotation(Vec4 q, int bits, StoredKeys& keys) {
+/// The three smallest components, each at most 1/sqrt(2), and the number that stands for one, whose
+/// last two bits say which component was left out.
+Digits store_rotation(Vec4 q, int one, StoredKeys& keys) {
   int largest = 0;
   q.cwiseAbs().maxCoeff(&largest);
   q *= std::copysign(1 / q.norm(), q[largest]);
-  const int one = (1 << (bits - 1)) - 1;
   const double scale = one * std::numbers::sqrt2;
   Digits digits;
   Vec4 back = Vec4::Zero();
@@ -52,9 +52,9 @@ Digits store_vector(const Vec4& v, int exponent, StoredKeys& keys) {
 
 }  // namespace
 
-StoredKeys::StoredKeys(const DenseTrack& track, const Timeline& frames, int bits) {
+StoredKeys::StoredKeys(const DenseTrack& track, const Timeline& frames, int precision) {
   values.reserve(frames.size());
-  if (bits == 0) {
+  if (precision == 0) {
     for (const uint32_t frame : frames) {
       values.push_back(track.at(frame));
       for (size_t i = 0; i < track.width(); ++i)
@@ -65,10 +65,11 @@ StoredKeys::StoredKeys(const DenseTrack& track, const Timeline& frames, int bits
   }
   double largest = 1e-20;
   for (const uint32_t frame : frames) largest = std::max(largest, track.at(frame).cwiseAbs().maxCoeff());
-  const int exponent = std::ilogb(largest) + 2 - bits;
+  const int exponent = std::ilogb(largest) + 2 - precision / 4;
+  const int one = (static_cast<int>(std::exp2(precision / 4.0 - 1)) - 1) | 3;
   Digits before = Digits::Zero();
   for (const uint32_t frame : frames) {
-    const Digits now = track.channel == Channel::kRotation ? store_rotation(track.at(frame), bits, *this)
+    const Digits now = track.channel == Channel::kRotation ? store_rotation(track.at(frame), one, *this)
                                                            : store_vector(track.at(frame), exponent, *this);
     bytes += cost_of(now, before);
     before = now;

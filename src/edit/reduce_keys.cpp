@@ -15,8 +15,10 @@ namespace {
 // Players differ in how they round, and in whether they normalise 16-bit rotations. In shells.
 constexpr double kFloatMargin = 2e-5;
 constexpr double kQuantisedMargin = 8e-4;
-// Each bit beyond the fewest that will do leaves more room to drop keys.
-constexpr std::array kSpareBits{0, 1, 2};
+// Precision beyond the least that will do leaves more room to drop keys.
+constexpr std::array kSparePrecisions{0, 2, 4, 8};
+// A track costs this much before its first key.
+constexpr double kKeysPerTrack = 10;
 // A timeline that no track has yet. Later tracks share the cost.
 constexpr double kNewTimelineBytesPerKey = 0.2;
 
@@ -68,21 +70,27 @@ class Reducer {
     for (size_t t = 0; t < tracks.size(); ++t) facts_[tracks[t].node].tracks.push_back(t);
     for (size_t node = nodes.size(); node-- > 0;) {
       Node& own = facts_[node];
-      own.tracks_down += own.tracks.size();
       own.family.push_back(node);
+      own.ends = std::max(own.ends, own.tracks.empty() ? 0.0 : 1.0);
       if (nodes.parents[node] == kNoJoint) continue;
       Node& parent = facts_[nodes.parents[node]];
-      parent.tracks_down = std::max(parent.tracks_down, own.tracks_down);
       parent.family.insert(parent.family.end(), own.family.begin(), own.family.end());
-      ++parent.children_left;
+      parent.ends += own.ends;
     }
   }
 
+  /// Twice: the first time shows which tracks have many keys, and so gain most from more error.
   ReducedKeys run() && {
     result_.timelines = nested_timelines(tracks_, place_nodes(), frames_);
-    result_.tracks.resize(tracks_.size());
-    is_used_.resize(result_.timelines.size());
-    for (size_t node = 0; node < nodes_.size(); ++node) reduce_node(node);
+    claims_.assign(tracks_.size(), 1);
+    reduce_all();
+    for (size_t t = 0; t < tracks_.size(); ++t) {
+      const int32_t level = result_.tracks[t].timeline;
+      const size_t keys = level == ReducedTrack::kLeftOut ? 0 : result_.timelines[level].size();
+      // An error high in the tree costs every branch below it.
+      claims_[t] = (static_cast<double>(keys) + kKeysPerTrack) / std::sqrt(facts_[tracks_[t].node].ends);
+    }
+    reduce_all();
     return std::move(result_);
   }
 
@@ -90,13 +98,29 @@ class Reducer {
   struct Node {
     std::vector<size_t> tracks;
     std::vector<size_t> family;  // itself and all below it
-    size_t tracks_down = 0;      // on the longest way down, with its own
-    size_t tracks_above = 0;
+    double ends = 0;             // branches with tracks that it leads to
+    double claims_down = 0;      // on the heaviest way down, with its own
+    double spent = 0;            // of the tolerance's square, by it and all above it
     size_t children_left = 0;
     double reach = 0;            // of its family, with the shell
     std::vector<Affine> exact;   // for each frame, until its children are done
     std::vector<Affine> lossy;
   };
+
+  void reduce_all() {
+    result_.tracks.assign(tracks_.size(), {});
+    is_used_.assign(result_.timelines.size(), false);
+    for (Node& node : facts_) node.claims_down = 0;
+    for (size_t node = nodes_.size(); node-- > 0;) {
+      Node& own = facts_[node];
+      for (const size_t t : own.tracks) own.claims_down += claims_[t];
+      if (nodes_.parents[node] == kNoJoint) continue;
+      Node& parent = facts_[nodes_.parents[node]];
+      parent.claims_down = std::max(parent.claims_down, own.claims_down);
+      ++parent.children_left;
+    }
+    for (size_t node = 0; node < nodes_.size(); ++node) reduce_node(node);
+  }
 
   [[nodiscard]] Trs exact_local(size_t node, size_t frame) const {
     Trs local = nodes_.rest(node);
@@ -170,27 +194,27 @@ class Reducer {
     const std::array own{track.width() == 4 ? rest.rotation.coeffs() : Vec4(vector.x(), vector.y(), vector.z(), 0)};
     if (keeps(timelines[0], own)) return settle(timelines[0], own);
 
-    const auto passes = [&](int level, int bits) {
-      return keeps(timelines[level], StoredKeys(track, timelines[level], bits).values);
+    const auto passes = [&](int level, int precision) {
+      return keeps(timelines[level], StoredKeys(track, timelines[level], precision).values);
     };
     const int finest = static_cast<int>(timelines.size()) - 1;
-    const int most = StoredKeys::most_bits(track.channel);
-    const int least = quantises_ ? fewest(StoredKeys::kFewestBits, most, [&](int bits) { return passes(finest, bits); }) : most + 1;
+    const int most = StoredKeys::most_precision(track.channel);
+    const int least = quantises_ ? fewest(StoredKeys::kLeastPrecision, most, [&](int precision) { return passes(finest, precision); }) : most + 1;
     // Every key as a float adds no error.
     ReducedTrack& best = result_.tracks[t] = {finest};
     double fewest_bytes = INFINITY;
-    for (const int spare : kSpareBits) {
+    for (const int spare : kSparePrecisions) {
       if (spare > 0 && least + spare > most) break;
-      const int bits = least > most ? 0 : least + spare;
-      const int level = fewest(0, finest, [&](int each) { return passes(each, bits); });
+      const int precision = least > most ? 0 : least + spare;
+      const int level = fewest(0, finest, [&](int each) { return passes(each, precision); });
       if (level > finest) continue;
       const Timeline& keys = timelines[level];
-      const double bytes = StoredKeys(track, keys, bits).bytes +
+      const double bytes = StoredKeys(track, keys, precision).bytes +
                            (is_used_[level] ? 0 : kNewTimelineBytesPerKey * static_cast<double>(keys.size()));
-      if (bytes < fewest_bytes) best = {level, bits};
+      if (bytes < fewest_bytes) best = {level, precision};
       fewest_bytes = std::min(fewest_bytes, bytes);
     }
-    StoredKeys stored(track, timelines[best.timeline], best.bits);
+    StoredKeys stored(track, timelines[best.timeline], best.precision);
     settle(timelines[best.timeline], stored.values);
     best.words = std::move(stored.words);
     is_used_[best.timeline] = true;
@@ -199,7 +223,7 @@ class Reducer {
   void reduce_node(size_t node) {
     Node& own = facts_[node];
     Node* parent = nodes_.parents[node] == kNoJoint ? nullptr : &facts_[nodes_.parents[node]];
-    if (own.tracks_down > 0) {
+    if (own.claims_down > 0) {
       locals_.resize(frames_);
       inverses_.resize(frames_);
       own.exact.resize(frames_);
@@ -210,12 +234,13 @@ class Reducer {
         // It is scaled to nothing here, so a change counts in full.
         if (!inverses_[f].allFinite()) inverses_[f].setIdentity();
       }
-      own.tracks_above = parent ? parent->tracks_above + parent->tracks.size() : 0;
-      size_t done = own.tracks_above;
-      // Errors add as squares do, so each track on the way down has an even share of the square.
-      const auto all = static_cast<double>(own.tracks_above + own.tracks_down);
-      for (const size_t t : own.tracks)
-        reduce_track(t, reduction_.tolerance * std::sqrt(static_cast<double>(++done) / all));
+      // Errors add as squares do, so what is left of the square is shared out on the way down.
+      own.spent = parent ? parent->spent : 0;
+      const double share = (1 - own.spent) / own.claims_down;
+      for (const size_t t : own.tracks) {
+        own.spent = std::min(1.0, own.spent + share * claims_[t]);
+        reduce_track(t, reduction_.tolerance * std::sqrt(own.spent));
+      }
       own.lossy.resize(frames_);
       for (size_t f = 0; f < frames_; ++f)
         own.lossy[f] = parent ? parent->lossy[f] * compose(locals_[f]) : compose(locals_[f]);
@@ -234,6 +259,7 @@ class Reducer {
   Reduction reduction_;
   bool quantises_ = false;
   std::vector<Node> facts_;
+  std::vector<double> claims_;  // of each track, to the tolerance
   std::vector<Vec3> places_;  // frames x nodes, exact
   // For each frame, of the node in hand.
   std::vector<Trs> locals_;

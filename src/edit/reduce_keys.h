@@ -14,7 +14,7 @@ struct ReducedTrack {
   static constexpr int32_t kLeftOut = -1;  // its node's own transform will do
 
   int32_t timeline = kLeftOut;
-  int bits = 0;  // see StoredKeys
+  int precision = 0;  // see StoredKeys
   std::vector<uint32_t> words;
 };
 

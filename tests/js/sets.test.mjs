@@ -12,7 +12,13 @@ import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 
 import { assertBelow, assertClose, maxDistance } from "../support/assertions.mjs";
 import { runBlender } from "../support/blender.mjs";
-import { folderWith, needsProgram, needsShared, runMarrow, sharedPath } from "../support/environment.mjs";
+import {
+  folderWith,
+  needsProgram,
+  needsShared,
+  runMarrow,
+  sharedPath,
+} from "../support/environment.mjs";
 import { generatedCharacter, packGlb, unpackGlb } from "../support/generated-character.mjs";
 import { assertNoNewErrors, load } from "../support/gltf-playback.mjs";
 import { played, worstDistance } from "../support/played-bones.mjs";
@@ -32,7 +38,12 @@ function workshop(t, files = {}) {
     return result.stdout + result.stderr;
   };
   const read = (name) => readFileSync(join(folder, name));
-  return { folder, run, read, names: (name) => unpackGlb(read(name)).json.animations.map((a) => a.name) };
+  return {
+    folder,
+    run,
+    read,
+    names: (name) => unpackGlb(read(name)).json.animations.map((a) => a.name),
+  };
 }
 
 const targetsOf = ({ channels }) => channels.map(({ target }) => `${target.node} ${target.path}`);
@@ -44,11 +55,17 @@ test("many inputs go into one file, each as it would alone", async (t) => {
   await assertNoNewErrors(read("set.glb"));
   run("step.bvh alone.glb --character hero.glb");
   const timing = { frameCount: 30, frameTime: walk.frameTime };
-  assertBelow(worstDistance(await played(read("set.glb"), "step"), await played(read("alone.glb")), timing), 1e-6);
+  assertBelow(
+    worstDistance(await played(read("set.glb"), "step"), await played(read("alone.glb")), timing),
+    1e-6,
+  );
 
   run("walk.bvh step.bvh --character hero.glb --out set.fbx --name a --name b");
   const { animations } = new FBXLoader().parse(new Uint8Array(read("set.fbx")).buffer, "");
-  assert.deepEqual(animations.map(({ name }) => name), ["a", "b"]);
+  assert.deepEqual(
+    animations.map(({ name }) => name),
+    ["a", "b"],
+  );
   assert.match(run("walk.bvh step.bvh --out x.glb --name a", 2), /once for each clip.*walk, step/);
   assert.match(run("walk.bvh hero.glb --out hero.glb", 2), /would replace an input/);
   assert.match(run("walk.bvh --out set.bvh", 2), /\.glb, \.vrm, \.fbx/);
@@ -68,7 +85,10 @@ test("every clip keys the same bones, so that fingers do not leak", async () => 
     const { animations, nodes } = unpackGlb(bytes).json;
     assert.deepEqual(targetsOf(animations[1]), targetsOf(animations[0]));
     const keyed = animations[1].channels.map(({ target }) => nodes[target.node].name);
-    assert.deepEqual(keyed.filter((name) => /Hand.+1/.test(name)), [own.jointNames[finger]]);
+    assert.deepEqual(
+      keyed.filter((name) => /Hand.+1/.test(name)),
+      [own.jointNames[finger]],
+    );
   }
 });
 
@@ -93,7 +113,10 @@ test("clips written without the mesh bind to the character", async (t) => {
     run(`walk.bvh --character ${character} --out bare.glb --no-mesh`);
     assert.equal(unpackGlb(read("bare.glb")).json.meshes, undefined);
     await assertNoNewErrors(read("bare.glb"));
-    const bound = seeker((await load(read(character))).scene, (await load(read("bare.glb"))).animations[0]);
+    const bound = seeker(
+      (await load(read(character))).scene,
+      (await load(read("bare.glb"))).animations[0],
+    );
     const whole = await played(read("whole.glb"));
     assertBelow(maxDistance(drawnVertices(bound(1.1)), drawnVertices(whole.at(1.1))), 1e-6);
   }
@@ -108,15 +131,32 @@ const SET = [
 
 test("a set file gives each clip its own trim, name and edits", async (t) => {
   const files = { "in/set.json": JSON.stringify(SET), "in/clips/walk.bvh": text };
-  const { run, read } = workshop(t, { ...files, "bad.json": '[{"file": "walk.bvh", "lop": true}]' });
-  const said = run("--set in/set.json --character hero.glb --out set.glb --in-place --report r.jsonl");
-  assert.match(said, /Walk: .* the cycle from .*, 1\.\d\d m\/s taken out\n {2}Left: 16 frames at 15 fps/);
-  const [left, rooted] = [await played(read("set.glb"), "Left"), await played(read("set.glb"), "Rooted")];
+  const { run, read } = workshop(t, {
+    ...files,
+    "bad.json": '[{"file": "walk.bvh", "lop": true}]',
+  });
+  const said = run(
+    "--set in/set.json --character hero.glb --out set.glb --in-place --report r.jsonl",
+  );
+  assert.match(
+    said,
+    /Walk: .* the cycle from .*, 1\.\d\d m\/s taken out\n {2}Left: 16 frames at 15 fps/,
+  );
+  const [left, rooted] = [
+    await played(read("set.glb"), "Left"),
+    await played(read("set.glb"), "Rooted"),
+  ];
   for (const each of [left, rooted]) each.at(9);
   assertBelow(left.placeOf(/Hips/).setY(0).length(), 0.05);
   assertBelow(3, rooted.placeOf(/^root$/).z, "the least travel");
-  assert.deepEqual(JSON.parse(read("r.jsonl")).clips.map(({ name }) => name), ["Walk", "Left", "Rooted"]);
-  assert.match(run("--set bad.json --out x.glb", 1), /bad.json.*entry 1.*Did you mean loop.*bad-set/);
+  assert.deepEqual(
+    JSON.parse(read("r.jsonl")).clips.map(({ name }) => name),
+    ["Walk", "Left", "Rooted"],
+  );
+  assert.match(
+    run("--set bad.json --out x.glb", 1),
+    /bad.json.*entry 1.*Did you mean loop.*bad-set/,
+  );
 });
 
 async function assertRootCarries(run, read, character, rootName) {
@@ -124,16 +164,28 @@ async function assertRootCarries(run, read, character, rootName) {
   run(["walk.bvh", "rooted.glb", "--character", character, "--root-motion"]);
   run(["walk.bvh", "still.glb", "--character", character, "--in-place"]);
   await assertNoNewErrors(read("rooted.glb"), read("plain.glb"));
-  const [plain, rooted, still] = await Promise.all(["plain", "rooted", "still"].map((name) => played(read(`${name}.glb`))));
+  const [plain, rooted, still] = await Promise.all(
+    ["plain", "rooted", "still"].map((name) => played(read(`${name}.glb`))),
+  );
   const root = rooted.nodes.find(({ name }) => name === rootName);
   assert.ok(root.isBone);
   for (const time of [0, 0.7, 2.9]) {
     const expected = drawnVertices(plain.at(time));
     assertBelow(maxDistance(drawnVertices(rooted.at(time)), expected), 1e-4);
     const travel = root.getWorldPosition(new Vector3()).setY(0);
-    assertBelow(rooted.placeOf(/hips/i).setY(0).distanceTo(travel), 0.1, "the hips' distance from the root");
-    const moved = drawnVertices(still.at(time)).map((value, at) => value + travel.getComponent(at % 3));
-    assertBelow(maxDistance(moved, expected), 1e-4, "in place plus the root's travel, the distance");
+    assertBelow(
+      rooted.placeOf(/hips/i).setY(0).distanceTo(travel),
+      0.1,
+      "the hips' distance from the root",
+    );
+    const moved = drawnVertices(still.at(time)).map(
+      (value, at) => value + travel.getComponent(at % 3),
+    );
+    assertBelow(
+      maxDistance(moved, expected),
+      1e-4,
+      "in place plus the root's travel, the distance",
+    );
   }
 }
 
@@ -141,7 +193,10 @@ test("--root-motion adds a root bone, whose travel added to --in-place is the or
   const { run, read } = workshop(t);
   await assertRootCarries(run, read, "hero.glb", "root");
   const { character } = await open(read("rooted.glb"));
-  assertBelow(maxDistance(character.mesh.positions, (await open(hero)).character.mesh.positions), 1e-5);
+  assertBelow(
+    maxDistance(character.mesh.positions, (await open(hero)).character.mesh.positions),
+    1e-5,
+  );
   run("walk.bvh rooted.fbx --character hero.glb --root-motion");
   assert.ok((await open(read("rooted.fbx"))).clips[0].jointNames.includes("root"));
 });
@@ -160,10 +215,17 @@ test("foot contacts are saved as markers, which the player takes for its footste
   assert.ok(downs.length >= 5);
   for (const { name, time } of downs) {
     at(time + 0.05);
-    assertBelow(placeOf(name.startsWith("left") ? /LeftFoot/ : /RightFoot/).y, 0.13, "the ankle's height");
+    assertBelow(
+      placeOf(name.startsWith("left") ? /LeftFoot/ : /RightFoot/).y,
+      0.13,
+      "the ankle's height",
+    );
   }
   for (const format of ["glb", "fbx"])
-    assert.deepEqual((await open(await save({ character: mannequin(), clips: [walk] }, format))).clips[0].markers, markers);
+    assert.deepEqual(
+      (await open(await save({ character: mannequin(), clips: [walk] }, format))).clips[0].markers,
+      markers,
+    );
 
   clip.userData.markers = [{ name: "rightFootDown", time: 1.5 }];
   const player = new Player(scene);
@@ -174,12 +236,18 @@ test("foot contacts are saved as markers, which the player takes for its footste
   assert.deepEqual(steps, [["right", 1.5]]);
 });
 
-test("Mixamo's files are named after themselves, and the one with a skin is the character", needsShared(), (t) => {
-  const { run, names } = workshop(t);
-  const files = ["mixamo_walk_noskin.fbx", "mixamo_flair_skin.fbx"].map((name) => sharedPath("motions", name));
-  run([...files, "walk.bvh", ..."--out set.glb --rate 30 --in-place --compress".split(" ")]);
-  assert.deepEqual(names("set.glb"), ["mixamo_walk_noskin", "mixamo_flair_skin", "walk"]);
-});
+test(
+  "Mixamo's files are named after themselves, and the one with a skin is the character",
+  needsShared(),
+  (t) => {
+    const { run, names } = workshop(t);
+    const files = ["mixamo_walk_noskin.fbx", "mixamo_flair_skin.fbx"].map((name) =>
+      sharedPath("motions", name),
+    );
+    run([...files, "walk.bvh", ..."--out set.glb --rate 30 --in-place --compress".split(" ")]);
+    assert.deepEqual(names("set.glb"), ["mixamo_walk_noskin", "mixamo_flair_skin", "walk"]);
+  },
+);
 
 test("Blender opens a set with its names and poses", needsProgram("blender"), async (t) => {
   const { folder, run, read } = workshop(t);
@@ -194,7 +262,12 @@ test("Blender opens a set with its names and poses", needsProgram("blender"), as
       expected.at(0.5);
       assert.ok("root" in bones);
       for (const [bone, [x, y, z]] of Object.entries(bones))
-        assertClose([x, z, -y], [...expected.placeOf(new RegExp(`^${bone.replace(":", "")}$`))], 1.2e-3, bone);
+        assertClose(
+          [x, z, -y],
+          [...expected.placeOf(new RegExp(`^${bone.replace(":", "")}$`))],
+          1.2e-3,
+          bone,
+        );
     }
   }
 });

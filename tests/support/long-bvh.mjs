@@ -8,10 +8,23 @@ const character = mannequin();
 const made = retarget(readBvh(sampleWalkBvh()), character);
 const [withFingers] = (await open(await save({ character, clips: [made] }, "glb"))).clips;
 const cycle = resampleClip(loopClip(withFingers).clip, 120);
-const [header, table] = new TextDecoder().decode(await save({ clips: [cycle] }, "bvh")).split(/Frames: .*\nFrame Time: .*\n/);
-const rows = table.trim().split("\n").map((row) => row.split(" ").map(Number));
+const [header, table] = new TextDecoder()
+  .decode(await save({ clips: [cycle] }, "bvh"))
+  .split(/Frames: .*\nFrame Time: .*\n/);
+const rows = table
+  .trim()
+  .split("\n")
+  .map((row) => row.split(" ").map(Number));
 const stride = rows.at(-1)[2] - rows[0][2];
-const tails = rows.map((row) => row.slice(3).map((value) => value.toFixed(6)).join(" "));
+// Joints that the walk leaves still get a little life, as a glove gives them.
+const lively = (value, column, at) =>
+  value + Math.sin(column + (2 * Math.PI * at) / (rows.length - 1)) / 4;
+const tails = rows.map((row, at) =>
+  row
+    .slice(3)
+    .map((value, column) => lively(value, column, at).toFixed(5))
+    .join(" "),
+);
 
 /** The header, and then each row. */
 export function* longBvhLines(frames) {

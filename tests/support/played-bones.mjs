@@ -25,7 +25,10 @@ export function shellPoints({ nodes }) {
     const axes = [0, 1, 2].map((axis) =>
       new Vector3().setFromMatrixColumn(matrixWorld, axis).setLength(SHELL_METRES),
     );
-    return [origin, ...axes.flatMap((axis) => [origin.clone().add(axis), origin.clone().sub(axis)])];
+    return [
+      origin,
+      ...axes.flatMap((axis) => [origin.clone().add(axis), origin.clone().sub(axis)]),
+    ];
   });
 }
 

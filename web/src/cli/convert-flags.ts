@@ -3,7 +3,14 @@ import { type ConvertOptions, OLD_CLIPS } from "marrow-motion/node";
 
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions, spanOf } from "./source-flags.js";
-import { FORCE_FLAG, FORCE_HELP, numberFlag, oneOf, type parseFlags, UsageError } from "./terminal.js";
+import {
+  FORCE_FLAG,
+  FORCE_HELP,
+  numberFlag,
+  oneOf,
+  type parseFlags,
+  UsageError,
+} from "./terminal.js";
 
 export const help = `marrow convert IN OUT [options]
 marrow convert IN... --out FILE [options]

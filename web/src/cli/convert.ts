@@ -1,11 +1,33 @@
 import { MarrowError } from "marrow-motion";
 import { SAVE_FORMATS } from "marrow-motion/io";
-import { type Converted, convertFile, convertFiles, type ConvertOptions, convertSet } from "marrow-motion/node";
+import {
+  type Converted,
+  convertFile,
+  convertFiles,
+  type ConvertOptions,
+  convertSet,
+} from "marrow-motion/node";
 
 import { convertOptions, FLAGS, type Flags, positiveFlag } from "./convert-flags.js";
 import { progressBar } from "./progress-bar.js";
-import { describeBones, describeCleanup, describeSource, describeWorstFrames, rounded } from "./report.js";
-import { complain, complainOf, counted, oneOf, parseFlags, say, shardOf, UsageError, warn } from "./terminal.js";
+import {
+  describeBones,
+  describeCleanup,
+  describeSource,
+  describeWorstFrames,
+  rounded,
+} from "./report.js";
+import {
+  complain,
+  complainOf,
+  counted,
+  oneOf,
+  parseFlags,
+  say,
+  shardOf,
+  UsageError,
+  warn,
+} from "./terminal.js";
 
 export { help } from "./convert-flags.js";
 
@@ -48,7 +70,8 @@ function print(result: Converted, flags: Flags, subject = result.input): void {
   }
 }
 
-const sayPassedOver = (path: string, reason: string): void => say(`passed over ${path}: ${reason}.`);
+const sayPassedOver = (path: string, reason: string): void =>
+  say(`passed over ${path}: ${reason}.`);
 
 async function runBatch(inputs: string[], flags: Flags, options: ConvertOptions): Promise<void> {
   const to = oneOf("to", flags.to?.toLowerCase().replace(/^\./, ""), SAVE_FORMATS);
@@ -80,7 +103,9 @@ async function runBatch(inputs: string[], flags: Flags, options: ConvertOptions)
     results.filter(({ status }) => status === wanted).map(({ input }) => input),
   );
   const done = skipped.length > 0 ? ` ${skipped.length} already done.` : "";
-  say(`Converted ${converted.length} of ${counted(converted.length + failed.length, "file")}.${done}`);
+  say(
+    `Converted ${converted.length} of ${counted(converted.length + failed.length, "file")}.${done}`,
+  );
   if (failed.length > 0)
     throw new MarrowError("batch-failed", `not converted: ${failed.join(", ")}`);
 }
@@ -102,10 +127,18 @@ async function runOne(inputs: string[], flags: Flags, given: ConvertOptions): Pr
   };
   const options = { ...given, onProgress };
   try {
-    if (out !== undefined) return await convertSet(inputs, out, { ...options, set, recursive, onPassedOver: sayPassedOver });
+    if (out !== undefined)
+      return await convertSet(inputs, out, {
+        ...options,
+        set,
+        recursive,
+        onPassedOver: sayPassedOver,
+      });
     refuseFlags(flags, ["set", "recursive"], "many inputs, with --out");
     if (inputs.length === 2) return await convertFile(inputs[0], inputs[1], options);
-    throw new UsageError("convert needs one input and one output; or inputs and --out; or inputs, --out-dir and --to.");
+    throw new UsageError(
+      "convert needs one input and one output; or inputs and --out; or inputs, --out-dir and --to.",
+    );
   } finally {
     bar.stop();
   }

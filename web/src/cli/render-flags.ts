@@ -5,7 +5,7 @@ import { RENDER_EXTRAS, type RenderExtra, type RenderOptions } from "marrow-moti
 
 import { READING_FLAGS, READING_HELP, readingOptions } from "./reading.js";
 import { SOURCE_FLAGS, SOURCE_HELP, sourceOptions } from "./source-flags.js";
-import { complain, numberFlag, oneOf, parseFlags, UsageError , shardOf } from "./terminal.js";
+import { complain, numberFlag, oneOf, parseFlags, UsageError, shardOf } from "./terminal.js";
 
 export const help = `marrow render --out DIR [--rig FILE] [options] MOTION...
 
@@ -121,7 +121,6 @@ function optionsFrom(flags: Flags, out: string): RenderOptions {
     force: flags.force,
   };
 }
-
 
 export function readRenderFlags(args: string[]): { paths: string[]; options: RenderOptions } {
   const { values: flags, positionals } = parseFlags(args, FLAGS);

@@ -58,7 +58,10 @@ export function jointPositions(clip: Clip): Float64Array {
 }
 
 /** The tracks that are not of joints, each passed through `change`. */
-export function otherTracks(clip: Clip, change: (rows: Float64Array) => Float64Array): Partial<Clip> {
+export function otherTracks(
+  clip: Clip,
+  change: (rows: Float64Array) => Float64Array,
+): Partial<Clip> {
   const { morphTracks, gaze, body, frameCount } = clip;
   if (body?.expressions) check.rows(body.expressions, "clip.body.expressions", frameCount);
   return {
@@ -110,7 +113,8 @@ export function sliceClip<C extends Clip>(clip: C, startFrame: number, endFrame:
 // So many frames times joints cross into wasm at once, of a clip that is too long to cross whole.
 const PIECE_SAMPLES = 2_000_000;
 
-export const pieceFrames = ({ parents }: Skeleton): number => Math.ceil(PIECE_SAMPLES / parents.length);
+export const pieceFrames = ({ parents }: Skeleton): number =>
+  Math.ceil(PIECE_SAMPLES / parents.length);
 
 /** The clip, or the start of a very long one: enough to tell its skeleton by. */
 export function firstPiece(clip: Clip): Clip {

@@ -9,6 +9,9 @@ export function checkedMarkers(markers: unknown = [], duration: number): Marker[
   if (!Array.isArray(markers)) return check.refuse("a clip's markers", "an array", markers);
   return Array.from(markers as Marker[], (marker) => {
     const time = check.finite(marker?.time, "a marker's time");
-    return { name: String(marker.name), time: time - duration < 1e-4 ? Math.min(time, duration) : time };
+    return {
+      name: String(marker.name),
+      time: time - duration < 1e-4 ? Math.min(time, duration) : time,
+    };
   });
 }

@@ -42,17 +42,26 @@ export function jointChannels(
   for (let first = 0; first < frameCount; first += pieceFrames(clip)) {
     const count = Math.min(pieceFrames(clip), frameCount - first);
     const piece = count < frameCount ? sliceClip(clip, first, first + count) : clip;
-    core.api.splitClip({ clip: checkedClip(piece), ...targets }).forEach(({ node, channel, values }, at) => {
-      const width = values.length / count;
-      channels[at] ??= { node: nodeOfJoint[node], path: PATHS[channel], values: new Float32Array(frameCount * width) };
-      channels[at].values.set(values, first * width);
-    });
+    core.api
+      .splitClip({ clip: checkedClip(piece), ...targets })
+      .forEach(({ node, channel, values }, at) => {
+        const width = values.length / count;
+        channels[at] ??= {
+          node: nodeOfJoint[node],
+          path: PATHS[channel],
+          values: new Float32Array(frameCount * width),
+        };
+        channels[at].values.set(values, first * width);
+      });
   }
   return channels;
 }
 
 /** How a property stands in the file, where no animation drives it. */
-export function ownValue({ nodes = [], meshes = [] }: GLTF.IGLTF, { node, path }: Pick<Channel, "node" | "path">): number[] {
+export function ownValue(
+  { nodes = [], meshes = [] }: GLTF.IGLTF,
+  { node, path }: Pick<Channel, "node" | "path">,
+): number[] {
   const own = nodes[node];
   if (path !== "weights") return transformOf(own)[path as keyof Transform];
   const mesh = meshes[own.mesh!];
@@ -60,11 +69,19 @@ export function ownValue({ nodes = [], meshes = [] }: GLTF.IGLTF, { node, path }
 }
 
 /** Whether a channel only repeats its node's own transform, to within a share of its size. */
-export function repeatsNode(json: GLTF.IGLTF, channel: Channel, tolerance = AT_REST_TOLERANCE): boolean {
+export function repeatsNode(
+  json: GLTF.IGLTF,
+  channel: Channel,
+  tolerance = AT_REST_TOLERANCE,
+): boolean {
   return repeats(channel, ownValue(json, channel), tolerance);
 }
 
-export function repeats({ path, values }: Channel, key: ArrayLike<number>, tolerance = AT_REST_TOLERANCE): boolean {
+export function repeats(
+  { path, values }: Channel,
+  key: ArrayLike<number>,
+  tolerance = AT_REST_TOLERANCE,
+): boolean {
   const bound = tolerance * Math.max(1, ...Array.from(key, Math.abs));
   const matches = (sign: number): boolean =>
     values.every((value, at) => Math.abs(value - sign * key[at % key.length]) < bound);

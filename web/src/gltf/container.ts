@@ -77,7 +77,11 @@ export class ContainerBuilder {
 
   finish(): Container {
     this.#sizeBuffer();
-    return { json: this.json, binary: BufferUtils.concat(this.#parts), otherChunks: this.#otherChunks };
+    return {
+      json: this.json,
+      binary: BufferUtils.concat(this.#parts),
+      otherChunks: this.#otherChunks,
+    };
   }
 
   /** glTF-Transform writes only its own model of a file, which has no place for unknown extensions. */

@@ -15,16 +15,31 @@ const SHELL_METRES = 0.1;
 type Encoder = typeof import("meshoptimizer/encoder").MeshoptEncoder;
 type Reduction = Parameters<typeof tools.api.reduceKeys>[3];
 
-function reduced(json: GLTF.IGLTF, channels: Channel[], frameCount: number, reduction: Reduction): Channel[] {
+function reduced(
+  json: GLTF.IGLTF,
+  channels: Channel[],
+  frameCount: number,
+  reduction: Reduction,
+): Channel[] {
   const moving = channels.filter(({ path, frames }) => path !== "weights" && !frames);
   if (moving.length === 0) return channels;
   const others = channels.filter((channel) => !moving.includes(channel));
   const tree = nodeTree(json);
-  const nodes = withAncestors(tree, [...withDescendants(tree, moving.map(({ node }) => node))]);
+  const nodes = withAncestors(tree, [
+    ...withDescendants(
+      tree,
+      moving.map(({ node }) => node),
+    ),
+  ]);
   const skeleton = skeletonOfNodes(tree, nodes);
-  const rests = { rotation: skeleton.restRotations, translation: skeleton.offsets, scale: skeleton.restScales };
+  const rests = {
+    rotation: skeleton.restRotations,
+    translation: skeleton.offsets,
+    scale: skeleton.restScales,
+  };
   for (const { node, path, values } of others) {
-    if (path !== "weights" && nodes.includes(node)) rests[path].set(values, nodes.indexOf(node) * values.length);
+    if (path !== "weights" && nodes.includes(node))
+      rests[path].set(values, nodes.indexOf(node) * values.length);
   }
   const { timelines, tracks } = tools.api.reduceKeys(
     skeleton,
@@ -37,10 +52,22 @@ function reduced(json: GLTF.IGLTF, channels: Channel[], frameCount: number, redu
     reduction,
   );
   const thinned = tracks.flatMap(({ timeline, isQuantised, words }, at) => {
-    const frames = timeline === 0 ? FIRST_FRAME : timeline < timelines.length - 1 ? timelines[timeline] : undefined;
-    return timeline < 0 ? [] : { ...moving[at], frames, values: isQuantised ? words : new Float32Array(words.buffer) };
+    const frames =
+      timeline === 0
+        ? FIRST_FRAME
+        : timeline < timelines.length - 1
+          ? timelines[timeline]
+          : undefined;
+    return timeline < 0
+      ? []
+      : { ...moving[at], frames, values: isQuantised ? words : new Float32Array(words.buffer) };
   });
-  return [...thinned, ...others];
+  // Like tracks side by side zip better.
+  const keysOf = ({ frames }: Channel): number => frames?.length ?? frameCount;
+  return [
+    ...thinned.sort((a, b) => a.path.localeCompare(b.path) || keysOf(a) - keysOf(b)),
+    ...others,
+  ];
 }
 
 /** One that has no data, since decoding fills it. */
@@ -50,14 +77,17 @@ function fallbackBuffer(json: GLTF.IGLTF): number {
   for (const key of ["extensionsUsed", "extensionsRequired"] as const)
     json[key] = [...new Set([...(json[key] ?? []), EXTENSION])];
   const found = buffers.findLastIndex(isFallback);
-  return found > 0 ? found : buffers.push({ byteLength: 0, extensions: { [EXTENSION]: { fallback: true } } }) - 1;
+  return found > 0
+    ? found
+    : buffers.push({ byteLength: 0, extensions: { [EXTENSION]: { fallback: true } } }) - 1;
 }
 
 /** Arrays of one kind share a view, since each has a cost of its own. */
 function storeAlike(builder: ContainerBuilder, arrays: KeyArray[], encoder: Encoder): number[] {
   const { json } = builder;
   const [{ type, values: first }] = arrays;
-  const filter = first instanceof Float32Array ? undefined : type === "VEC4" ? "QUATERNION" : "EXPONENTIAL";
+  const filter =
+    first instanceof Float32Array ? undefined : type === "VEC4" ? "QUATERNION" : "EXPONENTIAL";
   const isShort = filter === "QUATERNION";
   const byteStride = Accessor.getElementSize(type) * (isShort ? 2 : 4);
   const plain = BufferUtils.concat(arrays.map(({ values }) => BufferUtils.toView(values)));
@@ -68,19 +98,20 @@ function storeAlike(builder: ContainerBuilder, arrays: KeyArray[], encoder: Enco
   const byteOffset = BufferUtils.padNumber(json.buffers![buffer].byteLength);
   json.buffers![buffer].byteLength = byteOffset + plain.length;
   const extensions = { [EXTENSION]: { ...range, byteStride, count, mode: "ATTRIBUTES", filter } };
-  const bufferView = (json.bufferViews ??= []).push({ buffer, byteOffset, byteLength: plain.length, extensions }) - 1;
+  const bufferView =
+    (json.bufferViews ??= []).push({ buffer, byteOffset, byteLength: plain.length, extensions }) -
+    1;
 
   const { FLOAT, SHORT } = Accessor.ComponentType;
   let end = 0;
   return arrays.map(({ values, bounds }) => {
     end += values.byteLength;
+    // What differs comes last, which zips better.
     const accessor = {
-      bufferView,
-      byteOffset: end - values.byteLength,
-      count: values.byteLength / byteStride,
       ...(isShort ? { componentType: SHORT, normalized: true } : { componentType: FLOAT }),
-      type,
-      ...bounds,
+      ...{ type, bufferView, ...bounds },
+      count: values.byteLength / byteStride,
+      ...(end > values.byteLength && { byteOffset: end - values.byteLength }),
     };
     return (json.accessors ??= []).push(accessor) - 1;
   });
@@ -91,13 +122,19 @@ function stored(builder: ContainerBuilder, arrays: KeyArray[], encoder: Encoder)
   const accessors = new Map<KeyArray, number>();
   for (const kind of new Set(arrays.map(kindOf))) {
     const alike = arrays.filter((each) => kindOf(each) === kind);
-    storeAlike(builder, alike, encoder).forEach((accessor, at) => accessors.set(alike[at], accessor));
+    storeAlike(builder, alike, encoder).forEach((accessor, at) =>
+      accessors.set(alike[at], accessor),
+    );
   }
   return arrays.map((each) => accessors.get(each)!);
 }
 
 /** `metresPerUnit` is the file's. */
-export async function keyCodec(millimetres: number, compresses: boolean, metresPerUnit: number): Promise<KeyCodec> {
+export async function keyCodec(
+  millimetres: number,
+  compresses: boolean,
+  metresPerUnit: number,
+): Promise<KeyCodec> {
   const encoder = compresses ? (await import("meshoptimizer/encoder")).MeshoptEncoder : undefined;
   await Promise.all([init(), encoder?.ready]);
   const reduction = {

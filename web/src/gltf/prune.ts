@@ -18,40 +18,69 @@ function referencesIn(part: unknown, isKey: (key: string) => boolean): Set<numbe
 /** Those at the end go. The others become `blank`, since an unknown extension may count on the order. */
 function blankOut<T>(list: T[], dead: Set<number>, blank: T): T[] | undefined {
   const length = list.findLastIndex((_, index) => !dead.has(index)) + 1;
-  return length > 0 ? list.slice(0, length).map((item, index) => (dead.has(index) ? blank : item)) : undefined;
+  return length > 0
+    ? list.slice(0, length).map((item, index) => (dead.has(index) ? blank : item))
+    : undefined;
 }
 
 /** With only some of its animations, and none of the others' data. */
-export function withAnimations(container: Container, isKept: (animation: GLTF.IAnimation, index: number) => boolean): Container {
+export function withAnimations(
+  container: Container,
+  isKept: (animation: GLTF.IAnimation, index: number) => boolean,
+): Container {
   const { animations = [], accessors = [], bufferViews = [], ...rest } = container.json;
   const kept = animations.filter(isKept);
   if (kept.length === animations.length) return container;
   const isSampled = (key: string): boolean => key === "input" || key === "output";
   const used = new Set([
     ...referencesIn(kept, isSampled),
-    ...referencesIn([rest.meshes, rest.skins], (key) => /^([A-Z_].*|indices|inverseBindMatrices)$/.test(key)),
+    ...referencesIn([rest.meshes, rest.skins], (key) =>
+      /^([A-Z_].*|indices|inverseBindMatrices)$/.test(key),
+    ),
   ]);
-  const deadAccessors = new Set([...referencesIn(animations, isSampled)].filter((index) => !used.has(index)));
-  const live = blankOut(accessors, deadAccessors, { componentType: Accessor.ComponentType.FLOAT, count: 1, type: "SCALAR" });
+  const deadAccessors = new Set(
+    [...referencesIn(animations, isSampled)].filter((index) => !used.has(index)),
+  );
+  const live = blankOut(accessors, deadAccessors, {
+    componentType: Accessor.ComponentType.FLOAT,
+    count: 1,
+    type: "SCALAR",
+  });
   const isView = (key: string): boolean => key === "bufferView";
   const liveViews = referencesIn([live, rest], isView);
-  const deadViews = new Set([...referencesIn(accessors, isView)].filter((index) => !liveViews.has(index)));
+  const deadViews = new Set(
+    [...referencesIn(accessors, isView)].filter((index) => !liveViews.has(index)),
+  );
 
-  const json = { ...rest, ...(live && { accessors: live }), ...(kept.length > 0 && { animations: kept }) };
+  const json = {
+    ...rest,
+    ...(live && { accessors: live }),
+    ...(kept.length > 0 && { animations: kept }),
+  };
   const builder = new ContainerBuilder({ ...container, json, binary: new Uint8Array() });
   const views = structuredClone(bufferViews);
-  for (const range of views.flatMap((view, index) => (deadViews.has(index) ? [] : rangesOf(view)))) {
+  for (const range of views.flatMap((view, index) =>
+    deadViews.has(index) ? [] : rangesOf(view),
+  )) {
     const { buffer, byteOffset = 0, byteLength } = range;
-    if (buffer === 0) range.byteOffset = builder.addBytes(container.binary.subarray(byteOffset, byteOffset + byteLength));
+    if (buffer === 0)
+      range.byteOffset = builder.addBytes(
+        container.binary.subarray(byteOffset, byteOffset + byteLength),
+      );
   }
-  Object.assign(builder.json, { bufferViews: blankOut(views, deadViews, { buffer: 0, byteLength: 1 }) });
+  Object.assign(builder.json, {
+    bufferViews: blankOut(views, deadViews, { buffer: 0, byteLength: 1 }),
+  });
   return builder.finish();
 }
 
 /** Its nodes and skins alone, so that a clip in it binds to the whole character by name. */
 export async function withoutMeshes(container: Container): Promise<Container> {
   const { nodes = [], scenes, scene, skins } = container.json;
-  const valuesOf = await readAccessors(container, skins?.flatMap((skin) => skin.inverseBindMatrices ?? []) ?? []);
+  const valuesOf = await readAccessors(
+    container,
+    skins?.flatMap((skin) => skin.inverseBindMatrices ?? []) ?? [],
+  );
   const builder = new ContainerBuilder(emptyContainer());
   Object.assign(builder.json, {
     scene,
@@ -63,7 +92,9 @@ export async function withoutMeshes(container: Container): Promise<Container> {
       name,
       joints,
       inverseBindMatrices:
-        matrices === undefined ? matrices : builder.addAccessor(Float32Array.from(valuesOf(matrices)), "MAT4"),
+        matrices === undefined
+          ? matrices
+          : builder.addAccessor(Float32Array.from(valuesOf(matrices)), "MAT4"),
     })),
   });
   return builder.finish();

@@ -21,16 +21,25 @@ function rootAbove({ json }: Container, pelvis: number): number | undefined {
 }
 
 /** With a bone that changes nothing above the pelvis, as its last node. */
-async function withRootBone({ container, boneNodes, restMatrices }: GltfCharacter, pelvis: number): Promise<Container> {
+async function withRootBone(
+  { container, boneNodes, restMatrices }: GltfCharacter,
+  pelvis: number,
+): Promise<Container> {
   const builder = new ContainerBuilder(container);
   const { nodes = [], scenes = [], skins = [] } = builder.json;
   const root = nodes.length;
-  for (const list of [...nodes.map(({ children }) => children), ...scenes.map((scene) => scene.nodes)])
+  for (const list of [
+    ...nodes.map(({ children }) => children),
+    ...scenes.map((scene) => scene.nodes),
+  ])
     if (list?.includes(pelvis)) list[list.indexOf(pelvis)] = root;
   nodes.push({ name: unusedName("root", nodes), children: [pelvis] });
 
   const own = skins.filter(({ joints }) => joints.includes(pelvis));
-  const valuesOf = await readAccessors(container, own.flatMap((skin) => skin.inverseBindMatrices ?? []));
+  const valuesOf = await readAccessors(
+    container,
+    own.flatMap((skin) => skin.inverseBindMatrices ?? []),
+  );
   const bone = boneNodes.indexOf(pelvis);
   for (const skin of own) {
     const at = skin.joints.indexOf(pelvis) * 16;
@@ -39,11 +48,17 @@ async function withRootBone({ container, boneNodes, restMatrices }: GltfCharacte
     if (skin.inverseBindMatrices === undefined) continue;
     const inverses = Array.from(valuesOf(skin.inverseBindMatrices)).slice(0, count * 16);
     // The root's is the pelvis's rest times the pelvis's own.
-    const pair = Float64Array.of(...restMatrices.slice(bone * 16, bone * 16 + 16), ...inverses.slice(at, at + 16));
+    const pair = Float64Array.of(
+      ...restMatrices.slice(bone * 16, bone * 16 + 16),
+      ...inverses.slice(at, at + 16),
+    );
     const { worlds } = core.api.restMatrices(
       skeletonOf({ boneNames: ["", ""], boneParents: Int32Array.of(-1, 0), restMatrices: pair }),
     );
-    skin.inverseBindMatrices = builder.addAccessor(Float32Array.from([...inverses, ...worlds.slice(16)]), "MAT4");
+    skin.inverseBindMatrices = builder.addAccessor(
+      Float32Array.from([...inverses, ...worlds.slice(16)]),
+      "MAT4",
+    );
   }
   return builder.finish();
 }
@@ -56,12 +71,16 @@ export async function onRootBone(
   let { clip, nodes } = animation;
   const pelvis = pelvisOf(clip);
   const found = rootAbove(given.container, nodes[pelvis]);
-  const container = found === undefined ? await withRootBone(given, nodes[pelvis]) : given.container;
+  const container =
+    found === undefined ? await withRootBone(given, nodes[pelvis]) : given.container;
   const root = found ?? container.json.nodes!.length - 1;
   if (!nodes.includes(root)) {
     clip = withParent(clip, pelvis, container.json.nodes![root].name ?? "root");
     nodes = nodes.toSpliced(pelvis, 0, root);
   }
   clip = withRootMotion(clip, { root: nodes.indexOf(root) });
-  return [{ ...given, container }, { ...animation, clip, nodes }];
+  return [
+    { ...given, container },
+    { ...animation, clip, nodes },
+  ];
 }

@@ -20,7 +20,11 @@ export interface GlbOptions extends SourceOptions {
 }
 
 /** Clips of one skeleton as a GLB of it, under one node that places it. */
-export function skeletonGlb(clips: Clip[], toWorld: Iterable<number>, codec?: KeyCodec): Uint8Array {
+export function skeletonGlb(
+  clips: Clip[],
+  toWorld: Iterable<number>,
+  codec?: KeyCodec,
+): Uint8Array {
   const checked = clips.map(checkedClip);
   const skeleton = checked.reduce((largest, clip) =>
     clip.parents.length > largest.parents.length ? clip : largest,

@@ -144,7 +144,11 @@ export function clipToVrma(
     nodes,
   });
   const channels = [...jointChannels(builder.json, clip, [...bones]), ...face.channels];
-  const animation = { name: checkedName(name === undefined ? clip.name : name), clip: { ...clip, boneMap: undefined }, channels };
+  const animation = {
+    name: checkedName(name === undefined ? clip.name : name),
+    clip: { ...clip, boneMap: undefined },
+    channels,
+  };
   addAnimations(builder, [animation], { keepsRest: true });
   return { bytes: builder.toGlb(), source, report, warnings };
 }

@@ -69,7 +69,12 @@ export async function readWholeScene(
   const keys = await readKeys(scene);
   let bytes = 0;
   const takes = animations.map((animation, index) => {
-    const clip = bakeClip(keyframesOf(scene, animation, nodes, keys), saved, saved, notedRate(animation.extras));
+    const clip = bakeClip(
+      keyframesOf(scene, animation, nodes, keys),
+      saved,
+      saved,
+      notedRate(animation.extras),
+    );
     checkLimit(
       (bytes += clip.rotations.byteLength),
       MAX_INFLATED_BYTES,

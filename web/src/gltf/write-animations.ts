@@ -46,16 +46,18 @@ function checkValues(json: GLTF.IGLTF, { node, path, values }: Channel): void {
 }
 
 /** A constant channel has one key, and none if that is its node's own value. */
-function withoutRepeats(json: GLTF.IGLTF, { clip, channels }: Animation, options: AnimationOptions): Channel[] {
+function withoutRepeats(
+  json: GLTF.IGLTF,
+  { clip, channels }: Animation,
+  options: AnimationOptions,
+): Channel[] {
   channels.forEach((channel) => checkValues(json, channel));
-  const kept = channels
-    .filter((channel) => options.keepsRest ?? !repeatsNode(json, channel))
-    .map((channel) => {
-      const first = channel.values.slice(0, channel.values.length / clip.frameCount);
-      const isConstant = !channel.frames && repeats(channel, first);
-      return isConstant ? { ...channel, values: first, frames: FIRST_FRAME } : channel;
-    });
-  return options.codec?.reduce(json, kept, clip.frameCount) ?? kept;
+  const kept = channels.filter((channel) => options.keepsRest ?? !repeatsNode(json, channel));
+  return (options.codec?.reduce(json, kept, clip.frameCount) ?? kept).map((channel) => {
+    const first = channel.values.slice(0, channel.values.length / clip.frameCount);
+    const isConstant = !channel.frames && repeats(channel, first);
+    return isConstant ? { ...channel, values: first, frames: FIRST_FRAME } : channel;
+  });
 }
 
 /** An animation lasts until its last key, so one of a still clip's channels holds to the end. */
@@ -63,11 +65,19 @@ function withDuration(channels: Channel[], { frameCount }: Clip): Channel[] {
   if (frameCount === 1 || channels.some(({ frames }) => frames?.length !== 1)) return channels;
   const [{ values, ...first }, ...others] = channels;
   const Values = values.constructor as Float32ArrayConstructor;
-  const held = { ...first, values: Values.of(...values, ...values), frames: Uint32Array.of(0, frameCount - 1) };
+  const held = {
+    ...first,
+    values: Values.of(...values, ...values),
+    frames: Uint32Array.of(0, frameCount - 1),
+  };
   return [held, ...others];
 }
 
-function addAnimation(builder: ContainerBuilder, { name, clip, channels }: Animation, codec?: KeyCodec): void {
+function addAnimation(
+  builder: ContainerBuilder,
+  { name, clip, channels }: Animation,
+  codec?: KeyCodec,
+): void {
   const { json } = builder;
   const timelines = [...new Set(channels.map(({ frames }) => frames))];
   const arrays = [
@@ -113,7 +123,9 @@ export function addAnimations(
   const own = animations.map((animation) => withoutRepeats(json, animation, options));
   const isBone = new Set(Array.from(bones));
   const earlier = (json.animations ?? [])
-    .flatMap(({ channels }) => channels.map(({ target }) => target as Pick<Channel, "node" | "path">))
+    .flatMap(({ channels }) =>
+      channels.map(({ target }) => target as Pick<Channel, "node" | "path">),
+    )
     .filter(({ node, path }) => isBone.has(node) && PATHS.includes(path) && path !== "weights");
   const targets = new Map([...own.flat(), ...earlier].map((each) => [targetOf(each), each]));
   animations.forEach((animation, at) => {
@@ -127,7 +139,15 @@ export function addAnimations(
           values: Float32Array.from(ownValue(json, { node, path })),
         },
     );
-    if (channels.length === 0) throw new MarrowError("no-matching-joints", `nothing of "${animation.name}" moves this character.`);
-    addAnimation(builder, { ...animation, channels: withDuration(channels, animation.clip) }, options.codec);
+    if (channels.length === 0)
+      throw new MarrowError(
+        "no-matching-joints",
+        `nothing of "${animation.name}" moves this character.`,
+      );
+    addAnimation(
+      builder,
+      { ...animation, channels: withDuration(channels, animation.clip) },
+      options.codec,
+    );
   });
 }

@@ -7,13 +7,7 @@ import { listed } from "../core/names.js";
 import { core } from "../core/native.js";
 import { skeletonOf } from "../core/scene.js";
 import { GENERATOR } from "../core/signature.js";
-import {
-  type Channel,
-  checkedName,
-  FIRST_FRAME,
-  jointChannels,
-  repeatsNode,
-} from "./animation.js";
+import { type Channel, checkedName, FIRST_FRAME, jointChannels, repeatsNode } from "./animation.js";
 import { ContainerBuilder } from "./container.js";
 import { faceChannels } from "./face-channels.js";
 import { checkedCharacter, type GltfCharacter } from "./read-character.js";
@@ -54,7 +48,8 @@ function restChannels(character: GltfCharacter): Channel[] {
 export function nodesOf({ clip, bones }: CharacterAnimation, character: GltfCharacter): number[] {
   const { boneNames, boneNodes } = character;
   const checked = checkedClip(clip);
-  const given = bones ?? core.api.matchJoints(checkedClip(firstPiece(clip)), skeletonOf(character)).nodes;
+  const given =
+    bones ?? core.api.matchJoints(checkedClip(firstPiece(clip)), skeletonOf(character)).nodes;
   return Array.from(check.numbers(given, "bones", checked.parents.length), (bone, joint) => {
     const isOwn = bone === -1 ? bones : boneNames[bone] === checked.jointNames[joint] || !bones;
     if (isOwn) return boneNodes[bone] ?? -1;

@@ -13,21 +13,25 @@ export interface Entry {
 
 export type EditFacts = Pick<SavedClip, "speed" | "cycle">;
 
-export const hasEdits = (edits: Edits): boolean => Object.values(picked(edits, EDITS)).some(Boolean);
+export const hasEdits = (edits: Edits): boolean =>
+  Object.values(picked(edits, EDITS)).some(Boolean);
 
 export function checkedEdits(edits: Edits): Edits {
   const { rate, ...switches } = edits;
   if (rate !== undefined) check.positive(rate, "rate");
   for (const [name, value] of Object.entries(switches))
-    if (value !== undefined && typeof value !== "boolean") check.refuse(name, "true or false", value);
+    if (value !== undefined && typeof value !== "boolean")
+      check.refuse(name, "true or false", value);
   if (!edits.inPlace || !edits.rootMotion) return edits;
-  const message = "a clip's travel is either taken out (--in-place) or put on its root (--root-motion).";
+  const message =
+    "a clip's travel is either taken out (--in-place) or put on its root (--root-motion).";
   throw new MarrowError("bad-usage", message);
 }
 
 /** A clip's own choice of what becomes of its travel replaces the common one. */
 export function mergedEdits(common: Edits, own: Edits): Edits {
-  const travel = (own.inPlace ?? false) || own.rootMotion ? { inPlace: false, rootMotion: false } : {};
+  const travel =
+    (own.inPlace ?? false) || own.rootMotion ? { inPlace: false, rootMotion: false } : {};
   return checkedEdits({ ...picked(common, EDITS), ...travel, ...withoutUndefined(own) });
 }
 
@@ -65,7 +69,12 @@ export async function editedResult({ clip, edits }: Entry): Promise<EditFacts & 
 }
 
 /** All the edits, for a clip that stays on its own skeleton or is retargeted last. */
-export async function editedWhole(entry: Entry, between = (clip: Clip): Clip => clip): Promise<EditFacts & { clip: Clip }> {
+export async function editedWhole(
+  entry: Entry,
+  between = (clip: Clip): Clip => clip,
+): Promise<EditFacts & { clip: Clip }> {
   const result = await editedResult({ ...entry, clip: between(await editedSource(entry)) });
-  return entry.edits.rootMotion ? { ...result, clip: (await loadEdits()).withRootMotion(result.clip) } : result;
+  return entry.edits.rootMotion
+    ? { ...result, clip: (await loadEdits()).withRootMotion(result.clip) }
+    : result;
 }

@@ -20,7 +20,7 @@ function stanceOf(clip: Clip): FootTracks | undefined {
 
 function changesOf(track: Uint8Array, side: string, frameTime: number): Marker[] {
   const markers: Marker[] = [];
-  for (let frame = 0, is = track[0]; (frame = track.indexOf(is ^ 1, frame)) >= 0; ) {
+  for (let frame = 0, is = track[0]; (frame = track.indexOf(is ^ 1, frame)) >= 0;) {
     is ^= 1;
     markers.push({ name: `${side}Foot${is ? "Down" : "Up"}`, time: frame * frameTime });
   }
@@ -35,5 +35,7 @@ export function withFootMarkers(clip: Clip, known?: FootTracks): Clip {
   const steps = (["left", "right"] as const).flatMap((side) =>
     stance ? changesOf(stance[side], side, clip.frameTime) : [],
   );
-  return steps.length > 0 ? { ...clip, markers: [...own, ...steps].sort((a, b) => a.time - b.time) } : clip;
+  return steps.length > 0
+    ? { ...clip, markers: [...own, ...steps].sort((a, b) => a.time - b.time) }
+    : clip;
 }

@@ -50,7 +50,11 @@ export async function ownIndices(
 }
 
 /** Whether an animation of this name, which is not among the clips, stays. */
-export function staysBeside(clips: Clip[], { keepOwnClips = true, replaceClips }: SaveOptions, name: string | undefined): boolean {
+export function staysBeside(
+  clips: Clip[],
+  { keepOwnClips = true, replaceClips }: SaveOptions,
+  name: string | undefined,
+): boolean {
   return keepOwnClips && !(replaceClips && clips.some((clip) => clip.name === name));
 }
 

@@ -22,7 +22,10 @@ const COMPRESSED_MILLIMETRES = 1;
 const vrmOf = (character: Character | undefined): GltfCharacter | undefined =>
   character && isGltfCharacter(character) && character.vrmVersion ? character : undefined;
 
-async function codecFor({ tolerance, compress = false }: SaveOptions, metresPerUnit: number): Promise<KeyCodec | undefined> {
+async function codecFor(
+  { tolerance, compress = false }: SaveOptions,
+  metresPerUnit: number,
+): Promise<KeyCodec | undefined> {
   if (tolerance === undefined && !compress) return;
   const { keyCodec } = await import("../gltf/key-codec.js");
   return keyCodec(tolerance ?? COMPRESSED_MILLIMETRES, compress, metresPerUnit);
@@ -36,7 +39,11 @@ function withMark(character: GltfCharacter): GltfCharacter {
   return { ...character, container: { ...character.container, json: marked } };
 }
 
-async function saveOnCharacter(given: Character, entries: Entry[], options: SaveOptions): Promise<Saved> {
+async function saveOnCharacter(
+  given: Character,
+  entries: Entry[],
+  options: SaveOptions,
+): Promise<Saved> {
   const { cleanup, mesh = true } = options;
   const whole = isGltfCharacter(given) ? checkedCharacter(given) : asGltfCharacter(given);
   if (mesh) checkHasImages(whole.container);
@@ -45,7 +52,12 @@ async function saveOnCharacter(given: Character, entries: Entry[], options: Save
   const own = await ownIndices(whole, clips);
   let character: GltfCharacter = mesh
     ? whole
-    : { ...whole, morphs: [], expressions: undefined, container: await withoutMeshes(whole.container) };
+    : {
+        ...whole,
+        morphs: [],
+        expressions: undefined,
+        container: await withoutMeshes(whole.container),
+      };
 
   const added: NodeAnimation[] = (mesh ? keptTakes(given, clips, options) : []).map((take) => {
     const fitted = fitClip(take, whole, "none");
@@ -56,13 +68,16 @@ async function saveOnCharacter(given: Character, entries: Entry[], options: Save
   const stays = new Map<number | undefined, boolean>();
   for (const [at, entry] of entries.entries()) {
     const fitted = fitClip(await editedSource(entry), whole, cleanup);
-    const isCopied = own[at] !== undefined && !fitted.source && !hasEdits(entry.edits) && !codec && mesh;
+    const isCopied =
+      own[at] !== undefined && !fitted.source && !hasEdits(entry.edits) && !codec && mesh;
     if (!fitted.source) stays.set(own[at], isCopied || stays.get(own[at]) === true);
     const marked = isCopied ? fitted.clip : withFootMarkers(fitted.clip, fitted.stance);
     const { clip, ...facts } = await editedResult({ ...entry, clip: marked });
     let animation: NodeAnimation = { clip, nodes: nodesOf(fitted, whole) };
     if (entry.edits.rootMotion)
-      [character, animation] = await (await import("../gltf/root-bone.js")).onRootBone(character, animation);
+      [character, animation] = await (
+        await import("../gltf/root-bone.js")
+      ).onRootBone(character, animation);
     if (!isCopied) added.push(animation);
     saved.clips.push({ ...describeClip(clip, fitted), ...facts });
     saved.warnings.push(...fitted.warnings);
@@ -72,11 +87,19 @@ async function saveOnCharacter(given: Character, entries: Entry[], options: Save
     ({ name }, index) => stays.get(index) ?? staysBeside(clips, options, name),
   );
   character = { ...character, container };
-  const { bytes, warnings } = animatedCharacter(added.length > 0 ? character : withMark(character), added, codec);
+  const { bytes, warnings } = animatedCharacter(
+    added.length > 0 ? character : withMark(character),
+    added,
+    codec,
+  );
   return { bytes, clips: saved.clips, warnings: [...saved.warnings, ...warnings] };
 }
 
-export async function saveGlb(character: Character | undefined, entries: Entry[], options: SaveOptions): Promise<Saved> {
+export async function saveGlb(
+  character: Character | undefined,
+  entries: Entry[],
+  options: SaveOptions,
+): Promise<Saved> {
   if (character) return saveOnCharacter(character, entries, options);
   const sources = entries.map(({ clip }) => analyseClip(firstPiece(clip)));
   const edited = [];
@@ -89,7 +112,10 @@ export async function saveGlb(character: Character | undefined, entries: Entry[]
       isPlaced ? [m, 0, 0, 0, 0, m, 0, 0, 0, 0, m, 0, 0, 0, 0, 1] : toWorld,
       await codecFor(options, 1),
     ),
-    clips: edited.map(({ clip, ...facts }, at) => ({ ...describeClip(clip, { source: sources[at] }), ...facts })),
+    clips: edited.map(({ clip, ...facts }, at) => ({
+      ...describeClip(clip, { source: sources[at] }),
+      ...facts,
+    })),
     warnings: isPlaced ? [] : warnings,
   };
 }

@@ -15,7 +15,16 @@ export type SaveFormat = (typeof SAVE_FORMATS)[number];
 
 const SAVE_OPTIONS: OptionNames<SaveOptions> = {
   ...EDITS,
-  ...{ cleanup: 1, keepOwnClips: 1, replaceClips: 1, mesh: 1, tolerance: 1, compress: 1, fileName: 1, zUp: 1 },
+  ...{
+    cleanup: 1,
+    keepOwnClips: 1,
+    replaceClips: 1,
+    mesh: 1,
+    tolerance: 1,
+    compress: 1,
+    fileName: 1,
+    zUp: 1,
+  },
 };
 
 function withMesh(character: Character | RetargetTarget): Character {
@@ -36,19 +45,27 @@ function withMesh(character: Character | RetargetTarget): Character {
 export function checkOptionsSuit(format: SaveFormat, options: SaveOptions): void {
   const { zUp, tolerance, compress, rootMotion, mesh, replaceClips } = options;
   for (const [name, value] of Object.entries({ zUp, compress, mesh, replaceClips }))
-    if (value !== undefined && typeof value !== "boolean") check.refuse(name, "true or false", value);
+    if (value !== undefined && typeof value !== "boolean")
+      check.refuse(name, "true or false", value);
   if (tolerance !== undefined) check.positive(tolerance, "tolerance");
   if (zUp && format !== "fbx") check.refuse("zUp", "false, or true for an FBX", zUp);
   const needs = (what: string, ...formats: SaveFormat[]): void => {
-    if (!formats.includes(format)) throw new MarrowError("bad-usage", `${what} is for writing .${formats.join(" or .")}.`);
+    if (!formats.includes(format))
+      throw new MarrowError("bad-usage", `${what} is for writing .${formats.join(" or .")}.`);
   };
-  if (compress || tolerance !== undefined) needs(compress ? "--compress" : "--tolerance", "glb", "vrm");
+  if (compress || tolerance !== undefined)
+    needs(compress ? "--compress" : "--tolerance", "glb", "vrm");
   if (rootMotion) needs("--root-motion", "glb", "vrm", "fbx");
   if (mesh === false) needs("--no-mesh", "glb", "fbx");
 }
 
 /** The formats that hold one clip. */
-async function saveOne(character: Character | undefined, clip: Clip, format: SaveFormat, options: SaveOptions): Promise<Saved> {
+async function saveOne(
+  character: Character | undefined,
+  clip: Clip,
+  format: SaveFormat,
+  options: SaveOptions,
+): Promise<Saved> {
   if (format === "vrma") return (await import("./save-gltf.js")).saveVrma(character, clip, options);
   const plain = await import("./save-plain.js");
   return format === "bvh" ? plain.saveBvh(character, clip, options) : plain.saveTake(clip, options);
@@ -67,7 +84,8 @@ export async function saveWithReport(
   const character = given === undefined ? undefined : withMesh(check.object(given, "character"));
   checkedFileName(fileName);
   const entries = entriesOf(contents, options);
-  for (const { edits } of [{ edits: options }, ...entries]) checkOptionsSuit(format, { ...options, ...edits });
+  for (const { edits } of [{ edits: options }, ...entries])
+    checkOptionsSuit(format, { ...options, ...edits });
   if (!character && entries.length === 0)
     throw new MarrowError("no-clip", "there is no character and no clip to save.");
   await init();

@@ -43,7 +43,10 @@ export interface BatchOptions extends Omit<ConvertOptions, "names"> {
 }
 
 /** A result without what was found in the file, which would add up over a large batch. */
-export type BatchResult = Pick<ConvertResult, "status" | "input"> & { output?: string; error?: MarrowError };
+export type BatchResult = Pick<ConvertResult, "status" | "input"> & {
+  output?: string;
+  error?: MarrowError;
+};
 
 type BatchJob = Job & { isSure: boolean };
 
@@ -54,7 +57,8 @@ const KINDS: Partial<Record<SaveFormat, OutputKind[]>> = {
 };
 
 function isDone({ input, output }: Job, to: SaveFormat, character: string | undefined): boolean {
-  const statsOf = (path: string): fs.Stats | undefined => fs.statSync(path, { throwIfNoEntry: false });
+  const statsOf = (path: string): fs.Stats | undefined =>
+    fs.statSync(path, { throwIfNoEntry: false });
   const made = statsOf(output);
   const isOlder = (path: string): boolean => (statsOf(path)?.mtimeMs ?? Infinity) <= made!.mtimeMs;
   return (
@@ -65,7 +69,11 @@ function isDone({ input, output }: Job, to: SaveFormat, character: string | unde
 }
 
 /** Files are opened here only where their outputs could stop the batch. */
-async function withoutIdle(jobs: BatchJob[], isInDoubt: (job: BatchJob) => boolean, passOver: (input: string, reason: string) => void): Promise<BatchJob[]> {
+async function withoutIdle(
+  jobs: BatchJob[],
+  isInDoubt: (job: BatchJob) => boolean,
+  passOver: (input: string, reason: string) => void,
+): Promise<BatchJob[]> {
   const kept: BatchJob[] = [];
   for (const job of jobs) {
     if (job.isSure || !isInDoubt(job) || (await mayHoldMotion(job.input))) kept.push(job);
@@ -84,7 +92,10 @@ class Makers {
     setUp: Request,
   ) {
     const script = new URL("./convert-worker.js", import.meta.url);
-    this.#threads = Array.from({ length: count > 1 ? count : 0 }, () => new Thread(script, YOUNG_HEAP_MB));
+    this.#threads = Array.from(
+      { length: count > 1 ? count : 0 },
+      () => new Thread(script, YOUNG_HEAP_MB),
+    );
     for (const thread of this.#threads) void thread.ask(setUp);
   }
 
@@ -93,7 +104,8 @@ class Makers {
   }
 
   async make({ read, ...job }: BatchJob): Promise<Made | undefined> {
-    if (this.#threads.length === 0 || isStream(job.input)) return this.converter.convert({ ...job, read }, !job.isSure);
+    if (this.#threads.length === 0 || isStream(job.input))
+      return this.converter.convert({ ...job, read }, !job.isSure);
     const { input, output, isSure } = job;
     return resultOf(await idlest(this.#threads).ask({ input, output, isSure }));
   }
@@ -103,7 +115,10 @@ class Makers {
   }
 }
 
-async function resultOfJob({ input, output }: Job, making: Promise<Made | undefined>): Promise<ConvertResult> {
+async function resultOfJob(
+  { input, output }: Job,
+  making: Promise<Made | undefined>,
+): Promise<ConvertResult> {
   try {
     const made = await making;
     if (!made) return { status: "passed over", input, reason: NO_MOTION };
@@ -116,20 +131,39 @@ async function resultOfJob({ input, output }: Job, making: Promise<Made | undefi
 }
 
 /** The jobs of this shard that are still to do, once it is sure that they replace nothing that they should not. */
-async function plan(inputs: string[], options: BatchOptions, report: ConvertReport, note: (result: ConvertResult) => void): Promise<BatchJob[]> {
+async function plan(
+  inputs: string[],
+  options: BatchOptions,
+  report: ConvertReport,
+  note: (result: ConvertResult) => void,
+): Promise<BatchJob[]> {
   const { outDir, to, recursive, skipDone, shard, character, boneMap, characterBoneMap } = options;
-  const passOver = (input: string, reason: string): void => note({ status: "passed over", input, reason });
+  const passOver = (input: string, reason: string): void =>
+    note({ status: "passed over", input, reason });
   const except = [outDir, character ?? outDir, ...report.jobs.map(({ output }) => output)];
-  const listed = (await listMotions(inputs, { except, recursive, onPassedOver: passOver }, false)).map(({ input, subfolder, isSure }) => ({
+  const listed = (
+    await listMotions(inputs, { except, recursive, onPassedOver: passOver }, false)
+  ).map(({ input, subfolder, isSure }) => ({
     ...{ input, isSure, read: rereadable(input) },
     output: join(outDir, subfolder, `${parse(input).name}.${to}`),
   }));
   const writers = new Map<string, number>();
-  for (const { output } of listed) writers.set(foldedName(output), (writers.get(foldedName(output)) ?? 0) + 1);
-  const all = await withoutIdle(listed, ({ input, output }) => writers.get(foldedName(output))! > 1 || identityOf(input) === identityOf(output), passOver);
+  for (const { output } of listed)
+    writers.set(foldedName(output), (writers.get(foldedName(output)) ?? 0) + 1);
+  const all = await withoutIdle(
+    listed,
+    ({ input, output }) =>
+      writers.get(foldedName(output))! > 1 || identityOf(input) === identityOf(output),
+    passOver,
+  );
   checkNames([...all, ...report.jobs], [character, boneMap, characterBoneMap]);
 
-  const own = new Set(shardOf(all.map(({ input }) => input), shard));
+  const own = new Set(
+    shardOf(
+      all.map(({ input }) => input),
+      shard,
+    ),
+  );
   const wanted = all.filter((job) => {
     const isSkipped = own.has(job.input) && skipDone === true && isDone(job, to, character);
     if (isSkipped) note({ status: "skipped", input: job.input, output: job.output });
@@ -141,9 +175,24 @@ async function plan(inputs: string[], options: BatchOptions, report: ConvertRepo
 }
 
 /** Converts files, and the motions in folders, each under its own name. One that fails does not stop the rest. */
-export async function convertFiles(inputs: string[], options: BatchOptions): Promise<BatchResult[]> {
-  const names = { outDir: 1, to: 1, recursive: 1, skipDone: 1, shard: 1, workers: 1, onStart: 1, onResult: 1 } as const;
-  const { outDir, to, workers, onStart, onResult } = known(options, { ...CONVERT_OPTIONS, ...names });
+export async function convertFiles(
+  inputs: string[],
+  options: BatchOptions,
+): Promise<BatchResult[]> {
+  const names = {
+    outDir: 1,
+    to: 1,
+    recursive: 1,
+    skipDone: 1,
+    shard: 1,
+    workers: 1,
+    onStart: 1,
+    onResult: 1,
+  } as const;
+  const { outDir, to, workers, onStart, onResult } = known(options, {
+    ...CONVERT_OPTIONS,
+    ...names,
+  });
   const common: ConvertOptions = picked(options as ConvertOptions, CONVERT_OPTIONS);
   check.choice(to, "to", SAVE_FORMATS);
   check.callbacks({ onStart, onResult });
@@ -154,7 +203,10 @@ export async function convertFiles(inputs: string[], options: BatchOptions): Pro
   const report = new ConvertReport(common);
   const early: ConvertResult[] = [];
   const jobs = await plan(inputs, options, report, (result) => early.push(result));
-  const maps = { boneMap: boneMapOf(common.boneMap), characterBoneMap: boneMapOf(common.characterBoneMap) };
+  const maps = {
+    boneMap: boneMapOf(common.boneMap),
+    characterBoneMap: boneMapOf(common.characterBoneMap),
+  };
   const converter = await Converter.for(to, { ...common, ...maps });
 
   const results: BatchResult[] = [];
@@ -164,8 +216,12 @@ export async function convertFiles(inputs: string[], options: BatchOptions): Pro
     onResult?.(result);
   };
   early.splice(0).forEach(note);
-  const count = workers ?? Math.min(availableParallelism(), Math.floor(jobs.length / FILES_PER_THREAD));
-  const makers = new Makers(converter, Math.min(count, jobs.length), { format: to, options: { ...common, ...maps, onProgress: undefined } });
+  const count =
+    workers ?? Math.min(availableParallelism(), Math.floor(jobs.length / FILES_PER_THREAD));
+  const makers = new Makers(converter, Math.min(count, jobs.length), {
+    format: to,
+    options: { ...common, ...maps, onProgress: undefined },
+  });
   const pending: Promise<ConvertResult>[] = [];
   try {
     for (let done = 0; done < jobs.length; done++) {
@@ -178,6 +234,11 @@ export async function convertFiles(inputs: string[], options: BatchOptions): Pro
     await Promise.allSettled(pending);
     await makers.close();
   }
-  if (!options.shard && results.length > 0 && results.every(({ status }) => status === "passed over")) refuseEmpty(inputs[0]);
+  if (
+    !options.shard &&
+    results.length > 0 &&
+    results.every(({ status }) => status === "passed over")
+  )
+    refuseEmpty(inputs[0]);
   return results;
 }

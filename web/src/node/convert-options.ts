@@ -22,7 +22,10 @@ export const CLIP_OPTIONS: OptionNames<ClipOptions> = { ...EDITS, start: 1, end:
 
 /** These are the flags of `marrow convert`. */
 export interface ConvertOptions
-  extends FileOptions, ClipOptions, Pick<SaveOptions, "cleanup" | "zUp" | "tolerance" | "compress" | "mesh"> {
+  extends
+    FileOptions,
+    ClipOptions,
+    Pick<SaveOptions, "cleanup" | "zUp" | "tolerance" | "compress" | "mesh"> {
   /** The path of a character to put the clips on. */
   character?: string | undefined;
   characterBoneMap?: BoneMapSource | undefined;
@@ -43,7 +46,15 @@ export const CONVERT_OPTIONS: OptionNames<ConvertOptions> = {
   ...FILE_OPTIONS,
   ...CLIP_OPTIONS,
   ...WRITING_OPTIONS,
-  ...{ character: 1, characterBoneMap: 1, names: 1, oldClips: 1, report: 1, force: 1, onProgress: 1 },
+  ...{
+    character: 1,
+    characterBoneMap: 1,
+    names: 1,
+    oldClips: 1,
+    report: 1,
+    force: 1,
+    onProgress: 1,
+  },
 };
 
 export type ConvertedClip = Saved["clips"][number] & {

@@ -38,9 +38,10 @@ export function outputKind(
 /** An input that cannot be read fails alone, in its turn. */
 async function peek({ input, output, read }: Job): Promise<Pick<Opened, "character">> {
   try {
-    const { kind } = existsSync(output) && !isLongBvh(input)
-      ? await identify(read(), { fileName: input })
-      : { kind: "" };
+    const { kind } =
+      existsSync(output) && !isLongBvh(input)
+        ? await identify(read(), { fileName: input })
+        : { kind: "" };
     return ["gltf", "fbx", "rig archive"].includes(kind) ? await openBytes(input, read(), {}) : {};
   } catch (error) {
     if (error instanceof MarrowError) return {};
@@ -70,7 +71,10 @@ export async function checkJobs(jobs: Job[], request: Request): Promise<void> {
     outputs.push({
       path: job.output,
       // Bones alone must not take the place of a character.
-      kind: request.mesh === false ? "skeleton" : outputKind(request, request.force ? {} : await peek(job)),
+      kind:
+        request.mesh === false
+          ? "skeleton"
+          : outputKind(request, request.force ? {} : await peek(job)),
     });
   checkOutputs(outputs, request.force);
 }

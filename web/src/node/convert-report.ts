@@ -16,10 +16,21 @@ export type ConvertResult =
   | { status: "passed over"; input: string; reason: string };
 
 function clipRecord({ source, report, ...clip }: ConvertedClip): object {
-  const space = { units: 1, metresPerUnit: 1, upAxis: 1, facing: 1, floorHeight: 1, restPose: 1 } as const;
+  const space = {
+    units: 1,
+    metresPerUnit: 1,
+    upAxis: 1,
+    facing: 1,
+    floorHeight: 1,
+    restPose: 1,
+  } as const;
   return {
     ...picked(clip, { name: 1, frameCount: 1, fps: 1, speed: 1, cycle: 1, glitchFrames: 1 }),
-    detected: source && { ...picked(source, space), confidence: source.confidence, boneMap: source.humanoid?.boneMap },
+    detected: source && {
+      ...picked(source, space),
+      confidence: source.confidence,
+      boneMap: source.humanoid?.boneMap,
+    },
     worst: report?.worst,
   };
 }
@@ -31,8 +42,12 @@ export class ConvertReport {
   #isStarted = false;
 
   constructor({ report, force }: ConvertOptions) {
-    this.jobs = report === undefined ? [] : [{ input: "the report", output: checkedPath(report, "report") }];
-    checkOutputs(this.jobs.map(({ output }) => ({ path: output, kind: "report" })), force);
+    this.jobs =
+      report === undefined ? [] : [{ input: "the report", output: checkedPath(report, "report") }];
+    checkOutputs(
+      this.jobs.map(({ output }) => ({ path: output, kind: "report" })),
+      force,
+    );
   }
 
   add(result: ConvertResult): void {
@@ -40,8 +55,17 @@ export class ConvertReport {
     if (path === undefined) return;
     const record = {
       generator: GENERATOR,
-      ...picked(result as Converted & { status: string; reason?: string }, { status: 1, input: 1, output: 1, reason: 1, format: 1, warnings: 1 }),
-      ...("error" in result && { error: { code: result.error.code, message: result.error.message } }),
+      ...picked(result as Converted & { status: string; reason?: string }, {
+        status: 1,
+        input: 1,
+        output: 1,
+        reason: 1,
+        format: 1,
+        warnings: 1,
+      }),
+      ...("error" in result && {
+        error: { code: result.error.code, message: result.error.message },
+      }),
       ...("clips" in result && { clips: result.clips.map(clipRecord) }),
     };
     writing(path, () => {

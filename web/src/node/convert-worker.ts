@@ -13,7 +13,10 @@ let converter: Promise<Converter>;
 void serve<Request, Made>(
   async (request) => {
     if (!("format" in request))
-      return (await converter).convert({ ...request, read: rereadable(request.input) }, !request.isSure);
+      return (await converter).convert(
+        { ...request, read: rereadable(request.input) },
+        !request.isSure,
+      );
     await (converter = Converter.for(request.format, request.options));
   },
   ({ bytes }) => [bytes],

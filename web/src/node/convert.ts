@@ -3,7 +3,12 @@ import { extname } from "node:path";
 import * as check from "../core/checks.js";
 import { known } from "../core/options.js";
 import { SAVE_FORMATS, type SaveFormat } from "../io/save.js";
-import { checkOptions, CONVERT_OPTIONS, type Converted, type ConvertOptions } from "./convert-options.js";
+import {
+  checkOptions,
+  CONVERT_OPTIONS,
+  type Converted,
+  type ConvertOptions,
+} from "./convert-options.js";
 import { checkJobs, checkNames } from "./convert-plan.js";
 import { ConvertReport } from "./convert-report.js";
 import { Converter, type Made, type SetInput } from "./converter.js";
@@ -12,26 +17,39 @@ import { type MotionFileOptions, motionFiles } from "./motion-files.js";
 import { checkOutputs, writeOutput } from "./outputs.js";
 import { checkedSetEntry, readSetFile, type SetEntry } from "./set-file.js";
 
-export interface SetOptions extends ConvertOptions, Pick<MotionFileOptions, "recursive" | "onPassedOver"> {
+export interface SetOptions
+  extends ConvertOptions, Pick<MotionFileOptions, "recursive" | "onPassedOver"> {
   /** The path of a JSON list of further entries. */
   set?: string | undefined;
 }
 
 function formatOf(output: string, formats: readonly SaveFormat[]): SaveFormat {
   const ending = extname(checkedPath(output, "output")).toLowerCase();
-  return formats.find((name) => ending === `.${name}`) ?? refuseUsage(`the output must end in one of .${formats.join(", .")}.`);
+  return (
+    formats.find((name) => ending === `.${name}`) ??
+    refuseUsage(`the output must end in one of .${formats.join(", .")}.`)
+  );
 }
 
 async function written({ bytes, converted }: Made, report: ConvertReport): Promise<Converted> {
   await writeOutput(converted.output, bytes);
   for (const input of new Set([converted.input, ...converted.clips.map((clip) => clip.input)])) {
-    report.add({ status: "converted", ...converted, input, clips: converted.clips.filter((clip) => clip.input === input) });
+    report.add({
+      status: "converted",
+      ...converted,
+      input,
+      clips: converted.clips.filter((clip) => clip.input === input),
+    });
   }
   return converted;
 }
 
 /** Does what `marrow convert IN OUT` does. The format follows the output's extension. It needs no `init`. */
-export async function convertFile(input: string, output: string, options: ConvertOptions = {}): Promise<Converted> {
+export async function convertFile(
+  input: string,
+  output: string,
+  options: ConvertOptions = {},
+): Promise<Converted> {
   const { character, boneMap, characterBoneMap } = known(options, CONVERT_OPTIONS);
   const job = { input: checkedPath(input, "input"), output, read: rereadable(input) };
   const format = formatOf(output, SAVE_FORMATS);
@@ -44,25 +62,45 @@ export async function convertFile(input: string, output: string, options: Conver
 }
 
 /** Puts every clip of some files, folders and entries into one GLB, VRM or FBX. */
-export async function convertSet(inputs: (string | SetEntry)[], output: string, options: SetOptions = {}): Promise<Converted> {
-  const { set, recursive, onPassedOver, ...others } = known(options, { ...CONVERT_OPTIONS, set: 1, recursive: 1, onPassedOver: 1 });
+export async function convertSet(
+  inputs: (string | SetEntry)[],
+  output: string,
+  options: SetOptions = {},
+): Promise<Converted> {
+  const { set, recursive, onPassedOver, ...others } = known(options, {
+    ...CONVERT_OPTIONS,
+    set: 1,
+    recursive: 1,
+    onPassedOver: 1,
+  });
   const { character, boneMap, characterBoneMap, force } = others;
   if (!Array.isArray(inputs)) check.refuse("inputs", "an array", inputs);
   const format = formatOf(output, ["glb", "vrm", "fbx"]);
   checkOptions(format, others);
   const all: SetInput[] = [];
   for (const entry of [...inputs, ...(set === undefined ? [] : readSetFile(set))]) {
-    const { file, ...own } = typeof entry === "string" ? { file: entry } : checkedSetEntry(entry, "each input");
-    for (const input of await motionFiles([file], { except: [character ?? output, output], recursive, onPassedOver }))
+    const { file, ...own } =
+      typeof entry === "string" ? { file: entry } : checkedSetEntry(entry, "each input");
+    for (const input of await motionFiles([file], {
+      except: [character ?? output, output],
+      recursive,
+      onPassedOver,
+    }))
       all.push({ input, read: rereadable(input), own });
   }
   if (all.length === 0) refuseUsage("a set needs at least one input.");
   const report = new ConvertReport(others);
   const paths = all.map(({ input }) => input);
-  checkNames([{ input: paths[0], output }, ...report.jobs], [...paths, set, character, boneMap, characterBoneMap]);
+  checkNames(
+    [{ input: paths[0], output }, ...report.jobs],
+    [...paths, set, character, boneMap, characterBoneMap],
+  );
   checkOutputs([{ path: output, kind: "animated character" }], force);
   const made = await (await Converter.for(format, others)).convertSet(all, output);
   // Bones alone must not take the place of a character.
-  checkOutputs([{ path: output, kind: others.mesh === false ? "skeleton" : made.converted.kind }], force);
+  checkOutputs(
+    [{ path: output, kind: others.mesh === false ? "skeleton" : made.converted.kind }],
+    force,
+  );
   return written(made, report);
 }

@@ -10,7 +10,12 @@ import { holdsMotion, movingClips, pickClip } from "../io/pick-clip.js";
 import { type SaveFormat, saveWithReport } from "../io/save.js";
 import { EDITS, type Opened, type Saved } from "../io/types.js";
 import { asCozyClayLoads } from "../tools/characters.js";
-import { type ClipOptions, type Converted, type ConvertOptions, WRITING_OPTIONS } from "./convert-options.js";
+import {
+  type ClipOptions,
+  type Converted,
+  type ConvertOptions,
+  WRITING_OPTIONS,
+} from "./convert-options.js";
 import { type Job, outputKind } from "./convert-plan.js";
 import { namingFile, namingFileLater, refuseUsage } from "./files.js";
 import type { OutputKind } from "./marks.js";
@@ -93,7 +98,9 @@ export class Converter {
     const character = this.character ?? opened.character;
     const { clip, start, end, cleanup, fps, names } = options;
     // A file that is its own character is copied whole, unless its clips are chosen or changed.
-    const keepsOwn = character === this.character || [clip, start, end, cleanup, fps, names].every((value) => value === undefined);
+    const keepsOwn =
+      character === this.character ||
+      [clip, start, end, cleanup, fps, names].every((value) => value === undefined);
     const { bytes, ...saved } = await this.#write(input, character, taken, keepsOwn);
     const keepsTextures = kind === "animated character" && !this.character;
     const warnings = [
@@ -126,7 +133,10 @@ export class Converter {
     const warnings: Warning[] = [];
     let first: Opened | undefined;
     let { character } = this;
-    for (const { own: { name, ...own }, ...each } of inputs) {
+    for (const {
+      own: { name, ...own },
+      ...each
+    } of inputs) {
       const edits = mergedEdits(this.options, picked(own, EDITS));
       const options = { ...this.options, ...withoutUndefined(own), ...edits };
       const { opened, take } = await readSource(each, options, character);
@@ -134,9 +144,11 @@ export class Converter {
       character ??= opened.character;
       first ??= opened;
       const clips = await namingFileLater(each.input, async () => {
-        if (options.clip !== undefined || name !== undefined) return take([pickClip(opened, options.clip)]);
+        if (options.clip !== undefined || name !== undefined)
+          return take([pickClip(opened, options.clip)]);
         if (holdsMotion(opened)) return take(movingClips(opened.clips));
-        if (!isCharacter) warnings.push({ code: "no-clip", message: `${each.input} holds no animation.` });
+        if (!isCharacter)
+          warnings.push({ code: "no-clip", message: `${each.input} holds no animation.` });
         return [];
       });
       for (const one of clips) {
@@ -146,10 +158,18 @@ export class Converter {
         taken.push({ ...one, clip: { ...one.clip, name: name ?? usual } });
       }
       const said = isCharacter ? opened.warnings : withoutTextureWarnings(opened.warnings);
-      warnings.push(...said.map(({ code, message }) => ({ code, message: `${each.input}: ${message}` })));
+      warnings.push(
+        ...said.map(({ code, message }) => ({ code, message: `${each.input}: ${message}` })),
+      );
     }
-    if (taken.length === 0) throw new MarrowError("no-clip", "none of the inputs holds an animation.");
-    const { bytes, ...saved } = await this.#write(output, character, taken, character === this.character);
+    if (taken.length === 0)
+      throw new MarrowError("no-clip", "none of the inputs holds an animation.");
+    const { bytes, ...saved } = await this.#write(
+      output,
+      character,
+      taken,
+      character === this.character,
+    );
     const converted: Converted = {
       ...{ input: inputs[0].input, output, format: first!.format, clips: saved.clips },
       kind: character ? "animated character" : "skeleton",
@@ -169,7 +189,8 @@ export class Converter {
     if (this.format === "vrm" && !this.character && opened.format !== "vrm")
       refuseUsage("a .vrm needs --character; an animation alone is a .vrma.");
     if (kind === "rig archive") {
-      if ([start, end, cleanup].every((value) => value === undefined) && !hasEdits(this.options)) return [];
+      if ([start, end, cleanup].every((value) => value === undefined) && !hasEdits(this.options))
+        return [];
       refuseUsage(
         "it has a mesh, so it gives a rig archive, which has no motion to cut or clean up. For a take, give --clip.",
       );
@@ -182,11 +203,21 @@ export class Converter {
     return clip === undefined && holdsMany ? opened.clips : [pickClip(opened, clip)];
   }
 
-  async #write(path: string, character: Character | undefined, taken: Taken[], keepsOwn: boolean): Promise<Omit<Saved, "clips"> & Pick<Converted, "clips">> {
+  async #write(
+    path: string,
+    character: Character | undefined,
+    taken: Taken[],
+    keepsOwn: boolean,
+  ): Promise<Omit<Saved, "clips"> & Pick<Converted, "clips">> {
     const { names, oldClips } = this.options;
     if (names && names.length !== taken.length)
-      refuseUsage(`--name is given once for each clip, in order, and there are ${taken.length}: ${taken.map(({ clip }) => clip.name).join(", ")}.`);
-    const clips = taken.map(({ clip, edits }, at) => ({ clip: { ...clip, name: names?.[at] ?? clip.name }, edits }));
+      refuseUsage(
+        `--name is given once for each clip, in order, and there are ${taken.length}: ${taken.map(({ clip }) => clip.name).join(", ")}.`,
+      );
+    const clips = taken.map(({ clip, edits }, at) => ({
+      clip: { ...clip, name: names?.[at] ?? clip.name },
+      edits,
+    }));
     const options = {
       ...picked(this.options, WRITING_OPTIONS),
       keepOwnClips: keepsOwn && oldClips !== "drop",
@@ -195,7 +226,9 @@ export class Converter {
     };
     // A long capture has been cleaned up already.
     if (taken.length > 0 && taken.every(({ facts }) => facts.report)) options.cleanup = undefined;
-    const saved = await this.#save(path, () => saveWithReport({ character, clips }, this.format, options));
+    const saved = await this.#save(path, () =>
+      saveWithReport({ character, clips }, this.format, options),
+    );
     return {
       ...saved,
       clips: saved.clips.map((each, at) => ({

@@ -2,7 +2,12 @@ export { didYouMean } from "../core/options.js";
 export { readBodyFolder } from "./body-folder.js";
 export { convertFile, convertSet, type SetOptions } from "./convert.js";
 export { type BatchOptions, type BatchResult, convertFiles } from "./convert-batch.js";
-export { type Converted, type ConvertedClip, type ConvertOptions, OLD_CLIPS } from "./convert-options.js";
+export {
+  type Converted,
+  type ConvertedClip,
+  type ConvertOptions,
+  OLD_CLIPS,
+} from "./convert-options.js";
 export type { ConvertResult } from "./convert-report.js";
 export { type FileFit, fitFile, type FitFileOptions } from "./fit/index.js";
 export { readFlyPackFolder } from "./fly-pack.js";

@@ -17,7 +17,12 @@ const [SAMPLE_STRETCHES, STRETCH_FRAMES] = [32, 240];
 const NEWLINE = 0x0a;
 const FRAMES_LINE = /^([ \t]*frames[ \t]*:?[ \t]*)(\d+)(?=\s+frame[ \t]*time[^\n]*\n)/im;
 
-function readRange(path: string, start: number, end: number, into = Buffer.allocUnsafe(end - start)): Buffer {
+function readRange(
+  path: string,
+  start: number,
+  end: number,
+  into = Buffer.allocUnsafe(end - start),
+): Buffer {
   const file = fs.openSync(path, "r");
   try {
     return into.subarray(0, fs.readSync(file, into, 0, end - start, start));
@@ -27,13 +32,18 @@ function readRange(path: string, start: number, end: number, into = Buffer.alloc
 }
 
 /** Where each row starts, and its line, which counts on from `line`. Blank lines and comments are no rows. */
-function findRows(path: string, from: number, size: number, line: number): { starts: number[]; lines: number[] } {
+function findRows(
+  path: string,
+  from: number,
+  size: number,
+  line: number,
+): { starts: number[]; lines: number[] } {
   const [starts, lines] = [[] as number[], [] as number[]];
   const room = Buffer.allocUnsafe(SCAN_BYTES);
   let [lineStart, isBlank] = [from, true];
   for (let offset = from; offset < size; offset += SCAN_BYTES) {
     const bytes = readRange(path, offset, Math.min(offset + SCAN_BYTES, size), room);
-    for (let at = 0; at < bytes.length; ) {
+    for (let at = 0; at < bytes.length;) {
       if (bytes[at] === NEWLINE) {
         [lineStart, isBlank] = [offset + ++at, true];
         line++;
@@ -56,7 +66,11 @@ function findRows(path: string, from: number, size: number, line: number): { sta
 export function isLongBvh(path: string): boolean {
   try {
     const stats = fs.statSync(path);
-    return stats.isFile() && stats.size > LONG_BYTES && identityOfBytes(readRange(path, 0, 4096)).kind === "bvh";
+    return (
+      stats.isFile() &&
+      stats.size > LONG_BYTES &&
+      identityOfBytes(readRange(path, 0, 4096)).kind === "bvh"
+    );
   } catch {
     return false; // whoever reads it says why
   }
@@ -99,16 +113,19 @@ export class LongBvh {
 
   /** Nothing unless its frames are each on a line, as an ordinary reader then says best what it is. */
   static open(path: string, options: OpenOptions): LongBvh | undefined {
-    if (!isLongBvh(path)) return;
     const { size } = fs.statSync(path);
     checkLimit(size, MAX_LONG_BVH_BYTES, "the file's size in bytes");
     const head = readRange(path, 0, MAX_RECORD_BYTES).toString("latin1");
     const found = FRAMES_LINE.exec(head);
     if (!found) return;
-    const header = head.slice(0, head.indexOf("\n", head.slice(found.index).search(/time/i) + found.index) + 1);
+    const header = head.slice(
+      0,
+      head.indexOf("\n", head.slice(found.index).search(/time/i) + found.index) + 1,
+    );
     const { starts, lines } = findRows(path, header.length, size, header.split("\n").length);
     const declared = Number(found[2]);
-    const isRewrapped = declared > 0 && starts.length >= 2 * declared && starts.length % declared === 0;
+    const isRewrapped =
+      declared > 0 && starts.length >= 2 * declared && starts.length % declared === 0;
     if (starts.length < 2 * SAMPLE_STRETCHES || isRewrapped) return;
     return new LongBvh(path, options, header, [...starts, size], lines);
   }
@@ -119,8 +136,12 @@ export class LongBvh {
   }
 
   read(first: number, end: number): Clip {
-    const { frameCount, rotations, translations } = this.#parse([[first, end]], this.sample.positionRule);
-    if (frameCount !== end - first) throw new MarrowError("bvh-malformed", `line ${this.lines[end - 1]}: this row is cut short.`);
+    const { frameCount, rotations, translations } = this.#parse(
+      [[first, end]],
+      this.sample.positionRule,
+    );
+    if (frameCount !== end - first)
+      throw new MarrowError("bvh-malformed", `line ${this.lines[end - 1]}: this row is cut short.`);
     return { ...this.sample, frameCount, rotations, translations };
   }
 
@@ -129,17 +150,30 @@ export class LongBvh {
   }
 
   /** Some stretches of rows, as a file of their own. Its messages are given the whole file's numbers. */
-  #parse(stretches: [first: number, end: number][], positionRule = this.options.positionRule): BvhClip {
-    const rows = stretches.flatMap(([first, end]) => Array.from({ length: end - first }, (_, at) => first + at));
+  #parse(
+    stretches: [first: number, end: number][],
+    positionRule = this.options.positionRule,
+  ): BvhClip {
+    const rows = stretches.flatMap(([first, end]) =>
+      Array.from({ length: end - first }, (_, at) => first + at),
+    );
     const file = Buffer.concat([
-      Buffer.from(this.header.replace(FRAMES_LINE, (_, label: string) => label + rows.length), "latin1"),
-      ...stretches.map(([first, end]) => readRange(this.path, this.starts[first], this.starts[end])),
+      Buffer.from(
+        this.header.replace(FRAMES_LINE, (_, label: string) => label + rows.length),
+        "latin1",
+      ),
+      ...stretches.map(([first, end]) =>
+        readRange(this.path, this.starts[first], this.starts[end]),
+      ),
     ]);
     const inWhole = (message: string): string => {
       let line = Number(/^line (\d+)/.exec(message)?.[1]) - this.#headerLines;
       if (!(line >= 0)) return message;
-      const lengthOf = ([first, end]: number[]): number => (this.lines[end] ?? Infinity) - this.lines[first];
-      const stretch = stretches.find((each) => line < lengthOf(each) || !((line -= lengthOf(each)) >= 0));
+      const lengthOf = ([first, end]: number[]): number =>
+        (this.lines[end] ?? Infinity) - this.lines[first];
+      const stretch = stretches.find(
+        (each) => line < lengthOf(each) || !((line -= lengthOf(each)) >= 0),
+      );
       return message
         .replace(/^line \d+/, `line ${this.lines[(stretch ?? stretches[0])[0]] + line}`)
         .replace(/(?<=frame )\d+/, (frame) => String(rows[Number(frame)] ?? frame))

@@ -31,7 +31,11 @@ export interface Pieced {
 }
 
 /** The first piece's, with the worst frames of all. */
-function withWorst(report: CleanupReport | undefined, piece: CleanupReport, offset: number): CleanupReport {
+function withWorst(
+  report: CleanupReport | undefined,
+  piece: CleanupReport,
+  offset: number,
+): CleanupReport {
   const worst = Object.entries(piece.worst).map(([kind, { frame, metres }]) => {
     const known = report?.worst[kind as keyof CleanupReport["worst"]];
     return [kind, known && known.metres >= metres ? known : { frame: frame + offset, metres }];
@@ -45,23 +49,46 @@ function put(whole: Clip, frame: number, { rotations, translations }: Clip): voi
 }
 
 function roomFor(frameCount: number, like: Clip): Clip {
-  checkLimit(frameCount * like.parents.length, MAX_JOINT_SAMPLES, "frames times joints, which --rate would lower,");
-  const rows = (values: Float64Array): Float64Array => new Float64Array((values.length / like.frameCount) * frameCount);
-  return { ...like, frameCount, rotations: rows(like.rotations), translations: rows(like.translations) };
+  checkLimit(
+    frameCount * like.parents.length,
+    MAX_JOINT_SAMPLES,
+    "frames times joints, which --rate would lower,",
+  );
+  const rows = (values: Float64Array): Float64Array =>
+    new Float64Array((values.length / like.frameCount) * frameCount);
+  return {
+    ...like,
+    frameCount,
+    rotations: rows(like.rotations),
+    translations: rows(like.translations),
+  };
 }
 
 /** The frames from `first` up to `end`, resampled, mirrored and put on the character. */
-export async function convertInPieces(file: LongBvh, [first, end]: [number, number], options: PieceOptions): Promise<Pieced> {
+export async function convertInPieces(
+  file: LongBvh,
+  [first, end]: [number, number],
+  options: PieceOptions,
+): Promise<Pieced> {
   await init();
   const { rate, mirror, character, cleanup, onProgress } = options;
   const { frameTime, parents } = file.sample;
-  const { ratio, count } = rate === undefined ? { ratio: 1, count: end - first } : samplingAt({ frameCount: end - first, frameTime }, rate);
+  const { ratio, count } =
+    rate === undefined
+      ? { ratio: 1, count: end - first }
+      : samplingAt({ frameCount: end - first, frameTime }, rate);
   const margin = Math.ceil(MARGIN_SECONDS * (rate ?? 1 / frameTime));
-  const length = Math.max(8 * margin, Math.floor((PIECE_SAMPLES / parents.length) * Math.min(ratio, 1)));
+  const length = Math.max(
+    8 * margin,
+    Math.floor((PIECE_SAMPLES / parents.length) * Math.min(ratio, 1)),
+  );
   const sourceOf = (from: number, to: number): Clip => {
     const start = Math.floor(from / ratio);
     const read = file.read(first + start, Math.min(end, first + Math.ceil((to - 1) / ratio) + 1));
-    const clip = rate === undefined ? read : sampledClip(read, { ratio, count: to - from, start: from / ratio - start }, rate);
+    const clip =
+      rate === undefined
+        ? read
+        : sampledClip(read, { ratio, count: to - from, start: from / ratio - start }, rate);
     return mirror ? mirrorClip(clip) : clip;
   };
 
@@ -75,10 +102,16 @@ export async function convertInPieces(file: LongBvh, [first, end]: [number, numb
     const source = sourceOf(from, to);
     const made = character && retarget(source, character, { cleanup });
     const piece = withFootMarkers(made?.clip ?? source, made?.stance);
-    const part = (a: number, b: number): Clip => sliceClip({ ...piece, markers: undefined }, a - from, b - from);
+    const part = (a: number, b: number): Clip =>
+      sliceClip({ ...piece, markers: undefined }, a - from, b - from);
 
     const fadeEnd = Math.min(start + margin, count);
-    const faded = whole && tools.api.crossFade(checkedClip(sliceClip(whole, start, fadeEnd)), checkedClip(part(start, fadeEnd)));
+    const faded =
+      whole &&
+      tools.api.crossFade(
+        checkedClip(sliceClip(whole, start, fadeEnd)),
+        checkedClip(part(start, fadeEnd)),
+      );
     whole ??= roomFor(count, { ...piece, markers: undefined });
     put(whole, start, part(start, Math.min(stop + margin, count)));
     if (faded) put(whole, start, faded);
@@ -88,7 +121,11 @@ export async function convertInPieces(file: LongBvh, [first, end]: [number, numb
       const frame = from + Math.round(time / piece.frameTime);
       if (isOwn(frame)) markers.push({ name, time: frame * piece.frameTime });
     }
-    result.glitchFrames.push(...Array.from(tools.api.findGlitches(checkedClip(source)), (frame) => frame + from).filter(isOwn));
+    result.glitchFrames.push(
+      ...Array.from(tools.api.findGlitches(checkedClip(source)), (frame) => frame + from).filter(
+        isOwn,
+      ),
+    );
     if (!made) continue;
     if (start === 0) result.warnings = made.warnings.filter(({ code }) => code !== "glitch-frames");
     const report = withWorst(result.findings.report, made.report, from);

@@ -58,20 +58,24 @@ class FolderReader {
     const reasons = new Map(paths.map((path) => [path, this.#reasonAgainst(path)]));
     const candidates = paths.filter((path) => !reasons.get(path) && !isFolder(path));
     const namesakes = new Map<string, number>();
-    for (const { name } of candidates.map((path) => parse(path))) namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
-    const isOpened = (path: string): boolean => this.opensAll || namesakes.get(parse(path).name)! > 1;
+    for (const { name } of candidates.map((path) => parse(path)))
+      namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
+    const isOpened = (path: string): boolean =>
+      this.opensAll || namesakes.get(parse(path).name)! > 1;
 
     const sources = new Map<string, string>();
     for (const path of candidates.filter(isOpened).sort((a, b) => rankOf(a) - rankOf(b))) {
       const source = sources.get(parse(path).name);
-      if (source !== undefined && rankOf(source) < rankOf(path)) reasons.set(path, `it is taken for a conversion of ${basename(source)}`);
+      if (source !== undefined && rankOf(source) < rankOf(path))
+        reasons.set(path, `it is taken for a conversion of ${basename(source)}`);
       else if (await mayHoldMotion(path)) sources.set(parse(path).name, path);
       else reasons.set(path, NO_MOTION);
     }
     const listed: Listed[][] = [];
     for (const [input, reason] of reasons) {
       if (reason) this.options.onPassedOver?.(input, reason);
-      else if (isFolder(input)) listed.push(await this.read(input, join(subfolder, basename(input))));
+      else if (isFolder(input))
+        listed.push(await this.read(input, join(subfolder, basename(input))));
       else listed.push([{ input, subfolder, isSure: isOpened(input) || rankOf(input) === 0 }]);
     }
     return listed.flat();
@@ -80,30 +84,43 @@ class FolderReader {
   #reasonAgainst(path: string): string | undefined {
     if (this.#except.has(identityOf(path))) return "it is the character, or an output";
     if (isFolder(path) && !this.options.recursive) return "it is a folder, which --recursive takes";
-    if (isFolder(path)) return lstatSync(path).isSymbolicLink() ? "it is a link to a folder" : undefined;
+    if (isFolder(path))
+      return lstatSync(path).isSymbolicLink() ? "it is a link to a folder" : undefined;
     if (isStream(path)) return "it is not a plain file";
     return rankOf(path) < 0 ? "its name is not that of a motion file" : undefined;
   }
 }
 
 export function refuseEmpty(folder: string): never {
-  throw new MarrowError("io", `${folder}: this folder has no .bvh file, and no other file of motion.`);
+  throw new MarrowError(
+    "io",
+    `${folder}: this folder has no .bvh file, and no other file of motion.`,
+  );
 }
 
 /** Without `opensAll`, a file is opened only where another has its name. */
-export async function listMotions(paths: string[], options: MotionFileOptions, opensAll: boolean): Promise<Listed[]> {
+export async function listMotions(
+  paths: string[],
+  options: MotionFileOptions,
+  opensAll: boolean,
+): Promise<Listed[]> {
   if (!Array.isArray(paths)) check.refuse("paths", "an array of paths", paths);
   const reader = new FolderReader(options, opensAll);
   const lists: Listed[][] = [];
   for (const input of paths) {
-    const list = isFolder(checkedPath(input, "each path")) ? await reader.read(input, "") : [{ input, subfolder: "", isSure: true }];
+    const list = isFolder(checkedPath(input, "each path"))
+      ? await reader.read(input, "")
+      : [{ input, subfolder: "", isSure: true }];
     lists.push(list.length > 0 ? list : refuseEmpty(input));
   }
   return lists.flat();
 }
 
 /** The paths, with each folder replaced by the motions in it. */
-export async function motionFiles(paths: string[], options: MotionFileOptions = {}): Promise<string[]> {
+export async function motionFiles(
+  paths: string[],
+  options: MotionFileOptions = {},
+): Promise<string[]> {
   known(options, { except: 1, recursive: 1, onPassedOver: 1 });
   return (await listMotions(paths, options, true)).map(({ input }) => input);
 }

@@ -12,7 +12,7 @@ import { EDITS, type Edits, type Opened } from "../io/types.js";
 import { init, tools } from "../tools/native.js";
 import type { ConvertedClip, ConvertOptions } from "./convert-options.js";
 import { namingFileLater } from "./files.js";
-import { LongBvh } from "./long-bvh.js";
+import { isLongBvh, LongBvh } from "./long-bvh.js";
 import { convertInPieces, PIECE_SAMPLES } from "./long-capture.js";
 import { boneMapOf, FILE_OPTIONS, openBytes } from "./open-file.js";
 
@@ -41,14 +41,24 @@ async function glitchesOf(clip: Clip, { report }: ConvertOptions): Promise<numbe
 }
 
 /** Only the part that is wanted is read. A long part is put on `character` piece by piece. */
-async function readLong(file: LongBvh, input: string, options: ConvertOptions, character: Character | undefined): Promise<Source> {
+async function readLong(
+  file: LongBvh,
+  input: string,
+  options: ConvertOptions,
+  character: Character | undefined,
+): Promise<Source> {
   const { name } = parse(input);
   const { parents, frameTime, positionRule } = file.sample;
   pickClip({ clips: [{ ...file.sample, name }] }, options.clip);
   const span = framesOf({ frameCount: file.frameCount, frameTime }, options);
   const edits = picked(options, EDITS);
   if ((span[1] - span[0]) * parents.length <= 2 * PIECE_SAMPLES) {
-    const read: Opened = { format: "bvh", clips: [{ ...file.read(...span), name }], warnings: file.warnings, positionRule };
+    const read: Opened = {
+      format: "bvh",
+      clips: [{ ...file.read(...span), name }],
+      warnings: file.warnings,
+      positionRule,
+    };
     const opened = options.repair ? withoutGlitches(read) : read;
     const [clip] = opened.clips;
     const facts = { input, glitchFrames: await glitchesOf(clip, options) };
@@ -56,19 +66,36 @@ async function readLong(file: LongBvh, input: string, options: ConvertOptions, c
   }
   const { rate, mirror, ...later } = edits;
   const { cleanup, onProgress } = options;
-  const { findings, glitchFrames, warnings, ...pieced } = await convertInPieces(file, span, { rate, mirror, character, cleanup, onProgress });
+  const { findings, glitchFrames, warnings, ...pieced } = await convertInPieces(file, span, {
+    rate,
+    mirror,
+    character,
+    cleanup,
+    onProgress,
+  });
   const clip = { ...pieced.clip, name };
   return {
-    opened: { format: "bvh", clips: [clip], warnings: [...file.warnings, ...warnings], positionRule },
-    take: () => Promise.resolve([{ clip, edits: later, facts: { input, glitchFrames, ...findings } }]),
+    opened: {
+      format: "bvh",
+      clips: [clip],
+      warnings: [...file.warnings, ...warnings],
+      positionRule,
+    },
+    take: () =>
+      Promise.resolve([{ clip, edits: later, facts: { input, glitchFrames, ...findings } }]),
   };
 }
 
-export async function readSource({ input, read }: Input, options: ConvertOptions, character: Character | undefined): Promise<Source> {
+export async function readSource(
+  { input, read }: Input,
+  options: ConvertOptions,
+  character: Character | undefined,
+): Promise<Source> {
   const reading = picked(options, FILE_OPTIONS);
   const long = await namingFileLater(input, async () => {
     await initCore();
-    const file = LongBvh.open(input, { ...reading, boneMap: boneMapOf(reading.boneMap) });
+    const file =
+      isLongBvh(input) && LongBvh.open(input, { ...reading, boneMap: boneMapOf(reading.boneMap) });
     return file && readLong(file, input, options, character);
   });
   if (long) return long;
@@ -77,7 +104,11 @@ export async function readSource({ input, read }: Input, options: ConvertOptions
     const taken: Taken[] = [];
     for (const whole of clips) {
       const clip = (start ?? end) === undefined ? whole : trimClip(whole, { start, end });
-      taken.push({ clip, edits: picked(options, EDITS), facts: { input, glitchFrames: await glitchesOf(clip, options) } });
+      taken.push({
+        clip,
+        edits: picked(options, EDITS),
+        facts: { input, glitchFrames: await glitchesOf(clip, options) },
+      });
     }
     return taken;
   };

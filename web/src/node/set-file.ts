@@ -17,7 +17,12 @@ export interface SetEntry extends ClipOptions {
 }
 
 export function checkedSetEntry(entry: SetEntry, what: string): SetEntry {
-  const { file, name = "", start = 0, end = 1 } = known(entry, { ...CLIP_OPTIONS, file: 1, name: 1 }, what);
+  const {
+    file,
+    name = "",
+    start = 0,
+    end = 1,
+  } = known(entry, { ...CLIP_OPTIONS, file: 1, name: 1 }, what);
   checkedPath(file, `the file of ${what}`);
   check.strings([name], `the name of ${what}`, 1);
   check.finite(start, `the start of ${what}`);
@@ -40,6 +45,10 @@ export function readSetFile(path: string): SetEntry[] {
       return { ...entry, file: isAbsolute(file) ? file : join(dirname(path), file) };
     });
   } catch (cause) {
-    throw new MarrowError("bad-set", `${path}: this is not a set (JSON in UTF-8): ${(cause as Error).message}`, { cause });
+    throw new MarrowError(
+      "bad-set",
+      `${path}: this is not a set (JSON in UTF-8): ${(cause as Error).message}`,
+      { cause },
+    );
   }
 }

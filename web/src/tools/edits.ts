@@ -48,9 +48,14 @@ export function sampledClip(clip: Clip, sampling: Sampling, fps: number): Clip {
 }
 
 /** What keeps the first frame and the last, at another rate. */
-export function samplingAt({ frameCount, frameTime }: Pick<Clip, "frameCount" | "frameTime">, fps: number): Sampling {
+export function samplingAt(
+  { frameCount, frameTime }: Pick<Clip, "frameCount" | "frameTime">,
+  fps: number,
+): Sampling {
   const steps = Math.max(1, Math.round((frameCount - 1) * frameTime * check.positive(fps, "rate")));
-  return frameCount > 1 ? { ratio: steps / (frameCount - 1), count: steps + 1, start: 0 } : { ratio: 1, count: 1, start: 0 };
+  return frameCount > 1
+    ? { ratio: steps / (frameCount - 1), count: steps + 1, start: 0 }
+    : { ratio: 1, count: 1, start: 0 };
 }
 
 /** At another rate. It keeps its first and last frames, so a loop stays a loop. */
@@ -62,14 +67,19 @@ export function resampleClip(clip: ClipSource, rate: number): Clip {
 export function mirrorClip(source: ClipSource): Clip {
   const clip = withKnownSpace(source);
   const { morphTracks, markers, gaze, frameCount } = clip;
-  const swapped = <T extends { name: string }>(each: T): T => ({ ...each, name: otherSide(each.name) });
+  const swapped = <T extends { name: string }>(each: T): T => ({
+    ...each,
+    name: otherSide(each.name),
+  });
   return {
     ...clip,
     ...tools.api.mirrorClip(...checkedSource(clip, {})),
     ...(morphTracks && { morphTracks: checkedMorphTracks(clip).map(swapped) }),
     ...(markers && { markers: checkedMarkers(markers, NaN).map(swapped) }),
     ...(gaze && {
-      gaze: Float64Array.from(check.numbers(gaze, "clip.gaze", frameCount * 2), (degrees, at) => (at % 2 ? degrees : -degrees)),
+      gaze: Float64Array.from(check.numbers(gaze, "clip.gaze", frameCount * 2), (degrees, at) =>
+        at % 2 ? degrees : -degrees,
+      ),
     }),
   };
 }
@@ -91,7 +101,9 @@ export function loopClip(source: ClipSource): Looped {
   const closed = (rows: Float64Array): Float64Array =>
     rows.length ? tools.api.closeRows(rows, rows.length / frameCount) : rows;
   // One on the last frame would fire beside its twin on the first.
-  const once = markers && checkedMarkers(markers, NaN).filter(({ time }) => time < (frameCount - 1.5) * frameTime);
+  const once =
+    markers &&
+    checkedMarkers(markers, NaN).filter(({ time }) => time < (frameCount - 1.5) * frameTime);
   return {
     clip: {
       ...cycle,
@@ -139,7 +151,10 @@ export function withParent(clip: Clip, joint: number, name: string): Clip {
  * With its travel and turn on a root joint, and the body as it was. By default that is the joint above
  * the hips that is called root or reference, and one is added if there is none.
  */
-export function withRootMotion(source: ClipSource, options: { root?: number | undefined } = {}): Clip {
+export function withRootMotion(
+  source: ClipSource,
+  options: { root?: number | undefined } = {},
+): Clip {
   let clip = withKnownSpace(source);
   let { root } = known(options, { root: 1 });
   if (root === undefined) {

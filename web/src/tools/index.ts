@@ -1,5 +1,13 @@
 export { mannequin, readRigArchive, sampleWalkBvh, writeRigArchive } from "./characters.js";
-export { clipInPlace, type InPlace, loopClip, type Looped, mirrorClip, resampleClip, withRootMotion } from "./edits.js";
+export {
+  clipInPlace,
+  type InPlace,
+  loopClip,
+  type Looped,
+  mirrorClip,
+  resampleClip,
+  withRootMotion,
+} from "./edits.js";
 export { type Motion, type MotionOptions, readMotion } from "./motion.js";
 export { init } from "./native.js";
 export { compressNpz, writeBvh } from "./writers.js";

@@ -16,7 +16,10 @@ export class FramePool {
 
   /** Threads take a while to start, so this is best made before the character is read. */
   constructor(private readonly size: number) {
-    this.#workers = Array.from({ length: size }, () => new Thread(new URL("./worker.js", import.meta.url), YOUNG_HEAP_MB));
+    this.#workers = Array.from(
+      { length: size },
+      () => new Thread(new URL("./worker.js", import.meta.url), YOUNG_HEAP_MB),
+    );
   }
 
   load(actorData: ActorData): void {
