@@ -21,7 +21,9 @@ Value resample_other(Value rows, size_t width, Value sampling) {
   return new_array(resample_rows(read_array<double>(rows), width, read_sampling(sampling)));
 }
 
-Value fade_clips(Value from, Value to) { return new_clip(cross_fade(read_clip(from), read_clip(to))); }
+Value fade_clips(Value from, Value to) {
+  return new_clip(cross_fade(read_clip(from), read_clip(to)));
+}
 
 template <void (*Edit)(Clip&, const SourceHints&)>
 Value edited(Value value, Value hints) {
@@ -49,7 +51,9 @@ Value in_place(Value value, Value hints) {
                      {"speed", travel.metres_per_second}});
 }
 
-int32_t find_pelvis(Value clip, Value hints) { return pelvis_of(read_clip(clip), read_hints(hints)); }
+int32_t find_pelvis(Value clip, Value hints) {
+  return pelvis_of(read_clip(clip), read_hints(hints));
+}
 
 Value with_parent(Value value, int32_t joint, Value name) {
   Clip clip = read_clip(value);

@@ -11,9 +11,9 @@ Value reduce(Value nodes, Value list, size_t frames, Value options) {
                  static_cast<Channel>(count(list.at(i), "channel")),
                  read_array<float>(list.at(i)["values"])};
   }
-  const ReducedKeys keys =
-      reduce_keys(read_skeleton(nodes, "bad-rig"), tracks, frames,
-                  {number(options, "tolerance"), number(options, "shell"), options["quantises"].is_true()});
+  const ReducedKeys keys = reduce_keys(
+      read_skeleton(nodes, "bad-rig"), tracks, frames,
+      {number(options, "tolerance"), number(options, "shell"), options["quantises"].is_true()});
   const Value timelines = new_list();
   for (const Timeline& timeline : keys.timelines) timelines.push(new_array(timeline));
   const Value reduced = new_list();

@@ -22,7 +22,7 @@ constexpr size_t kFbxItems = 16'000'000;  // records and values; an array is one
 
 constexpr size_t kJoints = 4096;
 constexpr size_t kFrames = 2'000'000;
-constexpr size_t kJointSamples = 40'000'000;  // frames times joints
+constexpr size_t kJointSamples = 40'000'000;    // frames times joints
 constexpr size_t kReducedSamples = 10'000'000;  // the same, where keys are dropped
 constexpr double kMinFrameSeconds = 1e-4;
 constexpr double kMaxFrameSeconds = 3600;

@@ -45,7 +45,8 @@ Eigen::MatrixXf features_of(const EditedClip& edit) {
     for (Eigen::Index i = 0; i < std::ssize(joints); ++i)
       features.col(f).segment<3>(3 * i) = (pose.positions()[joints[i]] - ground).cast<float>();
   }
-  const auto reach = static_cast<Eigen::Index>(std::ceil(kVelocitySeconds / 4 / edit.clip.frame_time));
+  const auto reach =
+      static_cast<Eigen::Index>(std::ceil(kVelocitySeconds / 4 / edit.clip.frame_time));
   for (Eigen::Index f = 0; f < frames; ++f) {
     const Eigen::Index from = std::max<Eigen::Index>(f - reach, 0);
     const Eigen::Index to = std::min(f + reach, frames - 1);
@@ -83,7 +84,8 @@ Cycle find_cycle(const Clip& clip, const SourceHints& hints) {
   };
   // Capped at a few times the usual, so that a glitch does not count as activity.
   std::vector<double> speeds(frames);
-  for (Eigen::Index f = 0; f < frames; ++f) speeds[f] = features.col(f).tail(features.rows() / 2).norm();
+  for (Eigen::Index f = 0; f < frames; ++f)
+    speeds[f] = features.col(f).tail(features.rows() / 2).norm();
   const double cap = 2 * quantile(speeds, 0.9);
   std::vector<double> activity{0};
   activity.reserve(frames + 1);

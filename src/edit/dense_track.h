@@ -26,9 +26,9 @@ struct DenseTrack {
 /// Ascending frames that have keys.
 using Timeline = std::vector<uint32_t>;
 
-/// From one key up to all frames, each holding the one before it and the frames that it misses most.
-/// Tracks that share a few timelines are smaller, and quicker to play, than with one each. `levers`
-/// are how far a unit of each track's value moves the body.
+/// From one key up to all frames, each holding the one before it and the frames that it misses
+/// most. Tracks that share a few timelines are smaller, and quicker to play, than with one each.
+/// `levers` are how far a unit of each track's value moves the body.
 std::vector<Timeline> nested_timelines(std::span<const DenseTrack> tracks,
                                        std::span<const double> levers, size_t frames);
 

@@ -32,7 +32,8 @@ class Closer {
  public:
   Closer(std::vector<double> shares, double frame_time)
       : shares_(std::move(shares)), last_(shares_.size() - 1), eases_(shares_.size()) {
-    const double width = std::min(std::max(kEaseSeconds / frame_time, 2.0), static_cast<double>(last_) / 2);
+    const double width =
+        std::min(std::max(kEaseSeconds / frame_time, 2.0), static_cast<double>(last_) / 2);
     // Zero at the seam, and one at the frame beside it.
     for (size_t f = 1; width >= 2 && static_cast<double>(f) < width; ++f) {
       const auto at = static_cast<double>(f);
@@ -54,7 +55,8 @@ class Closer {
     };
     const Vec3 gap = turn_between(track[last_], track[0]);
     for (size_t f = 0; f <= last_; ++f) turn(f, gap * shares_[f]);
-    const Vec3 kink = turn_between(track[0], track[1]) - turn_between(track[last_ - 1], track[last_]);
+    const Vec3 kink =
+        turn_between(track[0], track[1]) - turn_between(track[last_ - 1], track[last_]);
     for (size_t f = 0; f <= last_; ++f) turn(f, kink * (-eases_[f] / 2));
   }
 
@@ -96,8 +98,8 @@ std::vector<FootPath> foot_paths(const EditedClip& edit) {
 Vec3 ground_step(std::span<const FootPath> feet, const Vec3& up) {
   std::array<std::vector<double>, 3> steps;
   for (size_t f = 1; !feet.empty() && f < feet[0].places.size(); ++f) {
-    const FootPath& lower =
-        *std::ranges::min_element(feet, {}, [&](const FootPath& foot) { return foot.places[f].dot(up); });
+    const FootPath& lower = *std::ranges::min_element(
+        feet, {}, [&](const FootPath& foot) { return foot.places[f].dot(up); });
     for (int axis = 0; axis < 3; ++axis)
       steps[axis].push_back(lower.places[f][axis] - lower.places[f - 1][axis]);
   }
@@ -166,7 +168,8 @@ void close_loop(Clip& clip, const SourceHints& hints) {
   std::vector<FootPath> feet = foot_paths(edit);
 
   std::vector<double> even(frames);
-  for (size_t f = 0; f < frames; ++f) even[f] = static_cast<double>(f) / static_cast<double>(frames - 1);
+  for (size_t f = 0; f < frames; ++f)
+    even[f] = static_cast<double>(f) / static_cast<double>(frames - 1);
   const Closer closer(std::move(even), clip.frame_time);
   for_each_track(edit.clip.translations, frames, [&](size_t column, std::span<Vec3> track) {
     const int32_t joint = edit.clip.translated_joints[column];
@@ -176,7 +179,8 @@ void close_loop(Clip& clip, const SourceHints& hints) {
     closer.close(track, carries ? rotate(above.conjugate(), travel) : Vec3::Zero());
   });
   const auto close_rotations = [&] {
-    for_each_track(edit.clip.rotations, frames, [&](size_t, std::span<Quat> track) { closer.close(track); });
+    for_each_track(edit.clip.rotations, frames,
+                   [&](size_t, std::span<Quat> track) { closer.close(track); });
   };
   close_rotations();
 
@@ -193,7 +197,8 @@ void close_loop(Clip& clip, const SourceHints& hints) {
   // Near straight, a knee makes much of a small change.
   close_rotations();
   take_from_world_axes(std::move(edit.clip), clip);
-  for_each_track(clip.scales, frames, [&](size_t, std::span<Vec3> track) { closer.close(track, Vec3::Zero()); });
+  for_each_track(clip.scales, frames,
+                 [&](size_t, std::span<Vec3> track) { closer.close(track, Vec3::Zero()); });
 }
 
 void close_rows(std::span<double> rows, size_t width) {

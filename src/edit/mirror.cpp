@@ -97,7 +97,8 @@ class Symmetry {
 
   void fit_turn(int32_t joint, std::span<const int32_t> by_role) {
     const Humanoid& body = *edit_.analysis.humanoid.body;
-    bool has_role = std::ranges::count(body.spine, joint) + std::ranges::count(body.neck, joint) > 0;
+    bool has_role =
+        std::ranges::count(body.spine, joint) + std::ranges::count(body.neck, joint) > 0;
     for (size_t role = 0; role < kRoles; ++role) has_role = has_role || body.role(role) == joint;
     Mat3 sum = kGuessWeight * guess_turn(joint, has_role);
     const auto add = [&](const Vec3& own, const Vec3& twin) {
@@ -180,7 +181,8 @@ void mirror_translations(EditedClip& edit, const Symmetry& symmetry) {
                            ? symmetry.reflection
                            : Mat3(symmetry.turns[parent].transpose() * symmetry.reflection);
       // The body's place is reflected. A bone keeps its own length, and takes its twin's change.
-      const bool is_place = joint == edit.pelvis || is_ancestor(skeleton.parents, joint, edit.pelvis);
+      const bool is_place =
+          joint == edit.pelvis || is_ancestor(skeleton.parents, joint, edit.pelvis);
       edit.translation(f, joint) =
           is_place ? Vec3(map * old[twin])
                    : Vec3(skeleton.offsets[joint] + map * (old[twin] - skeleton.offsets[twin]));

@@ -36,7 +36,8 @@ Digits store_rotation(Vec4 q, int one, StoredKeys& keys) {
   const auto pair = [](int low, int high) {
     return (static_cast<uint32_t>(low) & 0xffff) | static_cast<uint32_t>(high) << 16;
   };
-  keys.words.insert(keys.words.end(), {pair(digits[0], digits[1]), pair(digits[2], (one & ~3) | largest)});
+  keys.words.insert(keys.words.end(),
+                    {pair(digits[0], digits[1]), pair(digits[2], (one & ~3) | largest)});
   keys.values.emplace_back((back * 32767).array().round().matrix().normalized());
   return digits;
 }
@@ -45,7 +46,8 @@ Digits store_vector(const Vec4& v, int exponent, StoredKeys& keys) {
   const double step = std::ldexp(1, exponent);
   const Digits digits = (v.head<3>() / step).array().round().cast<int>();
   for (const int digit : digits)
-    keys.words.push_back((static_cast<uint32_t>(digit) & 0xffffff) | static_cast<uint32_t>(exponent) << 24);
+    keys.words.push_back((static_cast<uint32_t>(digit) & 0xffffff) | static_cast<uint32_t>(exponent)
+                                                                         << 24);
   keys.values.emplace_back(digits[0] * step, digits[1] * step, digits[2] * step, 0);
   return digits;
 }
@@ -64,13 +66,15 @@ StoredKeys::StoredKeys(const DenseTrack& track, const Timeline& frames, int prec
     return;
   }
   double largest = 1e-20;
-  for (const uint32_t frame : frames) largest = std::max(largest, track.at(frame).cwiseAbs().maxCoeff());
+  for (const uint32_t frame : frames)
+    largest = std::max(largest, track.at(frame).cwiseAbs().maxCoeff());
   const int exponent = std::ilogb(largest) + 2 - precision / 4;
   const int one = (static_cast<int>(std::exp2(precision / 4.0 - 1)) - 1) | 3;
   Digits before = Digits::Zero();
   for (const uint32_t frame : frames) {
-    const Digits now = track.channel == Channel::kRotation ? store_rotation(track.at(frame), one, *this)
-                                                           : store_vector(track.at(frame), exponent, *this);
+    const Digits now = track.channel == Channel::kRotation
+                           ? store_rotation(track.at(frame), one, *this)
+                           : store_vector(track.at(frame), exponent, *this);
     bytes += cost_of(now, before);
     before = now;
   }

@@ -9,7 +9,9 @@ namespace marrow {
 struct StoredKeys {
   /// Precision is counted in quarters of a bit. A vector's goes by whole bits.
   static constexpr int kLeastPrecision = 16;
-  static int most_precision(Channel channel) { return 4 * (channel == Channel::kRotation ? 16 : 23); }
+  static int most_precision(Channel channel) {
+    return 4 * (channel == Channel::kRotation ? 16 : 23);
+  }
 
   /// With no `precision`, they are floats.
   StoredKeys(const DenseTrack& track, const Timeline& frames, int precision);

@@ -42,7 +42,8 @@ bool play_keys(const Timeline& keys, std::span<const Vec4> values, Channel chann
     for (size_t f = keys[key]; f < end; ++f) {
       const double t = static_cast<double>(f - keys[key]) / static_cast<double>(end - keys[key]);
       const bool is_arc = channel == Channel::kRotation && t > 0;
-      if (!visit(f, is_arc ? Vec4(Quat(a).slerp(t, Quat(b)).coeffs()) : Vec4(a + (b - a) * t))) return false;
+      if (!visit(f, is_arc ? Vec4(Quat(a).slerp(t, Quat(b)).coeffs()) : Vec4(a + (b - a) * t)))
+        return false;
     }
   }
   return true;
@@ -63,7 +64,11 @@ class Reducer {
  public:
   Reducer(const Skeleton& nodes, std::span<const DenseTrack> tracks, size_t frames,
           const Reduction& reduction)
-      : nodes_(nodes), tracks_(tracks), frames_(frames), reduction_(reduction), facts_(nodes.size()) {
+      : nodes_(nodes),
+        tracks_(tracks),
+        frames_(frames),
+        reduction_(reduction),
+        facts_(nodes.size()) {
     const double margin = reduction.shell * kQuantisedMargin;
     quantises_ = reduction.quantises && reduction.tolerance > 3 * margin;
     reduction_.tolerance -= quantises_ ? margin : reduction.shell * kFloatMargin;
@@ -88,7 +93,8 @@ class Reducer {
       const int32_t level = result_.tracks[t].timeline;
       const size_t keys = level == ReducedTrack::kLeftOut ? 0 : result_.timelines[level].size();
       // An error high in the tree costs every branch below it.
-      claims_[t] = (static_cast<double>(keys) + kKeysPerTrack) / std::sqrt(facts_[tracks_[t].node].ends);
+      claims_[t] =
+          (static_cast<double>(keys) + kKeysPerTrack) / std::sqrt(facts_[tracks_[t].node].ends);
     }
     reduce_all();
     return std::move(result_);
@@ -102,8 +108,8 @@ class Reducer {
     double claims_down = 0;      // on the heaviest way down, with its own
     double spent = 0;            // of the tolerance's square, by it and all above it
     size_t children_left = 0;
-    double reach = 0;            // of its family, with the shell
-    std::vector<Affine> exact;   // for each frame, until its children are done
+    double reach = 0;           // of its family, with the shell
+    std::vector<Affine> exact;  // for each frame, until its children are done
     std::vector<Affine> lossy;
   };
 
@@ -124,7 +130,8 @@ class Reducer {
 
   [[nodiscard]] Trs exact_local(size_t node, size_t frame) const {
     Trs local = nodes_.rest(node);
-    for (const size_t t : facts_[node].tracks) set_channel(local, tracks_[t].channel, tracks_[t].at(frame));
+    for (const size_t t : facts_[node].tracks)
+      set_channel(local, tracks_[t].channel, tracks_[t].at(frame));
     return local;
   }
 
@@ -150,7 +157,8 @@ class Reducer {
     for (size_t t = 0; t < tracks_.size(); ++t) {
       const int32_t parent = nodes_.parents[tracks_[t].node];
       const double unit = parent == kNoJoint ? 1 : worlds[parent].linear().col(0).norm();
-      levers[t] = tracks_[t].channel == Channel::kTranslation ? unit : facts_[tracks_[t].node].reach;
+      levers[t] =
+          tracks_[t].channel == Channel::kTranslation ? unit : facts_[tracks_[t].node].reach;
     }
     return levers;
   }
@@ -159,7 +167,8 @@ class Reducer {
   [[nodiscard]] bool holds(size_t node, size_t frame, const Trs& local, double allowed) const {
     const Node& own = facts_[node];
     const int32_t parent = nodes_.parents[node];
-    const Affine world = parent == kNoJoint ? compose(local) : facts_[parent].lossy[frame] * compose(local);
+    const Affine world =
+        parent == kNoJoint ? compose(local) : facts_[parent].lossy[frame] * compose(local);
     const Affine& exact = own.exact[frame];
     const Mat3 change = (world.linear() - exact.linear()) * inverses_[frame];
     // At least as much as it moves any point at a distance of one.
@@ -169,7 +178,8 @@ class Reducer {
     if (shift.norm() + spread * own.reach <= allowed) return true;
     const double room = allowed - spread * reduction_.shell;
     return std::ranges::all_of(own.family, [&](size_t other) {
-      return (shift + change * (places_[frame * nodes_.size() + other] - exact.translation())).norm() <= room;
+      return (shift + change * (places_[frame * nodes_.size() + other] - exact.translation()))
+                 .norm() <= room;
     });
   }
 
@@ -191,7 +201,8 @@ class Reducer {
     const std::vector<Timeline>& timelines = result_.timelines;
     const Trs rest = nodes_.rest(track.node);
     const Vec3& vector = track.channel == Channel::kScale ? rest.scale : rest.translation;
-    const std::array own{track.width() == 4 ? rest.rotation.coeffs() : Vec4(vector.x(), vector.y(), vector.z(), 0)};
+    const std::array own{track.width() == 4 ? rest.rotation.coeffs()
+                                            : Vec4(vector.x(), vector.y(), vector.z(), 0)};
     if (keeps(timelines[0], own)) return settle(timelines[0], own);
 
     const auto passes = [&](int level, int precision) {
@@ -199,7 +210,9 @@ class Reducer {
     };
     const int finest = static_cast<int>(timelines.size()) - 1;
     const int most = StoredKeys::most_precision(track.channel);
-    const int least = quantises_ ? fewest(StoredKeys::kLeastPrecision, most, [&](int precision) { return passes(finest, precision); }) : most + 1;
+    const int least = quantises_ ? fewest(StoredKeys::kLeastPrecision, most,
+                                          [&](int precision) { return passes(finest, precision); })
+                                 : most + 1;
     // Every key as a float adds no error.
     ReducedTrack& best = result_.tracks[t] = {finest};
     double fewest_bytes = INFINITY;
@@ -209,8 +222,9 @@ class Reducer {
       const int level = fewest(0, finest, [&](int each) { return passes(each, precision); });
       if (level > finest) continue;
       const Timeline& keys = timelines[level];
-      const double bytes = StoredKeys(track, keys, precision).bytes +
-                           (is_used_[level] ? 0 : kNewTimelineBytesPerKey * static_cast<double>(keys.size()));
+      const double bytes =
+          StoredKeys(track, keys, precision).bytes +
+          (is_used_[level] ? 0 : kNewTimelineBytesPerKey * static_cast<double>(keys.size()));
       if (bytes < fewest_bytes) best = {level, precision};
       fewest_bytes = std::min(fewest_bytes, bytes);
     }
@@ -260,7 +274,7 @@ class Reducer {
   bool quantises_ = false;
   std::vector<Node> facts_;
   std::vector<double> claims_;  // of each track, to the tolerance
-  std::vector<Vec3> places_;  // frames x nodes, exact
+  std::vector<Vec3> places_;    // frames x nodes, exact
   // For each frame, of the node in hand.
   std::vector<Trs> locals_;
   std::vector<Mat3> inverses_;
@@ -272,8 +286,8 @@ class Reducer {
 
 ReducedKeys reduce_keys(const Skeleton& nodes, std::span<const DenseTrack> tracks, size_t frames,
                         const Reduction& reduction) {
-  check_limit(static_cast<double>(frames) * static_cast<double>(nodes.size()), limits::kReducedSamples,
-              "frames times joints, for a tolerance or compression,");
+  check_limit(static_cast<double>(frames) * static_cast<double>(nodes.size()),
+              limits::kReducedSamples, "frames times joints, for a tolerance or compression,");
   for (const DenseTrack& track : tracks) {
     if (track.node < 0 || std::cmp_greater_equal(track.node, nodes.size()) || frames == 0 ||
         track.values.size() != frames * track.width() ||

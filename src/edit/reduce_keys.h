@@ -24,8 +24,8 @@ struct ReducedKeys {
 };
 
 /// Gives each track as few keys and bits as keep every node within the tolerance on every frame.
-/// Errors are measured through the hierarchy, parents first, so a child allows for what is above it.
-/// `nodes` stand as they do where no track drives them.
+/// Errors are measured through the hierarchy, parents first, so a child allows for what is above
+/// it. `nodes` stand as they do where no track drives them.
 ReducedKeys reduce_keys(const Skeleton& nodes, std::span<const DenseTrack> tracks, size_t frames,
                         const Reduction& reduction);
 

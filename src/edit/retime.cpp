@@ -52,7 +52,8 @@ Clip retime(const Clip& clip, double fps) {
 }
 
 Clip cross_fade(Clip from, const Clip& to) {
-  if (from.rotations.size() != to.rotations.size() || from.translations.size() != to.translations.size())
+  if (from.rotations.size() != to.rotations.size() ||
+      from.translations.size() != to.translations.size())
     fail("bad-argument", {"these clips have different tracks."});
   const auto share = [&](size_t i, size_t size) {
     const size_t frame = i / (size / from.frame_count);
@@ -61,11 +62,13 @@ Clip cross_fade(Clip from, const Clip& to) {
   for (size_t i = 0; i < to.rotations.size(); ++i)
     from.rotations[i] = slerp(from.rotations[i], to.rotations[i], share(i, to.rotations.size()));
   for (size_t i = 0; i < to.translations.size(); ++i)
-    from.translations[i] += (to.translations[i] - from.translations[i]) * share(i, to.translations.size());
+    from.translations[i] +=
+        (to.translations[i] - from.translations[i]) * share(i, to.translations.size());
   return from;
 }
 
-std::vector<double> resample_rows(std::span<const double> rows, size_t width, const Sampling& sampling) {
+std::vector<double> resample_rows(std::span<const double> rows, size_t width,
+                                  const Sampling& sampling) {
   std::vector<double> out;
   for (size_t f = 0; f < sampling.count; ++f)
     append_blend(rows, width, Between(f, sampling.ratio, rows.size() / width, sampling.start), out);

@@ -39,7 +39,8 @@ Clip retime(const Clip& clip, double fps);
 Clip cross_fade(Clip from, const Clip& to);
 
 /// The same for any other track of a clip: `width` numbers a frame.
-std::vector<double> resample_rows(std::span<const double> rows, size_t width, const Sampling& sampling);
+std::vector<double> resample_rows(std::span<const double> rows, size_t width,
+                                  const Sampling& sampling);
 std::vector<double> retime_rows(std::span<const double> rows, size_t width, double ratio);
 
 }  // namespace marrow

@@ -67,7 +67,8 @@ std::vector<Timeline> nested_timelines(std::span<const DenseTrack> tracks,
   std::vector<Timeline> timelines;
   for (size_t count = frames; count > 0;
        count = static_cast<size_t>(static_cast<double>(count) * kLevelShare)) {
-    std::ranges::sort(timelines.emplace_back(order.begin(), order.begin() + static_cast<ptrdiff_t>(count)));
+    std::ranges::sort(
+        timelines.emplace_back(order.begin(), order.begin() + static_cast<ptrdiff_t>(count)));
   }
   std::ranges::reverse(timelines);
   return timelines;

@@ -46,8 +46,9 @@ GroundPath ground_path(const EditedClip& edit) {
   const Vec3& up = edit.analysis.up;
   const bool rests_upright =
       edit.analysis.rest_up == up && edit.analysis.frames.rest_pose != RestPose::kDegenerate;
-  const Vec3 rest =
-      rests_upright ? Vec3(edit.clip.skeleton.rest_worlds()[edit.pelvis].translation()) : Vec3::Zero();
+  const Vec3 rest = rests_upright
+                        ? Vec3(edit.clip.skeleton.rest_worlds()[edit.pelvis].translation())
+                        : Vec3::Zero();
   GroundPath path;
   WorldPose pose(edit.clip);
   Quat first;
@@ -108,7 +109,8 @@ void insert_parent(Clip& clip, int32_t joint, const std::string& name) {
   const size_t joints = skeleton.size() + 1;
   check_clip_size(clip.frame_count, joints, clip.frame_time);
   const auto renumber = [&](int32_t& index) { index += index >= joint ? 1 : 0; };
-  for (std::vector<int32_t>* list : {&skeleton.parents, &clip.translated_joints, &clip.scaled_joints})
+  for (std::vector<int32_t>* list :
+       {&skeleton.parents, &clip.translated_joints, &clip.scaled_joints})
     std::ranges::for_each(*list, renumber);
   for (EndSite& site : skeleton.end_sites) renumber(site.parent);
   const auto insert = [&](auto& values, const auto& value) {

@@ -42,7 +42,7 @@ class BoundClip {
   Carrier carrier;
   StepCycle even_cycle;
   bool has_marked_steps = false;  // in place of those that would be measured
-  uint32_t id = 0;  // for events
+  uint32_t id = 0;                // for events
 
  private:
   ClipExtent measure_extent(bool in_place);

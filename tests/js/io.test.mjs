@@ -252,7 +252,13 @@ test("a VRMA carries expressions and gaze, as three-vrm reads them", async () =>
   const vrma = await save({ clips: [expressive] }, "vrma");
   await assertNoNewErrors(vrma);
   const [{ expressionTracks, lookAtTrack }] = (await load(vrma)).userData.vrmAnimations;
-  assert.equal(expressionTracks.preset.get("happy").values[5], 0.75);
+  assert.equal(
+    expressionTracks.preset
+      .get("happy")
+      .createInterpolant()
+      .evaluate(5 / walk.fps)[0],
+    0.75,
+  );
   const { x, y } = new Euler().setFromQuaternion(
     new Quaternion().fromArray(lookAtTrack.values),
     "YXZ",
