@@ -6,6 +6,7 @@ import { test } from "node:test";
 
 import * as marrow from "marrow-motion";
 import * as gltf from "marrow-motion/gltf";
+import { open, save } from "marrow-motion/io";
 import * as tools from "marrow-motion/tools";
 
 import { assertBelow, maxDistance } from "../support/assertions.mjs";
@@ -130,10 +131,11 @@ test("convert writes each format as the library does", async (t) => {
   const avatar = packGlb(generatedCharacter({ vrm: 0 }));
   const folder = folderWith(t, { "walk.bvh": walk, "avatar.vrm": avatar });
   const [clip, character, name] = [marrow.readBvh(walk), await gltf.readCharacter(avatar), "walk"];
-  const animated = gltf.writeCharacter(character, [{ ...marrow.retarget(clip, character), name }]);
+  const clips = [{ ...clip, name }];
+  const animated = await save({ character, clips }, "glb");
   for (const [args, expected] of [
     ["out.bvh", new TextEncoder().encode(tools.writeBvh(clip))],
-    ["out.GLB", gltf.clipToGlb(clip, { name }).bytes],
+    ["out.GLB", await save({ clips }, "glb")],
     ["out.vrma --cleanup none", gltf.clipToVrma(clip, { name, cleanup: "none" }).bytes],
     ["out.vrma --character avatar.vrm", gltf.clipToVrma(clip, { name, character }).bytes],
     ["out.glb --character avatar.vrm", animated],
@@ -233,7 +235,7 @@ test("--start and --end trim, and a clip too long for a take is pointed to them"
   assertRuns(folder, "convert slow.bvh slow.npz --end 300", 0, /at 1 fps/);
 });
 
-test("flags override what is detected", (t) => {
+test("flags override what is detected", async (t) => {
   const folder = folderWith(t, { "walk.bvh": walk });
   const flags = "--units in --up-axis z --facing -Y --floor -2.5 --fps 24";
   const options = { units: "in", upAxis: "+Z", facing: "-Y", floorHeight: -2.5, fps: 24 };
@@ -245,7 +247,9 @@ test("flags override what is detected", (t) => {
     0,
     /units in.*up \+Z.*facing -Y, floor at -2\.5/,
   );
-  const { bytes } = gltf.clipToGlb(marrow.readBvh(walk), { ...options, name: "walk" });
+  const [clip] = (await open(Buffer.from(walk), options)).clips;
+  const clips = [{ ...clip, name: "walk" }];
+  const bytes = await save({ clips }, "glb");
   assert.deepEqual(bytesAt(folder, "out.glb"), bytes);
   assertRuns(folder, "convert walk.bvh out.bvh --units in", 0, /--units changes nothing/);
 });
@@ -269,13 +273,11 @@ test("the bone map that inspect prints can be edited and given back, for either 
   };
   const options = edited("walk.bvh", "leftShoulder");
   const character = await gltf.readCharacter(file, edited("body.glb", "rightToes"));
-  const result = marrow.retarget(marrow.readBvh(walk), character, options);
+  const [clip] = (await open(Buffer.from(walk), options)).clips;
+  const clips = [{ ...clip, name: "walk" }];
   const line = "convert walk.bvh out.glb --character body.glb";
   assertRuns(folder, `${line} --bone-map walk.bvh.json --character-bone-map body.glb.json`);
-  assert.deepEqual(
-    bytesAt(folder, "out.glb"),
-    gltf.writeCharacter(character, [{ ...result, name: "walk" }]),
-  );
+  assert.deepEqual(bytesAt(folder, "out.glb"), await save({ character, clips }, "glb"));
   assertRuns(folder, "inspect body.glb", 0, /bone map\n +hips +\S*Hips/);
   assertRuns(folder, `${line} --bone-map typo.json`, 1, /walk\.bvh: head .*"Hed"/);
   assertRuns(folder, `${line} --character-bone-map typo.json`, 1, /body\.glb: head .*"Hed"/);

@@ -152,6 +152,7 @@ test("each call that reads from disk answers misuse with a MarrowError", async (
       at("walk.glb"),
       { cleanup: "none", force: true, character: undefined },
     ],
+    convertSet: [[at("walk.bvh")], at("set.glb"), { cleanup: "none", force: true }],
     fitFile: [
       at("points.npz"),
       {
@@ -168,7 +169,7 @@ test("each call that reads from disk answers misuse with a MarrowError", async (
       { body: at("body"), out: at("skin.npz"), end: 1, restJoints: "model" },
     ],
   });
-  assert.deepEqual([...Object.keys(calls), "RENDER_EXTRAS"].sort(), Object.keys(node));
+  assert.deepEqual([...Object.keys(calls), "OLD_CLIPS", "RENDER_EXTRAS"].sort(), Object.keys(node));
   const isClear = (error) => error instanceof marrow.MarrowError && error.code !== "internal";
   assert.deepEqual(await faultsOf(node, calls, isClear), []);
 });
