@@ -4,6 +4,7 @@
 #include "cozyclay/take_archive.h"
 #include "formats/deflate.h"
 #include "formats/npz.h"
+#include "formats/number_text.h"
 #include "import/bvh_clip.h"
 #include "import/clip_bvh.h"
 #include "support.h"

@@ -5,7 +5,7 @@ import * as check from "../core/checks.js";
 import { pieceFrames, sliceClip } from "../core/clip.js";
 import type { Clip } from "../core/model.js";
 import { core } from "../core/native.js";
-import { type Transform, transformOf } from "./node-tree.js";
+import { transformOf } from "./node-tree.js";
 import { PATHS } from "./read-animations.js";
 
 const AT_REST_TOLERANCE = 1e-6;
@@ -63,7 +63,7 @@ export function ownValue(
   { node, path }: Pick<Channel, "node" | "path">,
 ): number[] {
   const own = nodes[node];
-  if (path !== "weights") return transformOf(own)[path as keyof Transform];
+  if (path !== "weights") return transformOf(own)[path];
   const mesh = meshes[own.mesh!];
   return own.weights ?? mesh?.weights ?? (mesh?.primitives[0]?.targets ?? []).map(() => 0);
 }
