@@ -34,6 +34,20 @@ target_compile_definitions(settings INTERFACE
   EIGEN_MAX_ALIGN_BYTES=0 EIGEN_MAX_STATIC_ALIGN_BYTES=0 EIGEN_NO_IO)
 target_compile_options(settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
 
+# Under the sanitizers nearly all of the compile time goes on Eigen's templates, so each folder of a
+# library is built as one file.
+function(marrow_group_by_folder target)
+  if(NOT MARROW_SANITIZE)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source ${ARGN})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Each of these folders of src/ is a library, a wasm file and a package entry of its own.
 set(features body grad render ik)
 
@@ -45,6 +59,7 @@ list(JOIN features "|" feature_pattern)
 list(FILTER compact_sources EXCLUDE REGEX "^src/(${feature_pattern})/")
 foreach(part hot warm compact)
   add_library(${part} OBJECT ${${part}_sources})
+  marrow_group_by_folder(${part} ${${part}_sources})
   target_link_libraries(${part}
     PRIVATE settings ZLIB::ZLIB nlohmann_json::nlohmann_json FastFloat::fast_float libdeflate stb)
   target_precompile_headers(${part} PRIVATE <Eigen/Geometry> <algorithm> <map> <span> <string>)
@@ -61,6 +76,7 @@ target_link_libraries(marrow PUBLIC settings PRIVATE ZLIB::ZLIB libdeflate)
 function(marrow_feature name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name}_library STATIC ${sources})
+  marrow_group_by_folder(${name}_library ${sources})
   target_link_libraries(${name}_library
     PUBLIC marrow PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json FastFloat::fast_float)
   target_precompile_headers(${name}_library PRIVATE <Eigen/Geometry> <algorithm> <map> <span> <string>)

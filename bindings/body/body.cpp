@@ -86,6 +86,10 @@ Value standing_matrices(Address address) {
   return new_matrices(matrices);
 }
 
+Value rest_pelvis(Address address) {
+  return new_vec3(resource_at<BodyResource>(address).model.offsets()[0]);
+}
+
 Value matrices_clip(Address address, Value matrices, bool are_global, Value roots, double fps) {
   return new_clip(clip_from_matrices(resource_at<BodyResource>(address).model.file(),
                                      read_array<float>(matrices), are_global,
@@ -134,6 +138,7 @@ EMSCRIPTEN_BINDINGS(body) {
   expose<set_template>("setTemplate");
   expose<pose_body>("poseBody");
   expose<standing_matrices>("standingMatrices");
+  expose<rest_pelvis>("restPelvis");
   expose<matrices_clip>("clipFromMatrices");
   expose<bind_body_clip>("bindClip");
 }

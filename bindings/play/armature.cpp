@@ -68,6 +68,14 @@ Address create_clip(Address address, Value source, Value facts) {
   return adopt(std::move(resource));
 }
 
+Value pose_views(Address address) {
+  BoundClip& clip = *resource_at<ClipResource>(address).clip;
+  clip.is_whole = false;
+  return new_object({{"pose", view(clip.keys.pose_values())},
+                     {"driven", view(clip.keys.pose_drives())},
+                     {"rowLength", clip.reference.row_length()}});
+}
+
 }  // namespace
 
 AnimatorResource::AnimatorResource(Address armature, Value raw_palette)
@@ -88,6 +96,7 @@ EMSCRIPTEN_BINDINGS(armature) {
   expose<add_weights>("addWeights");
   expose<find_anatomy>("findAnatomy");
   expose<create_clip>("createClip");
+  expose<pose_views>("poseViews");
 }
 
 }  // namespace marrow::js

@@ -1,5 +1,7 @@
 #include "cozyclay/take_motion.h"
+#include "import/amass_write.h"
 #include "import/clip_bvh.h"
+#include "model/body_skeletons.h"
 #include "values.h"
 
 namespace marrow::js {
@@ -23,11 +25,25 @@ Value read_motion(Value bytes, Value up) {
                      {"warnings", new_warnings(motion.warnings)}});
 }
 
+Value smplx_bodies() {
+  return new_object({{"skeleton", new_skeleton(mean_smplx_skeleton())},
+                     {"meanPelvis", new_vec3(mean_smplx_pelvis())},
+                     {"readPelvis", new_vec3(body_skeleton(BodySkeleton::kSmplx).offsets[0])}});
+}
+
+Value to_amass(Value clip, Value pelvis) {
+  const AmassParameters parameters = amass_parameters(read_world_clip(clip), read_vec3(pelvis));
+  return new_object(
+      {{"poses", new_array(parameters.poses)}, {"trans", new_array(parameters.trans)}});
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(import) {
   expose<bvh_text>("writeBvh");
   expose<read_motion>("readMotionArchive");
+  expose<smplx_bodies>("smplxBodies");
+  expose<to_amass>("amassParameters");
 }
 
 }  // namespace marrow::js

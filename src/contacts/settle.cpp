@@ -116,7 +116,7 @@ class Settler {
   }
 
   [[nodiscard]] size_t frame_of(size_t pose) const {
-    return static_cast<size_t>(static_cast<double>(pose) * frames_per_pose_ + 0.5);
+    return std::lround(static_cast<double>(pose) * frames_per_pose_);
   }
 
   [[nodiscard]] Vec3 in_world(F32x4 place) const { return pose_.origin() + to_vec3(place); }

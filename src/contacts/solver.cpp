@@ -11,8 +11,6 @@ using simd::F32x4;
 constexpr double kSmoothSeconds = 0.06;
 // What a pass of the filter leaves of a steady correction, so that one with no cause dies away.
 constexpr double kKept = 0.88;
-// A little give, so that wishes which repeat or oppose one another settle.
-constexpr float kGive = 0.06F;
 constexpr float kLeastResponse = 1e-3F;
 
 float value_of(const Constraint& wish, const Correction& correction) {

@@ -31,6 +31,9 @@ struct Constraint {
 class SmoothSolver {
  public:
   static constexpr size_t kKeys = 80;
+  /// The share by which a constraint may yield, so that those which repeat or oppose one another
+  /// settle. It shows where a constraint starts and ends.
+  static constexpr float kGive = 0.06F;
 
   /// `mobility` is how readily each value gives. The last value of a vector changes by no more than
   /// `most_rate` in a second.

@@ -6,6 +6,7 @@
 #include "base/rotation.h"
 #include "base/statistics.h"
 #include "edit/edited_clip.h"
+#include "import/posed_clip.h"
 #include "limbs/two_bone_ik.h"
 #include "model/rest_pose.h"
 
@@ -17,14 +18,13 @@ constexpr double kEaseSeconds = 0.2;
 // In legs a second. A slower body only drifts, and comes back; a slower foot is planted.
 constexpr double kLeastTravel = 0.1;
 constexpr double kPlantedSpeed = 0.5;
-// IK stops a fixed way short of straight, so at this size a straight knee stays so.
-constexpr double kSolvedLeg = 1e6;
+// In legs: so little that a straight knee stays so.
+constexpr double kReachMargin = 1e-9;
 // A bent knee is not straightened further than this, where it would snap.
 constexpr double kLongestReach = 0.998;
 
 Vec3 turn_between(const Quat& from, const Quat& to) {
-  const Eigen::AngleAxisd turn(multiply(from.conjugate(), to));
-  return turn.axis() * turn.angle();
+  return vector_from_rotation(multiply(from.conjugate(), to));
 }
 
 /// Closes tracks. `shares` say how much of the gap each frame has taken, from 0 to 1.
@@ -51,7 +51,7 @@ class Closer {
 
   void close(std::span<Quat> track) const {
     const auto turn = [&](size_t f, const Vec3& by) {
-      track[f] = multiply(track[f], rotation_about(unit(by), by.norm() / kRadiansPerDegree));
+      track[f] = multiply(track[f], rotation_from_vector(by));
     };
     const Vec3 gap = turn_between(track[last_], track[0]);
     for (size_t f = 0; f <= last_; ++f) turn(f, gap * shares_[f]);
@@ -121,14 +121,14 @@ std::vector<double> swing_shares(const FootPath& foot, const Vec3& ground, doubl
 
 void put_foot(EditedClip& edit, const WorldPose& pose, const FootPath& foot, size_t f) {
   const auto [upper, lower, end] = foot.leg;
-  const double scale = kSolvedLeg / edit.leg();
+  const double scale = 1 / edit.leg();
   const auto at = [&](int32_t joint) -> Vec3 { return pose.positions()[joint] * scale; };
   const auto world = [&](int32_t joint) { return pose.rotations()[joint]; };
   LegPose leg{at(upper), at(lower), at(end), at(end), Quat::Identity(), Quat::Identity()};
   const double length = (leg.knee - leg.hip).norm() + (leg.ankle - leg.knee).norm();
   const double longest = std::max((leg.ankle - leg.hip).norm(), kLongestReach * length);
   const Vec3 way = foot.places[f] * scale - leg.hip;
-  reach(leg, leg.hip + way * std::min(1.0, longest / way.norm()));
+  reach(leg, leg.hip + way * std::min(1.0, longest / way.norm()), kReachMargin);
   const auto set = [&](int32_t joint, const Quat& parent_turn, const Quat& wanted) {
     const Quat above = multiply(parent_turn, world(edit.clip.skeleton.parents[joint]));
     edit.rotation(f, joint) = multiply(above.conjugate(), wanted);

@@ -1,8 +1,8 @@
 #include "edit/mirror.h"
 
-#include <Eigen/SVD>
 #include <algorithm>
 
+#include "base/nearest_rotation.h"
 #include "base/rotation.h"
 #include "edit/edited_clip.h"
 #include "model/rest_pose.h"
@@ -16,13 +16,6 @@ constexpr double kTwinReach = 0.08;
 constexpr double kGuessWeight = 1e-6;
 // Shorter bones, in legs, have no direction.
 constexpr double kShortestBone = 1e-3;
-
-/// The rotation that is nearest to a matrix.
-Mat3 nearest_rotation(const Mat3& matrix) {
-  const Eigen::JacobiSVD<Mat3> svd(matrix, Eigen::ComputeFullU | Eigen::ComputeFullV);
-  const Vec3 signs(1, 1, (svd.matrixU() * svd.matrixV().transpose()).determinant());
-  return svd.matrixU() * signs.asDiagonal() * svd.matrixV().transpose();
-}
 
 /// Each joint's twin, and the turn from its own bones at rest to the twin's reflection.
 class Symmetry {

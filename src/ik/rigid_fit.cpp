@@ -1,6 +1,6 @@
 #include "ik/rigid_fit.h"
 
-#include <Eigen/SVD>
+#include "base/nearest_rotation.h"
 
 namespace marrow::ik {
 
@@ -24,10 +24,7 @@ RigidMove fit_rigid(std::span<const PointPair> pairs) {
 
   // A trace of the identity breaks the tie among points on a line.
   spread.diagonal().array() += 1e-9 * spread.norm();
-  const Eigen::JacobiSVD<Mat3> svd(spread, Eigen::ComputeFullU | Eigen::ComputeFullV);
-  Mat3 u = svd.matrixU();
-  if (u.determinant() * svd.matrixV().determinant() < 0) u.col(2) *= -1;
-  const Quat rotation = Quat(Mat3(u * svd.matrixV().transpose())).normalized();
+  const Quat rotation = Quat(nearest_rotation(spread)).normalized();
   return {rotation, to - rotation * from};
 }
 

@@ -75,10 +75,7 @@ void stand_upright(ArchivedMotion& motion, const UpAxisGuess& up) {
     root = multiply(turn, root);
   }
   if (up.is_clear) return;
-  const char* name = up.axis.z() > 0 ? "+Z" : up.axis.y() > 0 ? "+Y" : "-Y";
-  motion.warnings.push_back(
-      {"up-assumed", join({"the body may be standing or lying, so ", name,
-                           " is taken to be up. If it is not, give --up-axis (upAxis)."})});
+  motion.warnings.push_back(up_assumed(up.axis.z() > 0 ? "+Z" : up.axis.y() > 0 ? "+Y" : "-Y"));
 }
 
 /// A row for each frame, or one for them all. SMPL-X's own name for it comes first.
@@ -141,7 +138,9 @@ ArchivedMotion read_amass(const Members& members, const std::optional<Vec3>& up,
       .from_kimodo =
           layout.skeleton == BodySkeleton::kSmplx && !is_whole && reader.has("mocap_time_length")};
   if (!stated) {
-    motion.warnings.push_back({"rate-assumed", "there is no mocap_frame_rate, so 30 fps is used."});
+    motion.warnings.push_back(
+        {"rate-assumed",
+         "there is no mocap_frame_rate, so 30 fps is used. If that is wrong, give --fps."});
   }
   stand_upright(motion, up ? UpAxisGuess{*up, true} : guess_smpl_up(motion.clip, is_archive));
   read_face(members, frames, motion);

@@ -7,6 +7,7 @@
 #include "formats/npz.h"
 #include "import/motion_members.h"
 #include "import/posed_clip.h"
+#include "import/smpl_keys.h"
 #include "model/cskel27.h"
 
 namespace marrow {
@@ -26,15 +27,19 @@ constexpr std::array<std::string_view, 4> kOptionalMembers{"gender", "v_template
                                                            "expressions"};
 
 Members read_motion_members(ByteView archive, bool& is_archive) {
+  if (as_text(archive).starts_with("\x93NUMPY"))
+    return members_of_motion_x(read_npy({archive.begin(), archive.end()}));
   const auto wanted = [&](std::string_view name) {
     is_archive |= std::ranges::count(kArchiveMembers, name) > 0;
-    return std::ranges::count(kMotionMembers, name) + std::ranges::count(kRateMembers, name) > 0;
+    return std::ranges::count(kMotionMembers, name) + std::ranges::count(kRateMembers, name) > 0 ||
+           is_other_smpl_key(name);
   };
   Members members;
   for_each_member(archive, wanted, [&](NpzMember member) {
     if (member.array) {
       members[member.name] = std::move(*member.array);
-    } else if (std::ranges::count(kOptionalMembers, member.name) == 0) {
+    } else if (std::ranges::count(kOptionalMembers, member.name) == 0 &&
+               !is_other_smpl_key(member.name)) {
       fail("bad-motion", {"the member ", member.name,
                           " holds Python objects, which are never unpickled; it needs numbers."});
     }
@@ -117,10 +122,13 @@ std::optional<ArchivedMotion> read_body_motion(ByteView archive, const std::opti
     return std::nullopt;
   }
   const bool is_kimodo = local != members.end() || members.contains("global_rot_mats");
+  Warnings warnings;
+  if (!is_kimodo) use_amass_keys(members, warnings);
   if (!is_kimodo && !members.contains("poses") && !members.contains("pose_body")) {
     fail("unknown-motion",
          {"this npz holds no motion. A CozyClay take has local_rot_mats, Kimodo's motion.npz has "
-          "that or global_rot_mats, and AMASS has poses or pose_body."});
+          "that or global_rot_mats, SMPL parameters have poses, pose_body or body_pose, and "
+          "keypoints are (frames, points, 3)."});
   }
   // A generator's batch of one.
   for (auto& [name, array] : members) {
@@ -130,6 +138,7 @@ std::optional<ArchivedMotion> read_body_motion(ByteView archive, const std::opti
     }
   }
   ArchivedMotion motion = is_kimodo ? read_kimodo(members) : read_amass(members, up, is_archive);
+  motion.warnings.insert(motion.warnings.end(), warnings.begin(), warnings.end());
   check_bone_sizes(motion.clip);
   motion.betas = read_betas(members);
   motion.gender = read_gender(members);

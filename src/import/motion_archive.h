@@ -26,9 +26,10 @@ struct ArchivedMotion {
 /// A take's positions may be any float, and those of other files add up along a bone.
 void check_bone_sizes(const Clip& clip);
 
-/// Nothing for a CozyClay take. Tells a take, Kimodo's motion.npz and AMASS apart by their members.
-/// Fails with `unknown-motion` on an archive that is none of them, and `bad-motion` on one that is
-/// unsound. `up` is an AMASS file's up axis, where that is not to be detected.
+/// Nothing for a CozyClay take. Tells a take, Kimodo's motion.npz and SMPL parameters apart by
+/// their members; an npy must be Motion-X's. Fails with `unknown-motion` on an archive that is none
+/// of them, and `bad-motion` on one that is unsound. `up` is an AMASS file's up axis, where that is
+/// not to be detected.
 std::optional<ArchivedMotion> read_body_motion(ByteView archive,
                                                const std::optional<Vec3>& up = {});
 

@@ -38,6 +38,11 @@ Quat rotation_from_vector(const Vec3& turn) {
   return rotation_about(unit(turn), turn.norm() / kRadiansPerDegree);
 }
 
+Vec3 vector_from_rotation(const Quat& rotation) {
+  const Eigen::AngleAxisd turn(rotation);
+  return turn.axis() * turn.angle();
+}
+
 void make_local(std::span<const int32_t> parents, std::span<Quat> rotations) {
   for (size_t first = 0; first < rotations.size(); first += parents.size()) {
     const std::span<Quat> frame = rotations.subspan(first, parents.size());

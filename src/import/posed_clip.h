@@ -15,6 +15,7 @@ std::vector<Quat> rotations_from_matrices(std::span<const float> matrices, size_
 
 /// From the axis times the angle in radians.
 Quat rotation_from_vector(const Vec3& turn);
+Vec3 vector_from_rotation(const Quat& rotation);
 
 /// Turns frames x joints world rotations into local ones.
 void make_local(std::span<const int32_t> parents, std::span<Quat> rotations);

@@ -65,6 +65,11 @@ UpAxisGuess guess_smpl_up(const Clip& clip, bool is_archive) {
   return {best, scores[2] - scores[1] > kClearMargin};
 }
 
+Warning up_assumed(std::string_view axis) {
+  return {"up-assumed", join({"the body may be standing or lying, so ", axis,
+                              " is taken to be up. If it is not, give --up-axis (upAxis)."})};
+}
+
 Quat upright_turn(const Vec3& up) {
   if (up.z() > 0) return Quat(0, 0, 1, 1).normalized();
   return up.y() < 0 ? Quat(0, 1, 0, 0) : rotation_between(up, Vec3::UnitY());

@@ -8,8 +8,6 @@ namespace marrow {
 namespace {
 
 constexpr double kMinBoneMetres = 1e-4;
-// Short of straight and of folded, where the knee's direction would be lost.
-constexpr double kReachMarginMetres = 1e-3;
 constexpr double kMinBend = 1e-6;
 
 void turn_bones(LegPose& leg, const Quat& hip_turn, const Quat& shin_turn) {
@@ -28,7 +26,6 @@ void fold(LegPose& leg, const Vec3& axis, const Vec3& bend, double distance) {
   const Vec3 shin = leg.ankle - leg.knee;
   const double upper = thigh.norm();
   const double lower = shin.norm();
-  distance = std::max(distance, std::abs(upper - lower) + kReachMarginMetres);
   const double along = (upper * upper - lower * lower + distance * distance) / (2 * distance);
   const double out = std::sqrt(std::max(0.0, upper * upper - along * along));
   const Vec3 new_thigh = axis * along + unit(bend) * out;
@@ -39,7 +36,7 @@ void fold(LegPose& leg, const Vec3& axis, const Vec3& bend, double distance) {
 
 }  // namespace
 
-bool reach(LegPose& leg, const Vec3& target) {
+bool reach(LegPose& leg, const Vec3& target, double margin) {
   const double upper = (leg.knee - leg.hip).norm();
   const double lower = (leg.ankle - leg.knee).norm();
   const double wanted = (target - leg.hip).norm();
@@ -48,7 +45,8 @@ bool reach(LegPose& leg, const Vec3& target) {
   Vec3 bend = across(leg.knee - leg.hip, axis);
   if (bend.norm() < kMinBend) bend = across(rotate(leg.thigh, Vec3::UnitZ()), axis);
   if (bend.norm() < kMinBend) return false;
-  fold(leg, axis, bend, std::min(wanted, upper + lower - kReachMarginMetres));
+  fold(leg, axis, bend,
+       std::max(std::min(wanted, upper + lower - margin), std::abs(upper - lower) + margin));
   return true;
 }
 

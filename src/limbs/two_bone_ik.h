@@ -24,6 +24,7 @@ struct LegPose {
 
 /// Two-bone IK: brings the ankle to `target`, or as near as the leg reaches. The knee keeps its
 /// direction and the foot its world rotation. False, with nothing changed, for a degenerate leg.
-bool reach(LegPose& leg, const Vec3& target);
+/// It stays `margin` short of straight and of folded, where the knee's direction would be lost.
+bool reach(LegPose& leg, const Vec3& target, double margin = 1e-3);
 
 }  // namespace marrow

@@ -17,7 +17,7 @@ constexpr double kMostKeyRate = 240;
 // Key times are floats, so a whole rate shows only this nearly.
 constexpr double kWholeRateTolerance = 1e-4;
 // Exporters write tracks that only repeat the node's value, give or take rounding.
-constexpr double kStillShare = 1e-5;
+constexpr double kUnmovedShare = 1e-5;
 
 /// By the median step of the track with the most keys, since optimisers drop some.
 double key_rate(std::span<const KeyTrack> tracks) {
@@ -38,7 +38,7 @@ std::vector<int32_t> leaving_rest(Channel channel, std::span<const KeyTrack> tra
   const auto differs = [&](size_t node, const Vec3& value) {
     const Trs rest = skeleton.rest(node);
     const Vec3& own = channel == Channel::kScale ? rest.scale : rest.translation;
-    return (value - own).norm() > kStillShare * own.norm();
+    return (value - own).norm() > kUnmovedShare * own.norm();
   };
   std::vector<bool> leaves(nodes.size());
   for (size_t node = 0; node < nodes.size(); ++node)

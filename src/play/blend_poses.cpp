@@ -21,7 +21,7 @@ void store_block(const QuaternionBlock& block, F32x4* at) {
 bool any_above(F32x4 values, float bound) { return __builtin_reduce_or(values > bound) != 0; }
 
 /// By the power series of Eberly, "A Fast and Accurate Algorithm for Computing SLERP" (2011).
-QuaternionBlock slerp(const QuaternionBlock& a, const QuaternionBlock& b, F32x4 t) {
+QuaternionBlock slerp_block(const QuaternionBlock& a, const QuaternionBlock& b, F32x4 t) {
   const F32x4 cosine = dot(a, b);
   const F32x4 gap = simd::abs(cosine) - 1;
   const F32x4 s = 1 - t;
@@ -72,7 +72,7 @@ void blend(LocalPose& pose, const LocalPose& target, std::span<const float> shar
   for (size_t i = 0; i < pose.row_length(); i += 4) {
     const F32x4 t = simd::load(&shares[i]);
     if (any_above(t, 0))
-      store_block(slerp(load_block(slots + i), load_block(to + i), t), slots + i);
+      store_block(slerp_block(load_block(slots + i), load_block(to + i), t), slots + i);
   }
   add_vectors(pose, to, slots, shares);
 }
@@ -87,7 +87,7 @@ void add_difference(LocalPose& pose, const LocalPose& target, const LocalPose& r
     if (!any_above(t, 0)) continue;
     const auto [x, y, z, w] = load_block(from + i);
     const QuaternionBlock whole = product({-x, -y, -z, w}, load_block(to + i));
-    const QuaternionBlock turn = slerp({splat(0), splat(0), splat(0), splat(1)}, whole, t);
+    const QuaternionBlock turn = slerp_block({splat(0), splat(0), splat(0), splat(1)}, whole, t);
     store_block(product(load_block(slots + i), turn), slots + i);
   }
   add_vectors(pose, to, from, shares);

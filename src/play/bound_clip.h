@@ -42,6 +42,7 @@ class BoundClip {
   Carrier carrier;
   StepCycle even_cycle;
   bool has_marked_steps = false;  // in place of those that would be measured
+  bool is_whole = true;           // it drives each slot fully, or not at all
   uint32_t id = 0;                // for events
 
  private:

@@ -10,7 +10,7 @@ namespace {
 
 // Lengths are in legs, and speeds in legs a second.
 // A sole is planted up to the first height, and free from the second.
-constexpr double kPlantedHeight = 0.03;
+constexpr double kGroundedHeight = 0.03;
 constexpr double kFreeHeight = 0.06;
 // Of a swinging foot, which a blend may drag along the floor.
 constexpr double kClearance = 0.02;
@@ -66,7 +66,7 @@ void FootPlacer::hold_foot(Foot& foot, const SolePlaces& sole, double body_speed
   const double swing_speed = body_speed + kLeastSwingSpeed * leg_;
   const double speed = has_history_ ? slip.norm() / seconds_ : 0;
   const double plant =
-      (1 - smooth_ramp(lowest_of(foot), kPlantedHeight * leg_, kFreeHeight * leg_)) *
+      (1 - smooth_ramp(lowest_of(foot), kGroundedHeight * leg_, kFreeHeight * leg_)) *
       (1 - smooth_ramp(speed, 0.9 * swing_speed, 1.2 * swing_speed));
   // It stops before it comes down, and lifts before it leaves.
   const double grip = smooth_ramp(plant, 0, 0.5);

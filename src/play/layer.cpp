@@ -107,7 +107,8 @@ void Layer::apply(LocalPose& pose, Workspace& work, double ahead) const {
   if (weight == 0 || actions_.empty()) return;
   const Action& first = actions_[0];
   if (!additive && mask.empty() && actions_.size() == 1 && first.clips.size() == 1 &&
-      first.share * first.clips[0].weight * weight == 1) {
+      first.share * first.clips[0].weight * weight == 1 &&
+      first.clips[0].playhead.clip().is_whole) {
     first.clips[0].playhead.sample(pose, ahead * first.speed);
     add_slots(first.clips[0].playhead.clip().keys.drives(), work.driven);
     return;

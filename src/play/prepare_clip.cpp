@@ -26,7 +26,8 @@ class ClipBuilder {
       check_track(track, nodes_);
       clip_.drives_[slot_of(track)] = 1;
       if (track.is_constant()) {
-        clip_.constants_.push_back({key_value(track, 0), slot_of(track)});
+        clip_.constants_.push_back(key_value(track, 0));
+        clip_.constant_slots_.push_back(slot_of(track));
         continue;
       }
       auto group = std::ranges::find_if(groups, [&](const std::vector<const KeyTrack*>& members) {

@@ -76,7 +76,7 @@ void PreparedClip::Timeline::sample(double time, F32x4* slots) const {
 
 void PreparedClip::sample(double time, LocalPose& pose) const {
   F32x4* slots = pose.slots().data();
-  for (const Constant& constant : constants_) slots[constant.slot] = constant.value;
+  for (size_t i = 0; i < constants_.size(); ++i) slots[constant_slots_[i]] = constants_[i];
   for (const Timeline& timeline : timelines_) timeline.sample(time, slots);
 }
 

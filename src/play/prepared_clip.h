@@ -29,6 +29,11 @@ class PreparedClip {
   /// For each slot of a pose: one if the clip has a track for it, or else zero.
   [[nodiscard]] std::span<const float> drives() const { return drives_; }
 
+  /// A clip of single keys is a pose, which its owner may rewrite: the value of each track in
+  /// order, and for each slot how far it is driven.
+  [[nodiscard]] std::span<simd::F32x4> pose_values() { return constants_; }
+  [[nodiscard]] std::span<float> pose_drives() { return drives_; }
+
   /// Writes the driven slots, and leaves the others.
   void sample(double time, LocalPose& pose) const;
 
@@ -50,14 +55,10 @@ class PreparedClip {
     void sample(double time, simd::F32x4* slots) const;
   };
 
-  struct Constant {
-    simd::F32x4 value;
-    uint32_t slot;
-  };
-
   double duration_;
   std::vector<Timeline> timelines_;
-  std::vector<Constant> constants_;
+  std::vector<simd::F32x4> constants_;
+  std::vector<uint32_t> constant_slots_;
   std::vector<float> drives_;
 };
 

@@ -26,10 +26,12 @@ SmoothSolver solved_lift(size_t first, size_t last, size_t period) {
 TEST(SmoothSolver, MeetsAConstraintAndEasesOutOfIt) {
   const SmoothSolver solver = solved_lift(25, 35, 0);
   const auto lift = [&](size_t pose) { return solver.at(pose)[0][1]; };
-  for (size_t pose = 25; pose <= 35; ++pose) EXPECT_GT(lift(pose), 0.098) << pose;
+  for (size_t pose = 26; pose <= 34; ++pose) EXPECT_GT(lift(pose), 0.098) << pose;
+  for (const size_t end : {25, 35}) EXPECT_GT(lift(end), 0.1 * (1 - SmoothSolver::kGive)) << end;
+  for (size_t pose = 1; pose <= 25; ++pose) EXPECT_GT(lift(pose), lift(pose - 1)) << pose;
   for (size_t pose = 1; pose < kSolverPoses; ++pose)
     EXPECT_LT(std::abs(lift(pose) - lift(pose - 1)), 0.035) << pose;
-  EXPECT_NEAR(lift(5), 0, 1e-4);
+  EXPECT_NEAR(lift(0), 0, 1e-4);
   EXPECT_EQ(solver.at(30)[0][0], 0);
 }
 

@@ -1,6 +1,6 @@
+#include "ik/landmarks/spline.h"
 #include "ik/people/plan_clips.h"
 #include "ik/people/skeleton_fit.h"
-#include "ik/people/spline.h"
 #include "ik/sine_cosine.h"
 #include "ik/solver.h"
 #include "mannequin/mannequin.h"
@@ -84,7 +84,7 @@ TEST(IkSolver, ASkeletonIsFittedToEvenAFewFrames) {
   points[3].x() = std::nan("");
   for (const size_t frames : {1, 2, 3, 5}) {
     const SkeletonFit fit = fit_skeleton(walk, Observations{points}.slice(0, frames, joints),
-                                         walk.frame_time, BoneLengths::kMeasured);
+                                         walk.frame_time, BoneLengths::kMeasured, [](size_t) {});
     EXPECT_TRUE(std::isnan(fit.residuals[3]));
     EXPECT_LT(fit.residuals.back(), 1e-3 * reach_of(walk.skeleton));
   }

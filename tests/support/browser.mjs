@@ -34,6 +34,7 @@ export function blankPage(three = "three") {
     "@pixiv/three-vrm": "/node_modules/@pixiv/three-vrm/lib/three-vrm.module.js",
     "meshoptimizer/simplifier": "/node_modules/meshoptimizer/meshopt_simplifier.js",
     "property-graph": "/node_modules/property-graph/dist/index.mjs",
+    "d3-dsv": "/node_modules/d3-dsv/src/index.js",
     "smol-toml": "/node_modules/smol-toml/dist/index.js",
     three: `/node_modules/${three}/build/three.module.js`,
     "three/tsl": `/node_modules/${three}/build/three.tsl.js`,

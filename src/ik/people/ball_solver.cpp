@@ -1,7 +1,6 @@
 #include "ik/people/ball_solver.h"
 
 #include "ik/descent.h"
-#include "ik/people/skeleton_model.h"
 
 namespace marrow::ik {
 namespace {
@@ -10,21 +9,23 @@ namespace {
 constexpr double kReach = 100;
 // Moving a root by a third of the reach costs as much as a radian.
 constexpr double kSlideCost = 9 / (kReach * kReach);
+// A spine that is not seen would buckle to make up a centimetre, which a shrug does better.
+constexpr double kHiddenSpineCost = 9;
 // Each stage's lever is this share of the last one's.
 constexpr double kEasing = 0.25;
 const SolverOptions ball_options{
     .max_iterations = 30, .neutral_weight = 1, .angle_tolerance = 1e-2};
 
-std::vector<Dof> three_dofs(DofType type) {
-  const double weight = type == DofType::kHinge ? 1 : kSlideCost;
+std::vector<Dof> three_dofs(DofType type, double weight) {
   return {{.type = type, .axis = Vec3::UnitX(), .weight = weight},
           {.type = type, .axis = Vec3::UnitY(), .weight = weight},
           {.type = type, .axis = Vec3::UnitZ(), .weight = weight}};
 }
 
 /// The skeleton's joints, then one of three slides for each root, then the fixed world.
-BodyPlan ball_plan(const Skeleton& skeleton, std::span<const int32_t> roots,
+BodyPlan ball_plan(const SkeletonModel& model, std::span<const int32_t> roots,
                    const Sightings& sightings, double scale) {
+  const Skeleton& skeleton = model.skeleton;
   const auto joints = static_cast<int32_t>(skeleton.size());
   const auto world = static_cast<int32_t>(joints + roots.size());
   BodyPlan plan{.fixed_base = true, .joints = std::vector<PlanJoint>(world + 1)};
@@ -34,25 +35,29 @@ BodyPlan ball_plan(const Skeleton& skeleton, std::span<const int32_t> roots,
     plan.joints[j].parent = parent;
     plan.joints[j].offset = skeleton.offsets[j] * scale;
     if (sightings.is_tracked(j) || !plan.joints[j].dofs.empty()) {
-      plan.joints[parent].dofs = three_dofs(DofType::kHinge);
+      const bool is_hidden_spine = model.body &&
+                                   std::ranges::count(model.body->spine, parent) > 0 &&
+                                   !sightings.is_tracked(parent);
+      plan.joints[parent].dofs =
+          three_dofs(DofType::kHinge, is_hidden_spine ? kHiddenSpineCost : 1);
     }
   }
   for (int32_t r = 0; r < std::ssize(roots); ++r) {
     plan.joints[roots[r]].parent = joints + r;
-    plan.joints[joints + r] = {.parent = world, .dofs = three_dofs(DofType::kSlide)};
+    plan.joints[joints + r] = {.parent = world, .dofs = three_dofs(DofType::kSlide, kSlideCost)};
   }
   return plan;
 }
 
 }  // namespace
 
-BallSolver::BallSolver(const Skeleton& skeleton, std::span<const int32_t> roots,
+BallSolver::BallSolver(const SkeletonModel& model, std::span<const int32_t> roots,
                        const Sightings& sightings)
     : sightings_(&sightings),
       roots_(roots),
-      joints_(skeleton.size()),
-      scale_(kReach / reach_of(skeleton)),
-      plan_(ball_plan(skeleton, roots, sightings, scale_)),
+      joints_(model.skeleton.size()),
+      scale_(kReach / reach_of(model.skeleton)),
+      plan_(ball_plan(model, roots, sightings, scale_)),
       objective_(plan_, ball_options),
       factor_(objective_.equations().parents),
       step_(neutral_pose(plan_)),

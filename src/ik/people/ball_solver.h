@@ -2,6 +2,7 @@
 
 #include "ik/objective.h"
 #include "ik/people/sightings.h"
+#include "ik/people/skeleton_model.h"
 #include "ik/tree_factor.h"
 
 namespace marrow::ik {
@@ -17,7 +18,8 @@ struct FramePose {
 class BallSolver {
  public:
   /// `roots` are the skeleton's, in order.
-  BallSolver(const Skeleton& skeleton, std::span<const int32_t> roots, const Sightings& sightings);
+  BallSolver(const SkeletonModel& model, std::span<const int32_t> roots,
+             const Sightings& sightings);
 
   /// Whether the keypoints say anything of the joint's rotation.
   [[nodiscard]] bool turns(size_t joint) const { return !plan_.joints[joint].dofs.empty(); }

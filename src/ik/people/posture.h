@@ -5,8 +5,7 @@
 
 namespace marrow::ik {
 
-/// Chooses among the poses that fit the same points: joints untwist, a spine shares out its bend,
-/// and elbows and knees bend on their hinges.
+/// Chooses among the poses that fit the same points: joints untwist, and a chain shares its bend.
 class Posture {
  public:
   Posture(const SkeletonModel& model, const Sightings& sightings);
@@ -19,20 +18,15 @@ class Posture {
     return blind_[frame * bones_.size() + joint];
   }
 
-  /// Moves the joints that are sure a share of the way to the natural choice. With a share of
-  /// zero it only squares the limbs, which moves no point.
+  /// Moves the joints that are sure a share of the way to the neutral pose.
   void relax(size_t frame, double share, std::span<Quat> rotations) const;
 
  private:
-  /// Twists the upper bone so that the bend is on the hinge. Returns how clear the bend is, to 1.
-  double square(const HingedLimb& limb, std::span<Quat> rotations) const;
-
   const SkeletonModel* model_;
   const Sightings* sightings_;
   std::vector<bool> blind_;                      // frames x joints
   std::vector<std::vector<int32_t>> witnesses_;  // of each joint
-  std::vector<Vec3> bones_;               // unit, where the points fix the direction; else zero
-  std::vector<const HingedLimb*> limbs_;  // by upper joint, where all three are tracked
+  std::vector<Vec3> bones_;  // unit, where the points fix the direction; else zero
 };
 
 }  // namespace marrow::ik

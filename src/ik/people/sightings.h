@@ -21,6 +21,14 @@ class Sightings {
   [[nodiscard]] bool is_tracked(int32_t joint) const { return joint >= 0 && tracked_[joint]; }
   [[nodiscard]] bool has(size_t frame, size_t joint) const { return weight(frame, joint) > 0; }
 
+  /// Whether some frame lacks a joint that another has.
+  [[nodiscard]] bool has_gaps() const {
+    for (size_t i = 0; i < keypoints_.points.size(); ++i) {
+      if (tracked_[i % joints_] && !has(i / joints_, i % joints_)) return true;
+    }
+    return false;
+  }
+
   /// Zero for a missing point.
   [[nodiscard]] double weight(size_t frame, size_t joint) const {
     const double given =

@@ -1,6 +1,5 @@
 #include "ik/people/skeleton_model.h"
 
-#include "base/rotation.h"
 #include "humanoid/clip_analysis.h"
 
 namespace marrow::ik {
@@ -48,16 +47,8 @@ SkeletonModel model_of(const Clip& clip) {
     for (size_t j = 0; j < joints; ++j) model.neutral[j] = mean_rotation(clip, j);
   }
   if (!analysis.humanoid.body || analysis.humanoid.certainty.is_on_all_fours) return model;
-  model.hips = analysis.humanoid.body->hips;
-  const auto add_limb = [&](int32_t upper, int32_t lower, int32_t end) {
-    if (analysis.humanoid.is_stand_in(std::max(lower, end))) return;
-    const Vec3 hinge = rotate(analysis.frames.anatomical[upper], Vec3::UnitX());
-    model.limbs.push_back({upper, lower, end, hinge});
-  };
-  for (const BodySide& side : analysis.humanoid.body->sides) {
-    add_limb(side.upper_arm, side.lower_arm, side.hand);
-    add_limb(side.upper_leg, side.lower_leg, side.foot);
-  }
+  model.body = analysis.humanoid.body;
+  model.frames = analysis.frames;
   return model;
 }
 

@@ -1,22 +1,19 @@
 #pragma once
 
+#include <optional>
+
+#include "humanoid/body_frames.h"
 #include "model/clip.h"
 
 namespace marrow::ik {
 
-/// An arm or a leg, whose middle joint bends one way.
-struct HingedLimb {
-  int32_t upper, lower, end;
-  Vec3 hinge;  // in the upper joint's frame
-};
-
 /// What a clip says of its skeleton, for fitting that skeleton to other motion.
 struct SkeletonModel {
-  Skeleton skeleton;          // a joint that the clip shifts a little is at its mean offset
-  std::vector<Quat> neutral;  // the rest pose or, where that is no body's, the motion's mean
-  std::vector<bool> travels;  // the clip carries the joint far from its parent
-  int32_t hips = kNoJoint;
-  std::vector<HingedLimb> limbs;
+  Skeleton skeleton;             // a joint that the clip shifts a little is at its mean offset
+  std::vector<Quat> neutral;     // the rest pose or, where that is no body's, the motion's mean
+  std::vector<bool> travels;     // the clip carries the joint far from its parent
+  std::optional<Humanoid> body;  // its roles may be stand-ins, which come after the joints
+  BodyFrames frames;             // of that body
 };
 
 SkeletonModel model_of(const Clip& clip);

@@ -1,9 +1,9 @@
 #include "ik/people/tracker.h"
 
 #include "base/rotation.h"
+#include "ik/landmarks/spline.h"
 #include "ik/people/ball_solver.h"
 #include "ik/people/posture.h"
-#include "ik/people/spline.h"
 #include "ik/rigid_fit.h"
 
 namespace marrow::ik {
@@ -11,6 +11,9 @@ namespace {
 
 // How firmly a joint holds its expected rotation: see BallSolver::solve.
 constexpr double kLever = 0.01;
+// With noisy points it holds it as firmly as their noise over its own likely error, in radians.
+constexpr double kLikelyErrorRadians = 0.25;
+constexpr size_t kProgressFrames = 64;
 // The first frame starts this stiff and eases, so that the trunk settles before the limbs.
 constexpr double kFirstLever = 0.3;
 constexpr int kFirstRounds = 32;
@@ -23,21 +26,35 @@ constexpr std::array kGapTrusts{1e-5, 3e-4, 1e-2};
 
 class Tracker {
  public:
-  Tracker(const SkeletonModel& model, const Sightings& sightings, double frame_time)
+  Tracker(const SkeletonModel& model, const Sightings& sightings, double frame_time, Guide* guide)
       : model_(&model),
         sightings_(&sightings),
+        guide_(guide),
+        lever_(std::max(kLever, guide == nullptr ? 0 : guide->noise() / kLikelyErrorRadians)),
         clip_(still_clip(model, sightings.frame_count(), frame_time)),
         posture_(model, sightings),
-        solver_(model.skeleton, clip_.translated_joints, sightings) {}
+        solver_(model, clip_.translated_joints, sightings) {}
 
-  Clip run() && {
+  Clip run(Progress progress) && {
+    const size_t frames = clip_.frame_count;
+    const size_t passes = 1 + (sightings_->has_gaps() ? kGapTrusts.size() : 0);
+    size_t solved = 0;
+    const auto count = [&] {
+      if (solved % kProgressFrames == 0) progress(solved / passes);
+      ++solved;
+    };
     const size_t first = fullest_frame();
+    count();
     start(first);
-    for (size_t f = first + 1; f < clip_.frame_count; ++f) follow(f - 1, f);
-    for (size_t f = first; f > 0; --f) follow(f, f - 1);
+    for (size_t f = first + 1; f < frames; ++f, count()) follow(f - 1, f);
+    for (size_t f = first; f > 0; --f, count()) follow(f, f - 1);
     // Following holds a hidden joint still. Each pass draws a curve through the gap instead, and
     // lets the points that are seen correct it; so the next has more to trust there.
-    for (const double trust : kGapTrusts) refine(trust);
+    for (const double trust : std::span(kGapTrusts).first(passes - 1)) {
+      bridge(trust);
+      for (size_t f = 0; f < frames; ++f, count()) solve(f, lever_, true);
+    }
+    progress(frames);
     return std::move(clip_);
   }
 
@@ -97,16 +114,25 @@ class Tracker {
     }
   }
 
+  /// Returns the largest turn that the solver made.
+  double solve(size_t frame, double lever, bool is_afresh) {
+    const FramePose pose = pose_at(frame);
+    if (guide_ != nullptr && is_afresh) guide_->lay(frame, pose.rotations);
+    const double turn = solver_.solve(frame, lever, pose);
+    if (guide_ != nullptr) guide_->restore(frame, pose.rotations);
+    return turn;
+  }
+
   /// `source` is the frame that the pose now fits, and so says which of its joints are sure.
-  double settle(size_t source, size_t frame, double lever) {
+  double settle(size_t source, size_t frame, double lever, bool is_afresh) {
     posture_.relax(source, kRelaxShare, pose_at(frame).rotations);
-    return solver_.solve(frame, lever, pose_at(frame));
+    return solve(frame, lever, is_afresh);
   }
 
   void start(size_t frame) {
     place_roots(frame);
     for (int round = 0; round < kFirstRounds; ++round) {
-      settle(frame, frame, std::max(kLever, std::ldexp(kFirstLever, -round)));
+      settle(frame, frame, std::max(lever_, std::ldexp(kFirstLever, -round)), true);
     }
   }
 
@@ -114,13 +140,12 @@ class Tracker {
     std::ranges::copy(pose_at(from).rotations, pose_at(frame).rotations.begin());
     std::ranges::copy(pose_at(from).root_positions, pose_at(frame).root_positions.begin());
     for (int round = 0; round < kJumpRounds; ++round) {
-      if (settle(round == 0 ? from : frame, frame, kLever) < kJumpRadians) break;
+      if (settle(round == 0 ? from : frame, frame, lever_, round == 0) < kJumpRadians) break;
     }
   }
 
-  void refine(double gap_trust) {
+  void bridge(double gap_trust) {
     const size_t frames = clip_.frame_count;
-    for (size_t f = 0; f < frames; ++f) posture_.relax(f, 0, pose_at(f).rotations);
     std::vector<double> trust(frames);
     size_t root = 0;
     for (size_t j = 0; j < clip_.skeleton.size(); ++j) {
@@ -128,10 +153,9 @@ class Tracker {
         const double doubtful = posture_.is_blind(f, j) ? kGapTrusts.front() : gap_trust;
         trust[f] = posture_.is_sure(f, j) ? 1 : doubtful;
       }
-      if (solver_.turns(j)) bridge_rotations(j, trust);
+      if (solver_.turns(j) && (guide_ == nullptr || !guide_->drives(j))) bridge_rotations(j, trust);
       if (clip_.skeleton.parents[j] == kNoJoint) bridge_positions(root++, trust);
     }
-    for (size_t f = 0; f < frames; ++f) solver_.solve(f, kLever, pose_at(f));
   }
 
   void bridge_rotations(size_t joint, std::span<const double> trust) {
@@ -145,17 +169,16 @@ class Tracker {
   }
 
   void bridge_positions(size_t root, std::span<const double> trust) {
-    const Vec3 origin = pose_at(0).root_positions[root];
-    std::vector<Eigen::Vector4d> track(trust.size());
-    for (size_t f = 0; f < track.size(); ++f)
-      track[f] << pose_at(f).root_positions[root] - origin, 0;
-    fit_spline(track, trust, clip_.frame_time);
-    for (size_t f = 0; f < track.size(); ++f)
-      pose_at(f).root_positions[root] = origin + track[f].head<3>();
+    std::vector<Vec3> track(trust.size());
+    for (size_t f = 0; f < track.size(); ++f) track[f] = pose_at(f).root_positions[root];
+    track = spline_through(track, trust, clip_.frame_time);
+    for (size_t f = 0; f < track.size(); ++f) pose_at(f).root_positions[root] = track[f];
   }
 
   const SkeletonModel* model_;
   const Sightings* sightings_;
+  Guide* guide_;
+  double lever_;
   Clip clip_;
   Posture posture_;
   BallSolver solver_;
@@ -163,8 +186,9 @@ class Tracker {
 
 }  // namespace
 
-Clip track_skeleton(const SkeletonModel& model, const Sightings& sightings, double frame_time) {
-  return Tracker(model, sightings, frame_time).run();
+Clip track_skeleton(const SkeletonModel& model, const Sightings& sightings, double frame_time,
+                    Guide* guide, Progress progress) {
+  return Tracker(model, sightings, frame_time, guide).run(progress);
 }
 
 }  // namespace marrow::ik

@@ -90,6 +90,14 @@ export class BodyModel extends Handle {
     return standingTarget(this.#port, addressOf(this));
   }
 
+  /** Its present shape, and where its pelvis then rests in the model's frame, from which `transl` counts. */
+  restShape(): { betas: Float64Array; gender: T.Gender | undefined; pelvis: ArrayLike<number> } {
+    const address = addressOf(this);
+    this.#port.reshape(address, "model");
+    const betas = Float64Array.from(this.#port.shape.betas ?? []).slice(0, this.betaCount);
+    return { betas, gender: this.#port.gender, pelvis: bodies.api.restPelvis(address) };
+  }
+
   /**
    * Puts a motion on this body: as it is if it was made for this family, and otherwise by
    * retargeting. It also takes the result of `retarget` onto `target()`.

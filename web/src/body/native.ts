@@ -48,6 +48,7 @@ export interface BodyApi extends BaseApi {
   setTemplate(body: number, positions: In): void;
   poseBody(body: number, frames: number, tracks: number, withNormals: boolean): void;
   standingMatrices(body: number): Float64Array;
+  restPelvis(body: number): ArrayLike<number>;
   clipFromMatrices(body: number, matrices: In, global: boolean, roots: In, fps: number): Clip;
   bindClip(
     body: number,

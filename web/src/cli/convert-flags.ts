@@ -17,7 +17,8 @@ marrow convert IN... --out FILE [options]
 marrow convert IN... --out-dir DIR --to FORMAT [options]
 
 Converts motions and characters, or the folders that hold motions: BVH, glTF, GLB, VRM, VRMA, FBX,
-CozyClay's takes and rig archives, and Kimodo's and AMASS's npz. The format follows OUT's extension:
+CozyClay's takes and rig archives, Kimodo's npz, SMPL parameters, and 3D keypoints in npy, npz, JSON,
+CSV or TRC. The format follows OUT's extension:
 
   .glb    the character with the clips added, or else the clips' own skeleton
   .fbx    the same, for Unity, Unreal, Blender or Maya
@@ -26,6 +27,8 @@ CozyClay's takes and rig archives, and Kimodo's and AMASS's npz. The format foll
   .bvh    the clip on the character's bones, or else as itself
   .npz    a CozyClay take; or, from a file with a mesh and no --clip, its rig archive
 
+  --to amass                   write the .npz as AMASS's SMPL-X parameters
+  --body DIR                   with that, an SMPL-X model to fit the motion to
   --character FILE             a glTF, GLB, VRM, FBX or rig archive to retarget onto
   --character-bone-map FILE    as --bone-map, for the character
   --cleanup LEVEL              body (the default) keeps every contact; feet only the feet's;
@@ -74,6 +77,7 @@ export const FLAGS = {
   ...SOURCE_FLAGS,
   ...FORCE_FLAG,
   character: TEXT,
+  body: TEXT,
   "character-bone-map": TEXT,
   cleanup: TEXT,
   start: TEXT,
@@ -103,6 +107,7 @@ export function convertOptions(flags: Flags): ConvertOptions {
     ...sourceOptions(flags),
     ...spanOf(flags),
     character: flags.character,
+    body: flags.body,
     characterBoneMap: flags["character-bone-map"],
     clip: flags.clip,
     cleanup: oneOf("cleanup", flags.cleanup, CLEANUPS),

@@ -1,5 +1,5 @@
 import { MarrowError } from "marrow-motion";
-import { SAVE_FORMATS } from "marrow-motion/io";
+import { SAVE_FORMATS, type SaveFormat } from "marrow-motion/io";
 import {
   type Converted,
   convertFile,
@@ -34,8 +34,8 @@ export { help } from "./convert-flags.js";
 /** The flags that have nothing to act on, where a clip is written as itself. */
 function idleFlags({ kind, clips, format }: Converted, flags: Flags): string[] {
   if (clips.some(({ report }) => report) || clips.length === 0) return [];
-  // An AMASS file is turned as it is read.
-  const axis = format === "amass" ? [] : (["up-axis"] as const);
+  // These are turned as they are read.
+  const axis = format === "amass" || format === "keypoints" ? [] : (["up-axis"] as const);
   const placing = kind === "skeleton" ? [] : (["units", "facing", "floor", ...axis] as const);
   return (["cleanup", ...placing] as const).filter((flag) => (flags[flag] ?? "none") !== "none");
 }
@@ -59,6 +59,10 @@ function print(result: Converted, flags: Flags, subject = result.input): void {
       `${clips.length === 1 ? output : `  ${name}`}: ${counted(frameCount, "frame")} at ${rounded(fps)} fps${loop}${travel}`,
     );
     if (clips.length > 1) continue;
+    if (result.layout)
+      say(
+        `  keypoints: ${result.layout === "named" ? "known by their names" : `${result.layout}'s layout`}`,
+      );
     if (source)
       say(
         `  source: ${describeSource(source, positionRule)}\n  source bones: ${describeBones(source)}`,
@@ -73,8 +77,11 @@ function print(result: Converted, flags: Flags, subject = result.input): void {
 const sayPassedOver = (path: string, reason: string): void =>
   say(`passed over ${path}: ${reason}.`);
 
+const formatFlag = ({ to }: Flags): SaveFormat | undefined =>
+  oneOf("to", to?.toLowerCase().replace(/^\./, ""), SAVE_FORMATS);
+
 async function runBatch(inputs: string[], flags: Flags, options: ConvertOptions): Promise<void> {
-  const to = oneOf("to", flags.to?.toLowerCase().replace(/^\./, ""), SAVE_FORMATS);
+  const to = formatFlag(flags);
   const outDir = flags["out-dir"];
   if (!outDir || !to || inputs.length === 0)
     throw new UsageError("a batch needs inputs, --out-dir and --to.");
@@ -135,7 +142,8 @@ async function runOne(inputs: string[], flags: Flags, given: ConvertOptions): Pr
         onPassedOver: sayPassedOver,
       });
     refuseFlags(flags, ["set", "recursive"], "many inputs, with --out");
-    if (inputs.length === 2) return await convertFile(inputs[0], inputs[1], options);
+    if (inputs.length === 2)
+      return await convertFile(inputs[0], inputs[1], { ...options, to: formatFlag(flags) });
     throw new UsageError(
       "convert needs one input and one output; or inputs and --out; or inputs, --out-dir and --to.",
     );
@@ -147,7 +155,10 @@ async function runOne(inputs: string[], flags: Flags, given: ConvertOptions): Pr
 export async function run(args: string[]): Promise<void> {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
   const options = convertOptions(flags);
-  if (flags["out-dir"] !== undefined || flags.to !== undefined) {
+  // The one format that an ending does not tell.
+  const isOne =
+    formatFlag(flags) === "amass" && positionals.length === 2 && flags.out === undefined;
+  if (flags["out-dir"] !== undefined || (flags.to !== undefined && !isOne)) {
     refuseFlags(flags, ["out", "set"], "one output, and --out-dir for a batch");
     return runBatch(positionals, flags, options);
   }

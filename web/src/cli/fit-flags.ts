@@ -3,12 +3,15 @@ import type { FitFileOptions } from "marrow-motion/node";
 import { encodingFlag } from "./reading.js";
 import { FORCE_FLAG, FORCE_HELP, numberFlag, oneOf, parseFlags, UsageError } from "./terminal.js";
 
-export const help = `marrow fit KEYPOINTS.npz --model DIR --out FILE [options]
+export const help = `marrow fit KEYPOINTS --out FILE [options]
+marrow fit KEYPOINTS.npz --model DIR --out FILE [options]
 marrow fit KEYPOINTS.npz --plan FILE --out FILE [options]
 
 Finds the joint angles that give tracked 3D points. KEYPOINTS.npz holds pts3d (frames, points, 3),
-with NaN where a point was not seen, and point_names. It may hold weights, absent and fps.
+with NaN where a point was not seen, and point_names. It may hold weights, absent and fps. With
+no --model or --plan the points are a person's, in any file and layout that convert reads.
 
+  --layout NAME           of a person's unnamed points, such as coco (default: detected)
   --model DIR             a fly's model pack, with its models, bindings and skeletons folders
   --plan FILE             any other body: a body plan in JSON, or a BVH file for its skeleton
   --out FILE              .npz or .csv, with angles in radians; or .bvh
@@ -73,6 +76,7 @@ const FLAGS = {
   ...FORCE_FLAG,
   model: TEXT,
   plan: TEXT,
+  layout: TEXT,
   out: TEXT,
   "plan-out": TEXT,
   plot: TEXT,
@@ -139,6 +143,7 @@ export function readFitFlags(args: string[]): { input: string; options: FitFileO
   };
   const options: FitFileOptions = {
     ...{ out, model, plan, plot, force, overrides, skeleton },
+    layout: flags.layout,
     planOut: flags["plan-out"],
     modelName: flags["model-name"],
     overlay: file === undefined ? undefined : { file, ...view },

@@ -5,7 +5,7 @@ export const GENERATOR = "marrow-motion";
 /** Ends a line of a text file. An editor or a tool that saves the file again mostly drops it. */
 export const TEXT_MARK = " \t\t \t";
 
-export type ArchiveKind = "take" | "rig archive" | "fit" | "skin";
+export type ArchiveKind = "take" | "rig archive" | "fit" | "skin" | "AMASS file";
 
 /** The last bytes of a zip file: its comment's length, and the comment. */
 export function archiveMark(kind: ArchiveKind): Uint8Array {

@@ -1,4 +1,5 @@
 export * from "./fly/index.js";
+export { type Landmark, type Landmarks, LivePose, type LivePoseOptions } from "./live-pose.js";
 export { init } from "./native.js";
 export {
   type ClipRate,
@@ -8,6 +9,7 @@ export {
   type SkeletonFitOptions,
   type SkeletonSource,
 } from "./people.js";
+export { clipFromKeypoints, type PersonOptions } from "./person.js";
 export { planNames, planPositions, readBodyPlan, writeBodyPlan } from "./plan.js";
 export { type SolveOptions, Solver } from "./solver.js";
 export type * from "./types.js";

@@ -35,7 +35,10 @@ function jointsOf(names: unknown, index: JointIndex): number[] {
   });
 }
 
-export function checkedKeypoints(keypoints: Keypoints, index: JointIndex): object {
+export function checkedKeypoints(
+  keypoints: Keypoints,
+  index: JointIndex,
+): { frameCount: number } & Record<string, unknown> {
   const { names, points, weights, imagePoints, imageWeights } = withoutSlips(
     keypoints,
     ["names", "points", "weights", "imagePoints", "imageWeights"],

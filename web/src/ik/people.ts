@@ -6,6 +6,7 @@ import { known, withoutSlips } from "../core/options.js";
 import { checkedKeypoints, jointIndex } from "./keypoints.js";
 import { ik } from "./native.js";
 import { checkedPoses, planFile, planNames } from "./plan.js";
+import { type ProgressOptions, withProgress } from "./progress.js";
 import type { BodyPlan, Keypoints, PlanSource, Poses, SkeletonFit } from "./types.js";
 
 /** A clip, or a skeleton alone, such as `cskel27()`. A clip's motion tells how its joints bend. */
@@ -19,7 +20,7 @@ export interface ClipRate {
   fps?: number | undefined;
 }
 
-export interface SkeletonFitOptions extends ClipRate {
+export interface SkeletonFitOptions extends ClipRate, ProgressOptions {
   /**
    * `measured`, the default, takes each bone's length from the keypoints. `scaled` keeps the
    * skeleton's proportions at the keypoints' size, and `skeleton` keeps its lengths.
@@ -67,11 +68,13 @@ export function fitSkeleton(
     ["names", "points", "weights"],
     "keypoints",
   );
-  const { boneLengths = "measured" } = known(options, { fps: 1, boneLengths: 1 });
-  return ik.api.fitSkeleton(
-    source,
-    checkedKeypoints({ names, points, weights }, jointIndex(source.jointNames)),
+  const { boneLengths = "measured" } = known(options, { fps: 1, boneLengths: 1, onProgress: 1 });
+  const checked = checkedKeypoints({ names, points, weights }, jointIndex(source.jointNames));
+  const [frameTime, lengths] = [
     frameTimeOf(options),
     check.choice(boneLengths, "boneLengths", BONE_LENGTHS),
+  ];
+  return withProgress(options, checked.frameCount, (report) =>
+    ik.api.fitSkeleton(source, checked, frameTime, lengths, report),
   );
 }

@@ -1,4 +1,5 @@
 import type { Bytes } from "../core/checks.js";
+import type { Warning } from "../core/error.js";
 import type { Clip } from "../core/model.js";
 import type { Vec3 } from "../core/types.js";
 
@@ -119,4 +120,28 @@ export interface SkeletonFit {
   residuals: Float64Array;
   /** The factor from the skeleton's size to the clip's. */
   scale: number;
+  /** The frames in which left and right were put back, and those in which a point was left out. */
+  swappedFrames: Uint32Array;
+  outlierFrames: Uint32Array;
+  warnings: Warning[];
+}
+
+/** A person's 3D points, in any layout. */
+export interface PersonKeypoints {
+  frameCount: number;
+  /** frames × points × 3. NaN is a missing point. */
+  points: ArrayLike<number>;
+  /** Such as `left_shoulder` or `RKnee`. Without them, the layout is told from the bones. */
+  names?: readonly string[] | undefined;
+  /** frames × points: confidences from 0 to 1. */
+  weights?: ArrayLike<number> | undefined;
+}
+
+export interface PersonFit extends Omit<SkeletonFit, "clip" | "scale"> {
+  /** On SMPL's joints, at the person's size. */
+  clip: Clip;
+  /** Absent where the points were known by their names. */
+  layout?: string;
+  /** frames × joints × 3: each joint's keypoint in the clip's axes, or NaN. */
+  jointPoints: Float64Array;
 }

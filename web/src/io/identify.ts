@@ -16,6 +16,7 @@ export type FileKind =
   | "npz"
   | "npy"
   | "json"
+  | "table"
   | "pickle"
   | "other";
 
@@ -39,7 +40,8 @@ const DESCRIPTIONS: Record<FileKind, string> = {
   npz: "an npz of other arrays",
   npy: "one numpy array (npy)",
   json: "JSON",
-  pickle: "a pickle, which is never opened (save its arrays with numpy.savez)",
+  table: "a table in CSV or TRC",
+  pickle: "a pickle, which is never opened",
   other: "of no kind that is known",
 };
 
@@ -47,7 +49,15 @@ const DESCRIPTIONS: Record<FileKind, string> = {
 const ARCHIVES: [members: string[], kind: FileKind][] = [
   [["bone_parent", "prep_bone", "bone_rest_local"], "rig archive"],
   [
-    ["trans", "poses", "pose_body", "local_rot_mats", "global_rot_mats", "posed_joints"],
+    [
+      "trans",
+      "poses",
+      "pose_body",
+      "body_pose",
+      "local_rot_mats",
+      "global_rot_mats",
+      "posed_joints",
+    ],
     "motion archive",
   ],
   [["v_template", "bind_vertices"], "body model"],
@@ -65,7 +75,6 @@ const OTHERS: [start: RegExp, description: string][] = [
   [/^(PXR-USDC|#usda)/, "a USD file"],
   [/^Vocaloid Motion Data/, "an MMD motion (VMD)"],
   [/^(PMX |Pmd)/, "an MMD model"],
-  [/^PathFileType/, "a TRC file of markers"],
   [/^:(FULLY-SPECIFIED|bonedata|root\s)/m, "an Acclaim file (ASF or AMC)"],
   [/^%YAML[^]*unity3d/, "a Unity asset"],
   [/^Ogawa/, "an Alembic file"],
@@ -79,7 +88,7 @@ const OTHERS: [start: RegExp, description: string][] = [
 
 const BY_ENDING: Record<string, FileKind> = {
   ...{ bvh: "bvh", gltf: "gltf", glb: "gltf", vrm: "gltf", vrma: "gltf", fbx: "fbx" },
-  ...{ npz: "motion archive", npy: "npy", json: "json" },
+  ...{ npz: "motion archive", npy: "npy", json: "json", csv: "table", tsv: "table", trc: "table" },
 };
 
 const identity = (kind: FileKind, description = DESCRIPTIONS[kind]): FileIdentity => ({
@@ -89,6 +98,7 @@ const identity = (kind: FileKind, description = DESCRIPTIONS[kind]): FileIdentit
 
 function ofArchive(bytes: Uint8Array): FileIdentity {
   const names = core.api.zipNames(bytes);
+  if (names.some((name) => name.endsWith("/data.pkl"))) return identity("pickle");
   if (names.length > 0 && !names.some((name) => name.endsWith(".npy"))) {
     return identity(
       "other",
@@ -107,6 +117,7 @@ function byContent(bytes: Uint8Array): FileIdentity | undefined {
   if (head.startsWith("NUMPY", 1))
     return identity(/'shape': \(\d+, \d+, 3\)/.test(head) ? "keypoints" : "npy");
   if (head.startsWith("glTF")) return identity("gltf");
+  if (/^\s*\[\s*([[{]|null)/.test(head)) return identity("json");
   if (head.trimStart().startsWith("{"))
     return identity(/"asset"\s*:/.test(new TextDecoder().decode(bytes)) ? "gltf" : "json");
   // UTF-16 has a zero beside each letter. The reader then says which encoding to name.
@@ -118,17 +129,27 @@ function byContent(bytes: Uint8Array): FileIdentity | undefined {
   if (bytes[0] === 0x1f && bytes[1] === 0x8b)
     return identity("other", "compressed with gzip (unpack it first)");
   if (bytes[0] === 2 && bytes[1] === 0x50) return identity("other", "a C3D file of markers");
+  if (/^[\s\uFFFD"]*PathFileType/.test(narrow)) return identity("table");
   const other = OTHERS.find(([start]) => start.test(head));
   return other && identity("other", other[1]);
+}
+
+/** Text with a line of many fields. */
+function isTable(bytes: Uint8Array): boolean {
+  const head = new TextDecoder().decode(bytes.subarray(0, HEAD_BYTES));
+  return (
+    !head.includes("\0") &&
+    head.split(/[\r\n]/).filter((line) => line.split(/[,;\t]/).length > 4).length >
+      Number(head.length < HEAD_BYTES)
+  );
 }
 
 /** By content, because names lie. A file that is too damaged for that goes by its name, so that its reader says what is wrong. */
 export function identityOfBytes(bytes: Uint8Array, fileName = ""): FileIdentity {
   checkLimit(bytes.length, MAX_FILE_BYTES, "the file's size in bytes");
   const ending = /\.(\w+)$/.exec(fileName.toLowerCase())?.[1] ?? "";
-  return (
-    byContent(bytes) ?? identity(Object.hasOwn(BY_ENDING, ending) ? BY_ENDING[ending] : "other")
-  );
+  const usual = Object.hasOwn(BY_ENDING, ending) ? BY_ENDING[ending] : undefined;
+  return byContent(bytes) ?? identity(usual ?? (isTable(bytes) ? "table" : "other"));
 }
 
 /** A file's bytes or text, or a `Blob` or `File`. */

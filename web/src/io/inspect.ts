@@ -3,9 +3,10 @@ import { withAbsentLimbJoints } from "../core/bone-map.js";
 import { cameraFromRecord } from "../core/camera-record.js";
 import { MarrowError, type Warning } from "../core/error.js";
 import { inFileAxes } from "../core/file-axes.js";
+import { MAX_RECORD_BYTES } from "../core/limits.js";
 import type { Character, Clip } from "../core/model.js";
 import { listNpz, readNpy } from "../core/numpy.js";
-import { known } from "../core/options.js";
+import { known, picked } from "../core/options.js";
 import { analyseTarget } from "../core/retarget.js";
 import { Rig } from "../core/rig.js";
 import type { HumanoidSearch } from "../core/roles.js";
@@ -13,6 +14,7 @@ import type { GltfCharacter } from "../gltf/read-character.js";
 import { bytesOf, type FileContent, fileNameOf, identify } from "./identify.js";
 import { hasFaces, readContents } from "./open.js";
 import { movingClips, pickClip } from "./pick-clip.js";
+import { isPickledArray } from "./pickles.js";
 import { OPEN_OPTIONS, type Opened, type OpenOptions } from "./types.js";
 
 export interface InspectOptions extends OpenOptions {
@@ -49,13 +51,15 @@ function summariseRoles(
 
 function summariseClip(
   clip: Clip,
-  { take, positionRule, character }: Opened,
+  { take, positionRule, character, layout, clips, mendedFrames }: Opened,
 ): Omit<Summary, "format"> & { warnings: Warning[] } {
   const { skeleton, gender, betas } = clip.body ?? {};
   const analysis = inFileAxes(analyseClip(clip), clip.body);
   const { units, metresPerUnit, upAxis, restUpAxis, facing, floorHeight, fps, restPose } = analysis;
   return {
     skeleton,
+    layout,
+    mendedFrames: mendedFrames?.[clips.indexOf(clip)],
     frameCount: clip.frameCount,
     frameTime: clip.frameTime,
     fps: Number(fps.toPrecision(15)),
@@ -112,7 +116,7 @@ function summariseContents(opened: Opened, wanted: InspectOptions["clip"]): Summ
   return {
     format,
     holds: isMotion ? "motion" : clips.length > 0 ? "character and motion" : "character",
-    animations: character && clips.map(({ name }) => name),
+    animations: character || clips.length > 1 ? clips.map(({ name }) => name) : undefined,
     ...body,
     ...motion,
     warnings: [...opened.warnings, ...((motion ?? body)?.warnings ?? [])],
@@ -136,25 +140,38 @@ function summariseCamera(bytes: Uint8Array): Summary {
   };
 }
 
+async function holdsPoints(bytes: Uint8Array, options: OpenOptions): Promise<boolean> {
+  if (/"fovDeg"/.test(new TextDecoder().decode(bytes.subarray(0, MAX_RECORD_BYTES)))) return false;
+  const { readPoints } = await import("./keypoints/index.js");
+  // JSON that cannot be read is more often a camera's, whose reader then says what is wrong.
+  return readPoints(bytes, options).then(
+    Boolean,
+    (error: MarrowError) => error.code === "bad-keypoints",
+  );
+}
+
 /** What a file holds, and what was detected in it: any that `open` reads, an npz, an npy or a camera record. */
 export async function inspect(file: FileContent, options: InspectOptions = {}): Promise<Summary> {
   const { clip, ...opening } = known(options, { ...OPEN_OPTIONS, clip: 1 });
   const [bytes, fileName] = [await bytesOf(file), fileNameOf(file, opening.fileName)];
   const { kind } = await identify(bytes, { fileName });
-  if (kind === "json") return summariseCamera(bytes);
-  const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b && kind !== "other";
-  if (!isZip && (kind === "npy" || kind === "keypoints")) {
-    const { dtype, shape } = readNpy(bytes);
-    return { format: "npy", dtype, shape, warnings: [] };
-  }
-  const members = isZip && { members: listNpz(bytes) };
+  if (kind === "json" && !(await holdsPoints(bytes, opening))) return summariseCamera(bytes);
+  const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b && kind !== "other" && kind !== "pickle";
+  const isNpy = !isZip && (kind === "npy" || kind === "keypoints") && !isPickledArray(bytes);
+  const arrays = isNpy
+    ? picked(readNpy(bytes), { dtype: 1, shape: 1 })
+    : isZip && { members: listNpz(bytes) };
   try {
     return {
       ...summariseContents(await readContents(bytes, { ...opening, fileName }, true), clip),
-      ...members,
+      ...arrays,
     };
   } catch (error) {
-    if (!members || !(error instanceof MarrowError) || error.code !== "unknown-motion") throw error;
-    return { format: "npz", ...members, warnings: [] };
+    const code = error instanceof MarrowError && error.code;
+    if (!arrays || (code !== "unknown-motion" && code !== "bad-keypoints")) throw error;
+    // Arrays that look like points get the reason why they are no motion.
+    const isNearMiss = kind === "keypoints" || code === "bad-keypoints";
+    const warnings = isNearMiss ? [{ code, message: (error as MarrowError).message }] : [];
+    return { format: isNpy ? "npy" : "npz", ...arrays, warnings };
   }
 }

@@ -6,15 +6,18 @@ import { MarrowError, type Warning } from "../core/error.js";
 import { inClipAxes } from "../core/file-axes.js";
 import type { Character } from "../core/model.js";
 import { core, init } from "../core/native.js";
+import { readNpy } from "../core/numpy.js";
 import { known, picked, withoutUndefined } from "../core/options.js";
 import type { WasmSource } from "../core/runtime.js";
 import {
   bytesOf,
   type FileContent,
   type FileIdentity,
+  type FileKind,
   fileNameOf,
   identityOfBytes,
 } from "./identify.js";
+import { isPickledArray, refusePickle } from "./pickles.js";
 import {
   CHARACTER_FILE_OPTIONS,
   type CharacterFileOptions,
@@ -25,21 +28,51 @@ import {
 } from "./types.js";
 
 const READABLE =
-  "BVH, glTF, GLB, VRM, VRMA, FBX, CozyClay's takes and rig archives, and Kimodo's and AMASS's npz";
+  "BVH, glTF, GLB, VRM, VRMA, FBX, CozyClay's takes and rig archives, Kimodo's npz, SMPL parameters in npz or npy, and 3D keypoints in npy, npz, JSON, CSV or TRC";
 
 export const hasFaces = ({ mesh }: Character): boolean => Boolean(mesh.faces?.length);
 
 async function readArchive(
   bytes: Uint8Array,
   { kind }: FileIdentity,
-  { upAxis }: OpenOptions,
+  { upAxis, fps }: OpenOptions,
 ): Promise<Opened> {
   const tools = await import("../tools/index.js");
   await tools.init();
   if (kind === "rig archive")
     return { format: kind, clips: [], character: tools.readRigArchive(bytes), warnings: [] };
   const { format, clip, take, warnings } = tools.readMotion(bytes, { upAxis });
-  return { format, clips: [clip], warnings, ...(take && { take }) };
+  const said = warnings.filter(({ code }) => code !== "rate-assumed" || fps === undefined);
+  return { format, clips: [clip], warnings: said, ...(take && { take }) };
+}
+
+const POINT_KINDS: FileKind[] = ["motion archive", "npz", "npy", "keypoints", "json", "table"];
+
+/** Arrays are a body's parameters if they can be, and else its points. */
+async function readArrays(
+  bytes: Uint8Array,
+  identity: FileIdentity,
+  options: OpenOptions,
+  name: string | undefined,
+): Promise<Opened> {
+  const { kind, description } = identity;
+  const isText = kind === "json" || kind === "table";
+  const unknown = isText
+    ? undefined
+    : await readArchive(bytes, identity, options).catch((error: unknown) => {
+        if (error instanceof MarrowError && error.code === "unknown-motion") return error;
+        throw error;
+      });
+  if (unknown && !(unknown instanceof MarrowError)) return unknown;
+  const { readPoints, fitPoints } = await import("./keypoints/index.js");
+  const file = await readPoints(bytes, options);
+  if (file) return fitPoints(file, options, name);
+  if (unknown && bytes[0] === 0x50) throw unknown;
+  const shape = isText ? "" : ` of shape (${readNpy(bytes).shape.join(", ")})`;
+  throw new MarrowError(
+    "unknown-motion",
+    `this is ${description}${shape}, with no 3D points in it. Marrow opens ${READABLE}.`,
+  );
 }
 
 export function withoutGlitches(opened: Opened): Opened {
@@ -64,6 +97,7 @@ export async function readContents(
   const bytes = await bytesOf(file);
   const fileName = fileNameOf(file, options.fileName);
   if (options.boneMap !== undefined) check.object(options.boneMap, "boneMap");
+  check.callbacks({ onProgress: options.onProgress });
   const identity = identityOfBytes(bytes, fileName);
   const name = fileName?.replace(/^.*[/\\]/s, "").replace(/(?<=.)\.[^.]*$/s, "");
   const { kind, description } = identity;
@@ -72,10 +106,11 @@ export async function readContents(
     opened = await (await import("./gltf.js")).openGltf(bytes, options, withClips, name);
   } else if (kind === "fbx") {
     opened = await (await import("./fbx.js")).openFbx(bytes, options, name);
-  } else if (
-    kind === "rig archive" ||
-    (withClips && (kind === "motion archive" || kind === "npz"))
-  ) {
+  } else if (withClips && (kind === "pickle" || isPickledArray(bytes))) {
+    refusePickle(bytes, fileName);
+  } else if (withClips && POINT_KINDS.includes(kind)) {
+    opened = await readArrays(bytes, identity, options, name);
+  } else if (kind === "rig archive") {
     opened = await readArchive(bytes, identity, options);
     if (opened.character && options.boneMap) opened.character.boneMap = options.boneMap;
   } else if (kind === "bvh" && withClips) {
@@ -92,6 +127,11 @@ export async function readContents(
       `this is ${description}. A character is a glTF, GLB, VRM, FBX or rig archive.`,
     );
   }
+  if (options.layout !== undefined && opened.format !== "keypoints")
+    opened.warnings.push({
+      code: "layout-ignored",
+      message: "it holds no keypoints, so the layout changes nothing.",
+    });
   if (options.repair === true && kind !== "bvh") opened = withoutGlitches(opened);
   // A scene's reader has applied the bone map, whose indices are not the clips'.
   const corrections = {

@@ -10,7 +10,7 @@ import { checkedFileName } from "./identify.js";
 import { pickClip } from "./pick-clip.js";
 import { type Contents, EDITS, type Saved, type SaveOptions } from "./types.js";
 
-export const SAVE_FORMATS = ["npz", "bvh", "glb", "vrm", "vrma", "fbx"] as const;
+export const SAVE_FORMATS = ["npz", "bvh", "glb", "vrm", "vrma", "fbx", "amass"] as const;
 export type SaveFormat = (typeof SAVE_FORMATS)[number];
 
 const SAVE_OPTIONS: OptionNames<SaveOptions> = {
@@ -24,6 +24,7 @@ const SAVE_OPTIONS: OptionNames<SaveOptions> = {
     compress: 1,
     fileName: 1,
     zUp: 1,
+    body: 1,
   },
 };
 
@@ -42,7 +43,10 @@ function withMesh(character: Character | RetargetTarget): Character {
 }
 
 /** Refuses what a format has no place for. */
-export function checkOptionsSuit(format: SaveFormat, options: SaveOptions): void {
+export function checkOptionsSuit(
+  format: SaveFormat,
+  options: Omit<SaveOptions, "body"> & { body?: unknown },
+): void {
   const { zUp, tolerance, compress, rootMotion, mesh, replaceClips } = options;
   for (const [name, value] of Object.entries({ zUp, compress, mesh, replaceClips }))
     if (value !== undefined && typeof value !== "boolean")
@@ -55,6 +59,8 @@ export function checkOptionsSuit(format: SaveFormat, options: SaveOptions): void
   };
   if (compress || tolerance !== undefined)
     needs(compress ? "--compress" : "--tolerance", "glb", "vrm");
+  if (options.body !== undefined && format !== "amass")
+    throw new MarrowError("bad-usage", "--body is for writing AMASS parameters, with --to amass.");
   if (rootMotion) needs("--root-motion", "glb", "vrm", "fbx");
   if (mesh === false) needs("--no-mesh", "glb", "fbx");
 }
@@ -67,6 +73,7 @@ async function saveOne(
   options: SaveOptions,
 ): Promise<Saved> {
   if (format === "vrma") return (await import("./save-gltf.js")).saveVrma(character, clip, options);
+  if (format === "amass") return (await import("./save-amass.js")).saveAmass(clip, options);
   const plain = await import("./save-plain.js");
   return format === "bvh" ? plain.saveBvh(character, clip, options) : plain.saveTake(clip, options);
 }

@@ -1,3 +1,4 @@
+import type { BodyModel } from "../body/body-model.js";
 import { type ClipAnalysis, SOURCE_OPTIONS, type SourceOptions } from "../core/analysis.js";
 import { BVH_OPTIONS, type BvhOptions, type PositionRule } from "../core/clip.js";
 import type { Warning } from "../core/error.js";
@@ -9,7 +10,16 @@ import type { Humanoid } from "../core/roles.js";
 import type { CleanupReport, Take } from "../core/types.js";
 
 export type OpenedFormat =
-  "bvh" | "take" | "kimodo" | "amass" | "rig archive" | "gltf" | "vrm" | "vrma" | "fbx";
+  | "bvh"
+  | "take"
+  | "kimodo"
+  | "amass"
+  | "keypoints"
+  | "rig archive"
+  | "gltf"
+  | "vrm"
+  | "vrma"
+  | "fbx";
 
 export interface CharacterFileOptions
   extends Pick<SourceOptions, "boneMap">, Pick<BvhOptions, "encoding"> {
@@ -20,7 +30,12 @@ export interface CharacterFileOptions
 }
 
 /** `SourceOptions` correct what the file says, and the clips then carry the correction. */
-export interface OpenOptions extends CharacterFileOptions, BvhOptions, SourceOptions {}
+export interface OpenOptions extends CharacterFileOptions, BvhOptions, SourceOptions {
+  /** Of keypoints: their order, such as `coco`, where their names and bones do not tell it. */
+  layout?: string | undefined;
+  /** Called with frames, while keypoints are fitted. */
+  onProgress?: ((done: number, total: number) => void) | undefined;
+}
 
 export const CHARACTER_FILE_OPTIONS: OptionNames<CharacterFileOptions> = {
   readFile: 1,
@@ -32,6 +47,8 @@ export const OPEN_OPTIONS: OptionNames<OpenOptions> = {
   ...CHARACTER_FILE_OPTIONS,
   ...BVH_OPTIONS,
   ...SOURCE_OPTIONS,
+  layout: 1,
+  onProgress: 1,
 };
 
 export interface Opened {
@@ -44,6 +61,9 @@ export interface Opened {
   take?: Take;
   /** Of a BVH file. */
   positionRule?: PositionRule;
+  /** Of keypoints: their layout, or `named`; and for each clip, the frames that were mended. */
+  layout?: string;
+  mendedFrames?: number[][];
 }
 
 /** They are made in this order, and the last three after any retargeting. */
@@ -84,6 +104,8 @@ export interface SaveOptions extends Edits {
   compress?: boolean | undefined;
   /** Writes an FBX with +Z up, as 3ds Max and Unreal have it. */
   zUp?: boolean | undefined;
+  /** For `amass`: the SMPL-X body to fit the motion to, in place of the mean one. */
+  body?: BodyModel | undefined;
   /** What a rig archive names as its source. */
   fileName?: string | undefined;
 }

@@ -7,7 +7,12 @@ import { MarrowError } from "../core/error.js";
 import { MAX_RENDER_WORKERS } from "../core/limits.js";
 import { known, picked } from "../core/options.js";
 import { SAVE_FORMATS, type SaveFormat } from "../io/save.js";
-import { checkOptions, CONVERT_OPTIONS, type ConvertOptions } from "./convert-options.js";
+import {
+  checkOptions,
+  CONVERT_OPTIONS,
+  type ConvertOptions,
+  endingFor,
+} from "./convert-options.js";
 import { checkJobs, checkNames, type Job } from "./convert-plan.js";
 import { ConvertReport, type ConvertResult } from "./convert-report.js";
 import type { Request } from "./convert-worker.js";
@@ -52,6 +57,7 @@ type BatchJob = Job & { isSure: boolean };
 
 const KINDS: Partial<Record<SaveFormat, OutputKind[]>> = {
   npz: ["take", "rig archive"],
+  amass: ["AMASS file"],
   bvh: ["BVH file"],
   vrma: ["VRM animation"],
 };
@@ -145,7 +151,7 @@ async function plan(
     await listMotions(inputs, { except, recursive, onPassedOver: passOver }, false)
   ).map(({ input, subfolder, isSure }) => ({
     ...{ input, isSure, read: rereadable(input) },
-    output: join(outDir, subfolder, `${parse(input).name}.${to}`),
+    output: join(outDir, subfolder, `${parse(input).name}.${endingFor(to)}`),
   }));
   const writers = new Map<string, number>();
   for (const { output } of listed)

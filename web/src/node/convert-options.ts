@@ -36,8 +36,8 @@ export interface ConvertOptions
   /** The path of a file that gets a line of JSON for each input. */
   report?: string | undefined;
   force?: boolean | undefined;
-  /** Called with frames, while a long capture is converted. */
-  onProgress?: ((done: number, total: number) => void) | undefined;
+  /** For `amass`: the folder or the file of the SMPL-X model to fit the motion to. */
+  body?: string | undefined;
 }
 
 export const WRITING_OPTIONS = { cleanup: 1, zUp: 1, tolerance: 1, compress: 1, mesh: 1 } as const;
@@ -53,7 +53,7 @@ export const CONVERT_OPTIONS: OptionNames<ConvertOptions> = {
     oldClips: 1,
     report: 1,
     force: 1,
-    onProgress: 1,
+    body: 1,
   },
 };
 
@@ -62,9 +62,11 @@ export type ConvertedClip = Saved["clips"][number] & {
   input: string;
   /** With `report`: where its source jumps out of its place or pose. */
   glitchFrames?: number[] | undefined;
+  /** Of keypoints: where a swap or an outlier was mended, in the whole input. */
+  mendedFrames?: number[] | undefined;
 };
 
-export interface Converted extends Pick<Opened, "format" | "positionRule"> {
+export interface Converted extends Pick<Opened, "format" | "positionRule" | "layout"> {
   /** Of a set, the first. */
   input: string;
   output: string;
@@ -77,11 +79,15 @@ export interface Converted extends Pick<Opened, "format" | "positionRule"> {
   characterWarnings: Warning[];
 }
 
+export const endingFor = (format: SaveFormat): string => (format === "amass" ? "npz" : format);
+
 export function checkOptions(format: SaveFormat, options: ConvertOptions): void {
   const { character, characterBoneMap, zUp, names, oldClips = "keep", onProgress } = options;
   if (zUp && format !== "fbx") refuseUsage("--z-up is for writing an .fbx.");
   if (format === "npz" && character !== undefined)
     refuseUsage("a take is always on CozyClay's skeleton, so it takes no --character.");
+  if (format === "amass" && character !== undefined)
+    refuseUsage("AMASS parameters are always SMPL-X's, so they take --body, not --character.");
   if (characterBoneMap !== undefined && (character === undefined || format === "vrma")) {
     refuseUsage("--character-bone-map needs --character, and a .vrma uses a VRM's own.");
   }

@@ -31,6 +31,7 @@ export function outputKind(
   { character: own }: Pick<Opened, "character">,
 ): OutputKind {
   if (format === "npz") return own && hasFaces(own) && clip === undefined ? "rig archive" : "take";
+  if (format === "amass") return "AMASS file";
   if (format === "bvh" || format === "vrma") return format === "bvh" ? "BVH file" : "VRM animation";
   return (character ?? own) ? "animated character" : "skeleton";
 }

@@ -8,6 +8,7 @@ import {
   CONVERT_OPTIONS,
   type Converted,
   type ConvertOptions,
+  endingFor,
 } from "./convert-options.js";
 import { checkJobs, checkNames } from "./convert-plan.js";
 import { ConvertReport } from "./convert-report.js";
@@ -25,9 +26,12 @@ export interface SetOptions
 
 function formatOf(output: string, formats: readonly SaveFormat[]): SaveFormat {
   const ending = extname(checkedPath(output, "output")).toLowerCase();
+  const endings = [...new Set(formats.map(endingFor))];
   return (
-    formats.find((name) => ending === `.${name}`) ??
-    refuseUsage(`the output must end in one of .${formats.join(", .")}.`)
+    formats.find((name) => ending === `.${endingFor(name)}`) ??
+    refuseUsage(
+      `the output must end in ${endings.length > 1 ? "one of " : ""}.${endings.join(", .")}.`,
+    )
   );
 }
 
@@ -44,18 +48,20 @@ async function written({ bytes, converted }: Made, report: ConvertReport): Promi
   return converted;
 }
 
-/** Does what `marrow convert IN OUT` does. The format follows the output's extension. It needs no `init`. */
+/** Does what `marrow convert IN OUT` does. The format follows the output's extension, or `to`. It needs no `init`. */
 export async function convertFile(
   input: string,
   output: string,
-  options: ConvertOptions = {},
+  given: ConvertOptions & { to?: SaveFormat | undefined } = {},
 ): Promise<Converted> {
-  const { character, boneMap, characterBoneMap } = known(options, CONVERT_OPTIONS);
+  const { to, ...options } = known(given, { ...CONVERT_OPTIONS, to: 1 });
+  const { character, boneMap, characterBoneMap, body } = options;
+  if (to !== undefined) check.choice(to, "to", SAVE_FORMATS);
   const job = { input: checkedPath(input, "input"), output, read: rereadable(input) };
-  const format = formatOf(output, SAVE_FORMATS);
+  const format = formatOf(output, to ? [to] : SAVE_FORMATS);
   checkOptions(format, options);
   const report = new ConvertReport(options);
-  checkNames([job, ...report.jobs], [character, boneMap, characterBoneMap]);
+  checkNames([job, ...report.jobs], [character, boneMap, characterBoneMap, body]);
   await checkJobs([job], { ...options, format });
   const converter = await Converter.for(format, options);
   return written((await converter.convert(job))!, report);

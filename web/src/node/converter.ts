@@ -1,5 +1,7 @@
 import { parse } from "node:path";
 
+import type { BodyModel } from "../body/body-model.js";
+import { init as initBodies } from "../body/native.js";
 import { MarrowError, type Warning } from "../core/error.js";
 import { inFileAxes } from "../core/file-axes.js";
 import type { Character, Clip } from "../core/model.js";
@@ -10,6 +12,7 @@ import { holdsMotion, movingClips, pickClip } from "../io/pick-clip.js";
 import { type SaveFormat, saveWithReport } from "../io/save.js";
 import { EDITS, type Opened, type Saved } from "../io/types.js";
 import { asCozyClayLoads } from "../tools/characters.js";
+import { readBodyFolder } from "./body-folder.js";
 import {
   type ClipOptions,
   type Converted,
@@ -50,6 +53,12 @@ async function openTarget(
   });
 }
 
+async function bodyAt(path: string | undefined): Promise<BodyModel | undefined> {
+  if (path === undefined) return;
+  await initBodies();
+  return readBodyFolder(path, { skeleton: "smplx" });
+}
+
 /** Converts any number of files onto one character, which is read once. */
 export class Converter {
   private constructor(
@@ -57,12 +66,14 @@ export class Converter {
     private readonly options: ConvertOptions,
     private readonly character: Character | undefined,
     private readonly characterWarnings: Warning[],
+    private readonly body?: BodyModel,
   ) {}
 
   static async for(format: SaveFormat, given: ConvertOptions): Promise<Converter> {
     const { character: path, boneMap } = given;
     const options = { ...given, boneMap: boneMapOf(boneMap) };
-    if (path === undefined) return new Converter(format, options, undefined, []);
+    if (path === undefined)
+      return new Converter(format, options, undefined, [], await bodyAt(given.body));
     const { character, format: own, warnings } = await openTarget(path, given);
     if (format.startsWith("vrm") && own !== "vrm") {
       throw new MarrowError(
@@ -116,7 +127,7 @@ export class Converter {
     }
     const archived = kind === "rig archive" && asCozyClayLoads(character!);
     const converted = {
-      ...{ input, output, kind, ...picked(opened, { format: 1, positionRule: 1 }) },
+      ...{ input, output, kind, ...picked(opened, { format: 1, positionRule: 1, layout: 1 }) },
       ...(archived && {
         size: { bones: archived.boneNames.length, vertices: archived.mesh.positions.length / 3 },
       }),
@@ -223,6 +234,7 @@ export class Converter {
       keepOwnClips: keepsOwn && oldClips !== "drop",
       replaceClips: oldClips === "replace",
       fileName: path,
+      body: this.body,
     };
     // A long capture has been cleaned up already.
     if (taken.length > 0 && taken.every(({ facts }) => facts.report)) options.cleanup = undefined;

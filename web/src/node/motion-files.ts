@@ -10,8 +10,12 @@ import { openFile } from "./open-file.js";
 
 /** Of files that share a name, the first of these is the source, and the rest its conversions. */
 const ENDINGS = [".bvh", ".npz", ".fbx", ".vrma", ".gltf", ".glb"];
+/** Keypoints are no conversion's result, so whatever shares their name was made from them. */
+const POINT_ENDINGS = [".trc", ".npy", ".json", ".csv"];
 
-const rankOf = (path: string): number => ENDINGS.indexOf(extname(path).toLowerCase());
+const endingOf = (path: string): string => extname(path).toLowerCase();
+const rankOf = (path: string): number => [...POINT_ENDINGS, ...ENDINGS].indexOf(endingOf(path));
+const isBvh = (path: string): boolean => endingOf(path) === ".bvh";
 
 export const NO_MOTION = "it holds no motion";
 
@@ -35,7 +39,7 @@ export interface Listed {
 /** A damaged file may, so that converting it says what is wrong. */
 export async function mayHoldMotion(path: string): Promise<boolean> {
   try {
-    return rankOf(path) === 0 || holdsMotion(await openFile(path));
+    return isBvh(path) || holdsMotion(await openFile(path));
   } catch (error) {
     return !(error instanceof MarrowError) || error.code !== "unknown-motion";
   }
@@ -76,7 +80,7 @@ class FolderReader {
       if (reason) this.options.onPassedOver?.(input, reason);
       else if (isFolder(input))
         listed.push(await this.read(input, join(subfolder, basename(input))));
-      else listed.push([{ input, subfolder, isSure: isOpened(input) || rankOf(input) === 0 }]);
+      else listed.push([{ input, subfolder, isSure: isOpened(input) || isBvh(input) }]);
     }
     return listed.flat();
   }

@@ -27,7 +27,12 @@ export interface FileOptions extends Omit<OpenOptions, "readFile" | "fileName" |
   boneMap?: BoneMapSource | undefined;
 }
 
-export const FILE_OPTIONS: OptionNames<FileOptions> = { ...BVH_OPTIONS, ...SOURCE_OPTIONS };
+export const FILE_OPTIONS: OptionNames<FileOptions> = {
+  ...BVH_OPTIONS,
+  ...SOURCE_OPTIONS,
+  layout: 1,
+  onProgress: 1,
+};
 
 export interface RigFile {
   character: Character;

@@ -24,7 +24,7 @@ function objection({ path, kind }: Output): string | undefined {
   if (!stats) return fs.lstatSync(path, { throwIfNoEntry: false }) && `${path} is a broken link`;
   if (isReadOnly(path)) return `${path} is read-only`;
   if (stats.size === 0 || isOwnOutput(path, kind)) return;
-  return `${path} exists, and is not ${/^[ao]/.test(kind) ? "an" : "a"} ${kind} that Marrow wrote`;
+  return `${path} exists, and is not ${/^[ao]/i.test(kind) ? "an" : "a"} ${kind} that Marrow wrote`;
 }
 
 /** For before any work. Without `force`, only Marrow's own output of that kind may be replaced. */

@@ -100,6 +100,7 @@ export async function readSource(
   });
   if (long) return long;
   const { start, end } = options;
+  const opened = await openBytes(input, read(), reading);
   const take = async (clips: Clip[]): Promise<Taken[]> => {
     const taken: Taken[] = [];
     for (const whole of clips) {
@@ -107,10 +108,14 @@ export async function readSource(
       taken.push({
         clip,
         edits: picked(options, EDITS),
-        facts: { input, glitchFrames: await glitchesOf(clip, options) },
+        facts: {
+          input,
+          glitchFrames: await glitchesOf(clip, options),
+          mendedFrames: opened.mendedFrames?.[opened.clips.indexOf(whole)],
+        },
       });
     }
     return taken;
   };
-  return { opened: await openBytes(input, read(), reading), take };
+  return { opened, take };
 }

@@ -85,6 +85,8 @@ export interface CharacterViews {
   rightHand: Float64Array;
 }
 
+export type PoseViews = Pick<CharacterViews, "pose" | "driven" | "rowLength">;
+
 /** The functions of bindings/play. Their callers have checked every type and length. */
 export interface PlayApi extends BaseApi, SkinApi {
   roleNames(): string[];
@@ -104,6 +106,8 @@ export interface PlayApi extends BaseApi, SkinApi {
     source: TrackSource,
     facts: { id: number; duration: number; holdsDifferences: boolean; cues: In },
   ): Address;
+  /** Of a clip of single keys: each track's value, and how far each slot is driven. */
+  poseViews(clip: Address): PoseViews;
 
   exchangeViews(): Exchange;
   addLayer(owner: Address, member: number, layer: number, options: object): void;

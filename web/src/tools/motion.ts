@@ -29,6 +29,7 @@ export interface MotionOptions extends BvhOptions {
 const MOTION_OPTIONS: OptionNames<MotionOptions> = { ...BVH_OPTIONS, upAxis: 1 };
 
 const ZIP = [0x50, 0x4b];
+const NPY = 0x93;
 const PICKLE = 0x80;
 
 function readArchive(bytes: Uint8Array, upAxis: Axis | undefined): Motion {
@@ -52,12 +53,13 @@ function readArchive(bytes: Uint8Array, upAxis: Axis | undefined): Motion {
   };
 }
 
-/** Reads a BVH file, a CozyClay take, Kimodo's motion.npz or an AMASS file, told apart by content. */
+/** Reads a BVH file, a CozyClay take, Kimodo's motion.npz or SMPL parameters, told apart by content. */
 export function readMotion(file: check.Bytes | string, options: MotionOptions = {}): Motion {
   const { upAxis, ...reading } = known(options, MOTION_OPTIONS);
   const content = typeof file === "string" ? file : check.bytes(file, "file");
   if (typeof content !== "string") {
-    if (ZIP.every((byte, at) => content[at] === byte)) return readArchive(content, upAxis);
+    if (ZIP.every((byte, at) => content[at] === byte) || content[0] === NPY)
+      return readArchive(content, upAxis);
     if (content[0] === PICKLE) {
       const message = "this is a pickle, which is never opened. Save its arrays with numpy.savez.";
       throw new MarrowError("unknown-motion", message);

@@ -31,6 +31,13 @@ export interface ToolsApi extends BaseApi {
   compressNpz(bytes: Uint8Array): Uint8Array;
   writeBvh(clip: Clip): string;
   readMotionArchive(bytes: Uint8Array, up: number[] | undefined): ArchivedMotion;
+  /** The mean body, and where its pelvis rests; and where that of a file that is read does. */
+  smplxBodies(): {
+    skeleton: Skeleton;
+    meanPelvis: ArrayLike<number>;
+    readPelvis: ArrayLike<number>;
+  };
+  amassParameters(clip: Clip, pelvis: ArrayLike<number>): Record<"poses" | "trans", Float64Array>;
 
   resampleClip(clip: Clip, sampling: Sampling, fps: number): Clip;
   resampleRows(rows: Float64Array, width: number, sampling: Sampling): Float64Array;

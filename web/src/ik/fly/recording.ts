@@ -1,25 +1,12 @@
 import * as check from "../../core/checks.js";
-import { MarrowError, type Warning } from "../../core/error.js";
+import type { Warning } from "../../core/error.js";
 import { listNpz, readNpy, readNpz } from "../../core/numpy.js";
 import type { NdArray } from "../../core/raw-array.js";
+import { NAME_KEYS, namesMember, rateOf, realNumbers, refuse } from "../named-arrays.js";
 import * as field from "./fields.js";
 import type { Recording } from "./types.js";
 
-function refuse(message: string): never {
-  throw new MarrowError("bad-keypoints", message);
-}
-
 const shapeText = ({ shape }: NdArray): string => `(${shape.join(", ")})`;
-
-function realNumbers({ data, dtype }: NdArray, name: string): Float64Array {
-  if (Array.isArray(data) || dtype.startsWith("complex")) {
-    refuse(`${name} holds ${dtype}; it needs real numbers.`);
-  }
-  if (data instanceof Float64Array) return data;
-  return dtype.endsWith("int64")
-    ? Float64Array.from(data as BigInt64Array, Number)
-    : new Float64Array(data as Float32Array);
-}
 
 /** By its name or, failing that, the only array that is shaped like points over time. */
 function pointsMember(members: Record<string, NdArray>): string {
@@ -30,33 +17,6 @@ function pointsMember(members: Record<string, NdArray>): string {
   return refuse(
     `it has no member pts3d of shape (frames, points, 3). Its arrays are ${field.listed(names)}.`,
   );
-}
-
-/** The keys that tools keep the points' names under, the likeliest first. */
-const NAME_KEYS = [
-  /^point_names$/,
-  /^(key|kp|joint|marker|landmark|node|body_?part)?(point)?s?_?(name|label)s$/i,
-  /^(joints|keypoints|markers|landmarks|body_?parts)$/i,
-];
-
-/** By its key or, failing that, the only list of strings that has one for each point. */
-function namesMember(members: Record<string, NdArray>, count: number): string | undefined {
-  const lists = Object.keys(members).filter((key) => Array.isArray(members[key].data));
-  const fitting = lists.filter((key) => members[key].data.length === count && count > 1);
-  const [own, usual] = NAME_KEYS;
-  const likeliest = [
-    Object.keys(members).filter((key) => own.test(key)),
-    ...NAME_KEYS.map((pattern) => fitting.filter((key) => pattern.test(key))),
-    fitting.filter((key) => !/cam|view|frame|file|track|unit/i.test(key)),
-    // Names of the wrong length are an error, not a reason to go by order.
-    lists.filter((key) => usual.test(key)),
-  ].find((keys) => keys.length > 0);
-  if (new Set(likeliest?.map((key) => String(members[key].data))).size > 1) {
-    refuse(
-      `${field.listed(likeliest!)} could each name the points. Call the right one point_names.`,
-    );
-  }
-  return likeliest?.[0];
 }
 
 function readMembers(members: Record<string, NdArray>): Recording {
@@ -89,13 +49,6 @@ function readMembers(members: Record<string, NdArray>): Recording {
     weights: perPoint("weights"),
     absent: perPoint("absent"),
   };
-}
-
-function rateOf(member: NdArray | undefined): number | undefined {
-  if (!member) return undefined;
-  const rates = realNumbers(member, "fps");
-  if (rates.length === 1 && rates[0] > 0 && rates[0] < Infinity) return rates[0];
-  return refuse("fps must be one number above zero.");
 }
 
 /** An npz with `pts3d`, and optionally `point_names`, `weights`, `absent` and `fps`; or an npy. */

@@ -11,7 +11,7 @@ import type { Warning } from "../../core/error.js";
 import { namingFile, readInput, refuseUsage } from "../files.js";
 import { openFlyPack } from "../fly-pack.js";
 import type { FitFileOptions } from "./options.js";
-import { fitPerson } from "./person.js";
+import { fitAnyPerson, fitPerson } from "./person.js";
 
 export type BodyFit = fly.KeypointFit & { clip?: Clip };
 
@@ -110,6 +110,18 @@ export function packBody(folder: string, settings: FitFileOptions): Body {
     pointNames: pack.skeleton.pointNames,
     pack,
     fit: (recording, options) => fly.fitFly(pack, recording, { ...options, ...chosenModel }),
+  };
+}
+
+export function personBody(settings: FitFileOptions): Body {
+  checkSuitsBody(settings, true);
+  if (settings.boneLengths !== undefined) refuseUsage("--bone-lengths needs a BVH file as --plan.");
+  const { layout } = settings;
+  return {
+    inputs: [],
+    warnings: [],
+    fit: (recording, { onProgress, approximate }, fps) =>
+      fitAnyPerson(recording, { onProgress, approximate, fps, layout }),
   };
 }
 

@@ -1,25 +1,29 @@
 import { extname } from "node:path";
 
 import * as check from "../../core/checks.js";
-import type { Warning } from "../../core/error.js";
+import { MarrowError, type Warning } from "../../core/error.js";
 import { MAX_SOLVER_ITERATIONS } from "../../core/limits.js";
 import { known } from "../../core/options.js";
 import type { Vec3 } from "../../core/types.js";
 import { chosen } from "../../ik/fly/fields.js";
 import * as fly from "../../ik/fly/index.js";
 import { fitToClip, init } from "../../ik/index.js";
+import { identityOfBytes } from "../../io/identify.js";
+import { readPoints } from "../../io/keypoints/index.js";
+import { isPickledArray, refusePickle } from "../../io/pickles.js";
 import * as tools from "../../tools/index.js";
 import {
   checkedPath,
   foldedName,
   identityOf,
   namingFile,
+  namingFileLater,
   readInput,
   refuseUsage,
 } from "../files.js";
 import { markedPng, markedText } from "../marks.js";
 import { checkOutputs, type Output, writeOutput } from "../outputs.js";
-import { asUsage, type Body, type BodyFit, fileBody, packBody } from "./bodies.js";
+import { asUsage, type Body, type BodyFit, fileBody, packBody, personBody } from "./bodies.js";
 import { FIT_FILE_OPTIONS, type FitFileOptions } from "./options.js";
 import { extremesOf } from "./plot.js";
 import { fitCsv, fitSvg } from "./tables.js";
@@ -61,6 +65,27 @@ function checkApart(outputs: Output[], inputs: string[]): void {
   }
 }
 
+/** A body of the user's own takes its arrays as they are; the rest is read as `open` reads it. */
+async function readAnyRecording(
+  bytes: Uint8Array,
+  isPerson: boolean,
+  { encoding }: FitFileOptions,
+): Promise<ReturnType<typeof fly.readRecording>> {
+  const { kind } = identityOfBytes(bytes);
+  if (isPerson && (kind === "pickle" || isPickledArray(bytes))) refusePickle(bytes);
+  const isText = kind === "json" || kind === "table";
+  const file =
+    isText || (isPerson && /np[yz]|keypoints/.test(kind))
+      ? await readPoints(bytes, { encoding })
+      : undefined;
+  if (!file && isText) throw new MarrowError("bad-keypoints", "it holds no 3D points.");
+  if (!file) return fly.readRecording(bytes);
+  const { takes, names: pointNames, fps, warnings = [] } = file;
+  if (takes.length > 1)
+    refuseUsage(`it holds ${takes.length} takes. Convert it, and choose one with --clip.`);
+  return { ...takes[0], pointNames, fps, warnings };
+}
+
 function withOptions(read: fly.Recording, settings: FitFileOptions, body: Body): fly.Recording {
   const { pointNames = read.pointNames } = settings;
   const count = read.points.length / read.frameCount / 3;
@@ -87,8 +112,10 @@ async function fitBvh(fit: BodyFit, fps: number | undefined): Promise<string> {
 
 export async function fitFile(input: string, options: FitFileOptions): Promise<FileFit> {
   const { model, plan, overlay, onProgress } = known(options, FIT_FILE_OPTIONS);
-  if ((model === undefined) === (plan === undefined))
-    refuseUsage("fit needs either --model or --plan.");
+  const isPerson = model === undefined && plan === undefined;
+  if (model !== undefined && plan !== undefined) refuseUsage("fit takes either --model or --plan.");
+  if (!isPerson && options.layout !== undefined)
+    refuseUsage("--layout takes no --model or --plan.");
   if (overlay !== undefined)
     known(overlay, { file: 1, frame: 1, hide: 1, azimuthDeg: 1, elevationDeg: 1 }, "overlay");
   if (overlay && model === undefined) refuseUsage("--overlay needs --model.");
@@ -99,14 +126,17 @@ export async function fitFile(input: string, options: FitFileOptions): Promise<F
     refuseUsage(`--iterations must be from 0 to ${MAX_SOLVER_ITERATIONS}.`);
   const outputs = wantedOutputs(options);
   await init();
-  const body =
-    model === undefined ? fileBody(plan!, options) : packBody(checkedPath(model, "model"), options);
+  const body = isPerson
+    ? personBody(options)
+    : model === undefined
+      ? fileBody(plan!, options)
+      : packBody(checkedPath(model, "model"), options);
   checkApart(outputs, [checkedPath(input, "input"), ...body.inputs]);
   checkOutputs(outputs, options.force);
   const bytes = readInput(input);
-  const read = namingFile(input, () => fly.readRecording(bytes));
+  const read = await namingFileLater(input, () => readAnyRecording(bytes, isPerson, options));
   const recording = withOptions(read, options, body);
-  const fps = options.fps ?? read.fps;
+  let fps = options.fps ?? read.fps;
   if ((overlay?.frame ?? 0) >= read.frameCount)
     refuseUsage(`--frame must be below ${read.frameCount}, the count of frames.`);
   const solving = {
@@ -114,6 +144,7 @@ export async function fitFile(input: string, options: FitFileOptions): Promise<F
     onProgress: (done: number) => onProgress?.(done, read.frameCount),
   };
   const fit = asUsage(() => namingFile(input, () => body.fit(recording, solving, fps)));
+  if (isPerson) fps ??= 1 / fit.clip!.frameTime;
 
   const makers: Partial<
     Record<Output["kind"], () => Promise<Uint8Array | string> | Uint8Array | string>

@@ -12,12 +12,14 @@ export interface OverlayOptions {
   elevationDeg?: number | undefined;
 }
 
-/** These are the flags of `marrow fit`. It needs `model` or `plan`. */
+/** These are the flags of `marrow fit`. With neither `model` nor `plan`, the points are a person's. */
 export interface FitFileOptions {
   /** A fly pack's folder. */
   model?: string | undefined;
   /** A body plan in JSON, or a BVH file. */
   plan?: string | undefined;
+  /** With neither: the order of the points, where that is not detected. */
+  layout?: string | undefined;
   /** An .npz, a .csv or a .bvh. */
   out: string;
   planOut?: string | undefined;
@@ -53,5 +55,5 @@ export const FIT_FILE_OPTIONS: OptionNames<FitFileOptions> = {
     skeleton: 1,
     overlay: 1,
   },
-  ...{ boneLengths: 1, encoding: 1 },
+  ...{ boneLengths: 1, encoding: 1, layout: 1 },
 };

@@ -13,7 +13,8 @@ import {
 import { readTarget } from "./characters.js";
 import { openedOf } from "./motions.js";
 
-type Kind = "file" | "keypoints" | "gltf" | "fbx" | "rig" | "body" | "fly";
+/** `maybe` is a kind of file that holds keypoints now and then, and is more often a side file. */
+type Kind = "maybe" | "file" | "keypoints" | "gltf" | "fbx" | "rig" | "body" | "fly";
 
 // Exporters leave a frame or two of the rest pose in a character.
 const SHORTEST_ANIMATION_SECONDS = 0.1;
@@ -23,6 +24,7 @@ const SIDE_FILE = /\.(bin|png|jpe?g|webp|avif|ktx2|bmp|tga|tiff?|toml|json|np[yz
 const KINDS: Partial<Record<FileKind, Kind>> = {
   ...{ bvh: "file", "motion archive": "file", npz: "file", gltf: "gltf", fbx: "fbx" },
   ...{ "rig archive": "rig", "body model": "body", keypoints: "keypoints" },
+  ...{ npy: "maybe", json: "maybe", table: "maybe" },
 };
 
 async function kindOf({ path, blob }: NamedFile): Promise<Kind | undefined> {
@@ -38,6 +40,9 @@ async function kindOf({ path, blob }: NamedFile): Promise<Kind | undefined> {
   return KINDS[kind] ?? (/\.(bvh|npz|pkl|gltf|glb|vrma?|fbx)$/i.test(path) ? "file" : undefined);
 }
 
+const isUnknown = (error: unknown): boolean =>
+  error instanceof MarrowError && error.code === "unknown-motion";
+
 const newId = (): string => crypto.getRandomValues(new Uint32Array(2)).join();
 
 /** What a file holds. Each part is read in full, so that nothing broken joins the lists. */
@@ -47,11 +52,23 @@ async function contentsOf(
   repair: boolean,
 ): Promise<Omit<Sorted, "problems">> {
   const name = baseName(files[0].path);
-  if (kind === "file" || kind === "keypoints") {
-    const motion: Motion = { id: newId(), kind, name, files: [files[0]], repair };
-    if (kind === "file") await openedOf(motion);
-    else await (await import("./fly.js")).recordingOf(motion);
-    return { motions: [motion], characters: [] };
+  if (kind === "file" || kind === "keypoints" || kind === "maybe") {
+    const motion: Motion = { id: newId(), kind: "file", name, files: [files[0]], repair };
+    try {
+      const { clips } = await openedOf(motion);
+      const each = clips.map((clip, animation) => ({
+        ...motion,
+        name: `${name}: ${clip.name}`,
+        animation,
+      }));
+      return { motions: clips.length > 1 ? each : [motion], characters: [] };
+    } catch (error) {
+      if (kind !== "keypoints" || !isUnknown(error)) throw error;
+    }
+    // Points that make no person are left for a fly.
+    const recording: Motion = { ...motion, id: newId(), kind };
+    await (await import("./fly.js")).recordingOf(recording);
+    return { motions: [recording], characters: [] };
   }
   const character: Character = { id: newId(), kind, name, files };
   if (kind === "fly") {
@@ -92,8 +109,9 @@ export async function sort(report: Report, given: NamedFile[], repair: boolean):
   for (const [index, file] of files.entries()) {
     const name = baseName(file.path);
     report(`Reading ${name}`, (0.4 * (index + 0.25)) / files.length);
+    let kind: Kind | undefined;
     try {
-      const kind = await kindOf(file);
+      kind = await kindOf(file);
       if (!kind) {
         strays.push(file);
         continue;
@@ -104,7 +122,8 @@ export async function sort(report: Report, given: NamedFile[], repair: boolean):
       sorted.motions.push(...motions);
       sorted.characters.push(...characters);
     } catch (error) {
-      sorted.problems.push({ name, ...failureOf(error), file });
+      if (kind === "maybe" && isUnknown(error) && files.length > 1) strays.push(file);
+      else sorted.problems.push({ name, ...failureOf(error), file });
     }
   }
   // A folder holds all sorts, so its other files are named only when there was nothing else.
@@ -120,7 +139,7 @@ export async function sort(report: Report, given: NamedFile[], repair: boolean):
     sorted.problems.push({
       name: baseName(unexplained[0].path) + more,
       code: "unknown-file",
-      message: `this is not a motion, a character, a body model or a fly pack: it is ${description}. The page opens BVH, glTF, GLB, VRM, VRMA, FBX and npz. Open a side file together with the file that needs it.`,
+      message: `this is not a motion, a character, a body model or a fly pack: it is ${description}. The page opens BVH, glTF, GLB, VRM, VRMA, FBX, npz, and keypoints in npy, JSON, CSV or TRC. Open a side file together with the file that needs it.`,
     });
   }
   return sorted;

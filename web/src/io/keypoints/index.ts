@@ -1,0 +1,81 @@
+// Files of keypoints, as `open` reads them.
+import { MarrowError, type Warning } from "../../core/error.js";
+import { withoutUndefined } from "../../core/options.js";
+import { decodeText } from "../../core/text.js";
+import { init } from "../../ik/native.js";
+import { clipFromKeypoints } from "../../ik/person.js";
+import type { Opened, OpenOptions } from "../types.js";
+import { readNpyPoints, readNpzPoints } from "./arrays.js";
+import { readJsonPoints } from "./json.js";
+import type { PointFile } from "./point-file.js";
+
+/** Nothing if the file holds no points. */
+export async function readPoints(
+  bytes: Uint8Array,
+  { encoding, repair }: Pick<OpenOptions, "encoding" | "repair">,
+): Promise<PointFile | undefined> {
+  await init();
+  if (bytes[0] === 0x93) return readNpyPoints(bytes);
+  if (bytes[0] === 0x50 && bytes[1] === 0x4b) return readNpzPoints(bytes);
+  const text = decodeText(
+    bytes,
+    encoding,
+    "Name its encoding with --encoding, or save it as UTF-8.",
+  );
+  if (text.includes("\0"))
+    throw new MarrowError(
+      "bad-encoding",
+      "this looks like UTF-16. Give --encoding utf-16le, or save it as UTF-8.",
+    );
+  if (/^\s*[[{]/.test(text)) return readJsonPoints(text);
+  return (await import("./table.js")).readTablePoints(text, repair);
+}
+
+/** MediaPipe's `landmarks`, as against its `worldLandmarks`: shares of the picture, around hips of no depth. */
+function isNormalised({ takes: [{ points, frameCount }] }: PointFile): boolean {
+  const [leftHip, width] = [23 * 3, points.length / frameCount];
+  const at = Array.from({ length: frameCount }, (_, f) => f * width + leftHip).find((i) =>
+    Number.isFinite(points[i]),
+  );
+  const [x, y, z] = [0, 1, 2].map((k) => (points[at! + k] + points[at! + 3 + k]) / 2);
+  return x > 0.05 && x < 1 && y > 0.05 && Math.abs(z) < 0.01;
+}
+
+export function fitPoints(file: PointFile, options: OpenOptions, name = "motion"): Opened {
+  const { takes, names, units } = file;
+  const { layout, upAxis, onProgress, fps = file.fps } = options;
+  const total = takes.reduce((sum, { frameCount }) => sum + frameCount, 0);
+  const fits = takes.map((take, index) =>
+    clipFromKeypoints(
+      { ...take, names },
+      {
+        layout,
+        fps,
+        upAxis,
+        onProgress:
+          onProgress &&
+          ((done) =>
+            (index === 0 || done > 0) && onProgress(index * take.frameCount + done, total)),
+      },
+    ),
+  );
+  const warnings: Warning[] = [...(file.warnings ?? []), ...fits.flatMap((fit) => fit.warnings)];
+  if (fits[0].layout === "mediapipe" && isNormalised(file)) {
+    const message =
+      "these are shares of the picture's width and height, which distort the body. Save worldLandmarks instead.";
+    warnings.push({ code: "image-points", message });
+  }
+  return {
+    format: "keypoints",
+    clips: fits.map(({ clip }, index) => ({
+      ...clip,
+      name: fits.length > 1 ? `${name} ${index + 1}` : name,
+      space: withoutUndefined({ ...clip.space, units }),
+    })),
+    layout: fits[0].layout ?? "named",
+    mendedFrames: fits.map(({ swappedFrames, outlierFrames }) =>
+      [...new Set([...swappedFrames, ...outlierFrames])].sort((a, b) => a - b),
+    ),
+    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+  };
+}
