@@ -6,7 +6,7 @@
 set -euo pipefail
 . "$(dirname "${BASH_SOURCE[0]}")/env.sh"
 
-all=(bvh npy npz take motion rig body plan fly-mesh fbx fbx-text camera camera-record scenes)
+all=(bvh npy npz take motion rig body plan person fly-mesh fbx fbx-text camera camera-record keypoints scenes)
 seconds=300
 if [[ "${1:-}" =~ ^[1-9][0-9]*$ ]]; then
   seconds=$1
@@ -20,7 +20,7 @@ for target in "$@"; do
 done
 
 scripts/build.sh
-[[ "$*" =~ ^(camera-record|scenes)$ ]] || scripts/build-cpp.sh native marrow_fuzz
+[[ "$*" =~ ^(camera-record|keypoints|scenes)$ ]] || scripts/build-cpp.sh native marrow_fuzz
 
 fuzz() {
   local corpus=build/fuzz/$1 found=tests/fuzz/found/$1

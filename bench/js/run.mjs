@@ -19,6 +19,7 @@ const SUITES = [
   "bodies",
   "gradients",
   "ik",
+  "keypoints",
   "rendering",
   "growth",
   "contacts",

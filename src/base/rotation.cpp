@@ -134,6 +134,10 @@ Vec3 nearest_axis(const Vec3& direction) {
   return Vec3::Unit(axis) * (direction[axis] < 0 ? -1 : 1);
 }
 
+std::string axis_name(const Vec3& axis) {
+  return {axis.sum() < 0 ? '-' : '+', static_cast<char>('X' + std::abs(axis.y() + 2 * axis.z()))};
+}
+
 Quat frame_from(const Vec3& y, const Vec3& x) {
   const Quat upright = rotation_between(Vec3::UnitY(), y);
   const Vec3 seen = rotate(upright.conjugate(), x);

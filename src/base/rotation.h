@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "base/geometry.h"
 
@@ -45,6 +46,9 @@ Vec3 spread_direction(size_t index, size_t count);
 
 /// The signed coordinate axis nearest to a direction.
 Vec3 nearest_axis(const Vec3& direction);
+
+/// Of a signed coordinate axis, such as "+Z".
+std::string axis_name(const Vec3& axis);
 
 /// Whether nine numbers are an orthonormal matrix with determinant 1.
 bool is_rotation(const float* rows, double tolerance);

@@ -43,10 +43,6 @@ double extent_of(const Pose& pose) {
   return furthest;
 }
 
-std::string axis_name(const Vec3& axis) {
-  return {axis.sum() < 0 ? '-' : '+', static_cast<char>('X' + std::abs(axis.y() + 2 * axis.z()))};
-}
-
 /// Sets the axes that are not given. `found` is the up axis, were it not given.
 void settle_axes(const SourceHints& hints, const Vec3& found, ClipAnalysis& result) {
   const bool has_rest = result.frames.rest_pose != RestPose::kDegenerate;

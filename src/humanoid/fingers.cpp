@@ -20,11 +20,19 @@ std::vector<Digit> digits_below(const Figure& figure, int32_t top) {
   while (!pending.empty() && digits.size() < kMaxDigits) {
     Digit digit{pending.back()};
     pending.pop_back();
-    while (figure.children(digit.back()).size() == 1)
-      digit.push_back(figure.children(digit.back())[0]);
-    for (const int32_t child : figure.children(digit.back())) pending.push_back(child);
-    if (figure.children(digit.back()).empty() && digit.size() > 1)
-      digits.push_back(std::move(digit));
+    std::vector<int32_t> next;
+    while (true) {
+      next = figure.children(digit.back());
+      // three.js gives a bone that two meshes share a twin, which hangs from it in the same place.
+      std::erase_if(next, [&](int32_t child) {
+        return figure.is_joint(child) &&
+               figure.reach(child) + figure.distance(digit.back(), child) == 0;
+      });
+      if (next.size() != 1) break;
+      digit.push_back(next[0]);
+    }
+    for (const int32_t child : next) pending.push_back(child);
+    if (next.empty() && digit.size() > 1) digits.push_back(std::move(digit));
   }
   return digits;
 }

@@ -75,7 +75,7 @@ void stand_upright(ArchivedMotion& motion, const UpAxisGuess& up) {
     root = multiply(turn, root);
   }
   if (up.is_clear) return;
-  motion.warnings.push_back(up_assumed(up.axis.z() > 0 ? "+Z" : up.axis.y() > 0 ? "+Y" : "-Y"));
+  motion.warnings.push_back(up_assumed(up.axis));
 }
 
 /// A row for each frame, or one for them all. SMPL-X's own name for it comes first.
@@ -109,7 +109,8 @@ void read_template(const Members& members, ArchivedMotion& motion) {
 
 }  // namespace
 
-ArchivedMotion read_amass(const Members& members, const std::optional<Vec3>& up, bool is_archive) {
+ArchivedMotion read_amass(const Members& members, const std::optional<Vec3>& up,
+                          SmplSource source) {
   const MemberReader reader(members, "bad-motion");
   const size_t frames = reader.array("trans", {MemberReader::kAny, 3}).shape[0];
   const std::optional<double> stated = stated_fps(members);
@@ -142,7 +143,7 @@ ArchivedMotion read_amass(const Members& members, const std::optional<Vec3>& up,
         {"rate-assumed",
          "there is no mocap_frame_rate, so 30 fps is used. If that is wrong, give --fps."});
   }
-  stand_upright(motion, up ? UpAxisGuess{*up, true} : guess_smpl_up(motion.clip, is_archive));
+  stand_upright(motion, up ? UpAxisGuess{*up, true} : guess_smpl_up(motion.clip, source));
   read_face(members, frames, motion);
   read_template(members, motion);
   return motion;

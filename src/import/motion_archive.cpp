@@ -26,11 +26,13 @@ constexpr std::array<std::string_view, 3> kArchiveMembers{"dmpls", "markers_late
 constexpr std::array<std::string_view, 4> kOptionalMembers{"gender", "v_template", "expression",
                                                            "expressions"};
 
-Members read_motion_members(ByteView archive, bool& is_archive) {
-  if (as_text(archive).starts_with("\x93NUMPY"))
+Members read_motion_members(ByteView archive, SmplSource& source) {
+  if (as_text(archive).starts_with("\x93NUMPY")) {
+    source = SmplSource::kMotionX;
     return members_of_motion_x(read_npy({archive.begin(), archive.end()}));
+  }
   const auto wanted = [&](std::string_view name) {
-    is_archive |= std::ranges::count(kArchiveMembers, name) > 0;
+    if (std::ranges::count(kArchiveMembers, name) > 0) source = SmplSource::kAmassArchive;
     return std::ranges::count(kMotionMembers, name) + std::ranges::count(kRateMembers, name) > 0 ||
            is_other_smpl_key(name);
   };
@@ -114,8 +116,8 @@ std::vector<Vec3> read_vectors(const Members& members, std::string_view name, co
 }
 
 std::optional<ArchivedMotion> read_body_motion(ByteView archive, const std::optional<Vec3>& up) {
-  bool is_archive = false;
-  Members members = read_motion_members(archive, is_archive);
+  SmplSource source = SmplSource::kUnknown;
+  Members members = read_motion_members(archive, source);
   const auto local = members.find("local_rot_mats");
   if (local != members.end() && local->second.shape.size() > 1 &&
       local->second.shape[1] == cskel27::kJointCount && local->second.shape.size() < 5) {
@@ -137,7 +139,7 @@ std::optional<ArchivedMotion> read_body_motion(ByteView archive, const std::opti
       array.shape.erase(array.shape.begin());
     }
   }
-  ArchivedMotion motion = is_kimodo ? read_kimodo(members) : read_amass(members, up, is_archive);
+  ArchivedMotion motion = is_kimodo ? read_kimodo(members) : read_amass(members, up, source);
   motion.warnings.insert(motion.warnings.end(), warnings.begin(), warnings.end());
   check_bone_sizes(motion.clip);
   motion.betas = read_betas(members);

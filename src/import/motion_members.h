@@ -2,6 +2,7 @@
 
 #include "formats/member_reader.h"
 #include "import/motion_archive.h"
+#include "import/smpl_up_axis.h"
 
 /// The parts of read_body_motion.
 namespace marrow {
@@ -9,7 +10,7 @@ namespace marrow {
 constexpr double kKimodoFps = 30;
 
 ArchivedMotion read_kimodo(const Members& members);
-ArchivedMotion read_amass(const Members& members, const std::optional<Vec3>& up, bool is_archive);
+ArchivedMotion read_amass(const Members& members, const std::optional<Vec3>& up, SmplSource source);
 
 /// The frame rate, under any of its names.
 std::optional<double> stated_fps(const Members& members);

@@ -30,6 +30,7 @@ constexpr double kFloorWeight = 1.2;
 constexpr double kUsualBonus = 0.3;
 constexpr double kArchiveBonus = 0.8;
 constexpr double kCameraPenalty = 0.5;
+constexpr double kUpsideDownPenalty = 1;
 constexpr double kClearMargin = 0.35;
 
 double evidence(const WorldPose& pose, const Vec3& up) {
@@ -49,9 +50,11 @@ double evidence(const WorldPose& pose, const Vec3& up) {
 
 }  // namespace
 
-UpAxisGuess guess_smpl_up(const Clip& clip, bool is_archive) {
-  const std::array<Vec3, 3> axes{Vec3(0, 0, 1), Vec3(0, 1, 0), Vec3(0, -1, 0)};
-  std::array<double, 3> scores{is_archive ? kArchiveBonus : kUsualBonus, 0, -kCameraPenalty};
+UpAxisGuess guess_smpl_up(const Clip& clip, SmplSource source) {
+  const std::array<Vec3, 4> axes{Vec3(0, 0, 1), Vec3(0, 1, 0), Vec3(0, -1, 0), Vec3(0, 0, -1)};
+  std::array<double, 4> scores{source == SmplSource::kAmassArchive ? kArchiveBonus : kUsualBonus, 0,
+                               -kCameraPenalty, -kUpsideDownPenalty};
+  if (source == SmplSource::kMotionX) scores = {-kCameraPenalty, kUsualBonus, 0, 0};
   const size_t samples = std::min(kUpAxisSamples, clip.frame_count);
   WorldPose pose(clip);
   for (size_t i = 0; i < samples; ++i) {
@@ -62,11 +65,11 @@ UpAxisGuess guess_smpl_up(const Clip& clip, bool is_archive) {
   }
   const Vec3& best = axes[std::ranges::max_element(scores) - scores.begin()];
   std::ranges::sort(scores);
-  return {best, scores[2] - scores[1] > kClearMargin};
+  return {best, scores[3] - scores[2] > kClearMargin};
 }
 
-Warning up_assumed(std::string_view axis) {
-  return {"up-assumed", join({"the body may be standing or lying, so ", axis,
+Warning up_assumed(const Vec3& axis) {
+  return {"up-assumed", join({"the body may be standing or lying, so ", axis_name(axis),
                               " is taken to be up. If it is not, give --up-axis (upAxis)."})};
 }
 

@@ -13,7 +13,8 @@ constexpr double kFullTwistRadians = 130 * kRadiansPerDegree;
 constexpr double kNoSwingCosine = 0.15;
 constexpr double kFullSwingCosine = 0.35;
 
-/// Radians about the bone, since rest.
+}  // namespace
+
 double twist_of(const Quat& from, const Quat& to, const Quat& rest) {
   const Quat turn = multiply(rest.conjugate(), multiply(from.conjugate(), to));
   const double angle = 2 * std::atan(turn.y() / (turn.w() + std::copysign(1e-12, turn.w())));
@@ -21,8 +22,6 @@ double twist_of(const Quat& from, const Quat& to, const Quat& rest) {
   return angle * (1 - smooth_ramp(std::abs(angle), kFullTwistRadians, std::numbers::pi)) *
          smooth_ramp(swing_cosine, kNoSwingCosine, kFullSwingCosine);
 }
-
-}  // namespace
 
 void share_twist(const TwistChain& chain, std::span<Quat> frames) {
   const Quat bone = frames[chain.bone];

@@ -23,6 +23,9 @@ struct TwistChain {
   std::vector<Link> links;  // `bone` is the last
 };
 
+/// Radians about the bone from one anatomical frame to the next, since rest.
+double twist_of(const Quat& from, const Quat& to, const Quat& rest);
+
 /// Sets each link's anatomical frame to the bone's, with that link's share of the twist.
 void share_twist(const TwistChain& chain, std::span<Quat> frames);
 

@@ -18,7 +18,7 @@ struct FuzzTarget {
   Bytes (*mutate)(ByteView, Dice&);
 };
 
-constexpr std::array<FuzzTarget, 12> kTargets{{
+constexpr std::array<FuzzTarget, 13> kTargets{{
     {"bvh", run_bvh, bvh_seeds, mutate_text},
     {"npy", run_npy, npy_seeds, mutate_npy},
     {"npz", run_npz, npz_seeds, mutate_npz},
@@ -27,6 +27,7 @@ constexpr std::array<FuzzTarget, 12> kTargets{{
     {"rig", run_rig, rig_seeds, mutate_npz},
     {"body", run_body, body_seeds, mutate_npz},
     {"plan", run_plan, plan_seeds, mutate_text},
+    {"person", run_person, person_seeds, mutate_doubles},
     {"fly-mesh", run_fly_mesh, fly_mesh_seeds, mutate_npz},
     {"fbx", run_fbx, fbx_seeds, mutate_bytes},
     {"fbx-text", run_fbx, fbx_seeds, mutate_text},

@@ -117,7 +117,17 @@ Seeds motion_seeds() {
                       {"mocap_frame_rate", rate},
                       {"mocap_time_length", rate}}),
               zipped({{"global_rot_mats", identities({1, 2, 55, 3, 3})},
-                      {"posed_joints", varied({1, 2, 22, 3})}})};
+                      {"posed_joints", varied({1, 2, 22, 3})}}),
+              zipped({{"transl", roots},
+                      {"global_orient", identities({2, 1, 3, 3})},
+                      {"body_pose", varied({2, 21, 3})},
+                      {"left_hand_pose", varied({2, 45})},
+                      {"right_hand_pose", varied({2, 45})}}),
+              zipped({{"trans", roots},
+                      {"trans_world", roots},
+                      {"pose", varied({2, 72})},
+                      {"pose_world", varied({2, 72})}}),
+              write_npy(varied({2, 322}))};
   for (const size_t joints : {22, 30, 34, 77}) {
     seeds.push_back(zipped({{"local_rot_mats", identities({2, joints, 3, 3})},
                             {"root_positions", roots},

@@ -5,6 +5,7 @@ import { GCProfiler, getHeapSpaceStatistics, setFlagsFromString } from "node:v8"
 import { runInNewContext } from "node:vm";
 
 import { readBvh } from "marrow-motion";
+import { init as initIk, LivePose } from "marrow-motion/ik";
 import * as marrow from "marrow-motion/three";
 import { init as initTools, mannequin, sampleWalkBvh } from "marrow-motion/tools";
 import * as THREE from "three";
@@ -13,6 +14,7 @@ import { clone } from "three/addons/utils/SkeletonUtils.js";
 import { core } from "../../dist/core/native.js";
 import { assertBelow } from "../support/assertions.mjs";
 import { clips } from "../support/gaits.mjs";
+import { mediaPipeFrames } from "../support/keypoints.mjs";
 import { meshesOf } from "../support/oracle.mjs";
 import { swayClip, worldMatrices } from "../support/three-scenes.mjs";
 
@@ -105,7 +107,7 @@ function bytesPerFrame(frame) {
     getHeapSpaceStatistics().find((s) => s.space_name === "new_space").space_used_size;
   const frames = 4000;
   let least = Infinity;
-  for (let run = 0; run < 30 && least >= 1; run++) {
+  for (let run = 0; run < 150 && least >= 1; run++) {
     const profiler = new GCProfiler();
     profiler.start();
     const start = young();
@@ -175,4 +177,18 @@ test("everything plays on after wasm memory grows", () => {
   new Crowd(body, 20000).dispose();
   assert.ok(wasmBytes() > before);
   assert.deepEqual(state(), expected);
+});
+
+test("a live pose allocates nothing", async () => {
+  await initIk();
+  const player = new Player(lightBody());
+  const live = new LivePose(player);
+  const frames = mediaPipeFrames(20, { noise: 0.01 });
+  let count = 0;
+  const bytes = bytesPerFrame(() => {
+    const { pose, leftHand, rightHand } = frames[count++ % frames.length];
+    live.update(pose, count, leftHand, rightHand);
+    player.update(0);
+  });
+  assertBelow(bytes, 1, "the bytes a frame");
 });

@@ -12,8 +12,10 @@ import * as three from "marrow-motion/three";
 import * as tools from "marrow-motion/tools";
 import { Color, Matrix4, PerspectiveCamera } from "three";
 
+import { landmarksOf, personAt } from "../../examples/performer.js";
 import { generatedSmplx } from "./generated-body.mjs";
 import { generatedCharacter, packGlb } from "./generated-character.mjs";
+import { LIMB_POINTS, nested } from "./keypoints.mjs";
 import * as newt from "./made-up-pack.mjs";
 
 export const ENTRIES = { marrow, io, play, tools, three, gltf, render, bodies, grad, ik };
@@ -204,6 +206,7 @@ const BODIES = {
   "BodyModel.setRelaxedHands": () => [face.hands],
   "BodyModel.setShape": () => [{ betas: [1, 2], restJoints: "model" }],
   "BodyModel.target": () => [],
+  "BodyModel.restShape": () => [],
   "BodyModel.bind": () => [tools.readMotion(bvh), { cleanup: "none", ...face }],
   "BodyModel.bindRotations": () => [
     rotations.slice(0, 198),
@@ -283,7 +286,23 @@ const flyOptions = {
   freeBody: true,
   mirrorLengths: true,
 };
+const landmarks = landmarksOf(personAt(1));
+const person = {
+  frameCount: 1,
+  points: nested([personAt(1)], LIMB_POINTS).flat(2),
+  names: LIMB_POINTS,
+  weights: Array(12).fill(1),
+};
 const IK = {
+  clipFromKeypoints: () => [
+    person,
+    { layout: undefined, fps: 30, upAxis: "+Y", onProgress: undefined },
+  ],
+  LivePose: () => [
+    new play.Animator(character),
+    { layout: "mediapipe", upAxis: "-Y", mirror: true, smoothing: 1, mask: ["spine"], weight: 1 },
+  ],
+  "LivePose.update": () => [landmarks.pose, 0.5, landmarks.leftHand, out(63).fill(1)],
   fitFly: () => [
     pack,
     recording,
@@ -411,6 +430,11 @@ const IO = {
     },
   ],
   "save of a BVH file": () => [{ character: target, clips: [retargeted.clip] }, "bvh"],
+  "save of AMASS": () => [{ clips: [clip] }, "amass", { body: model }],
+  "open of keypoints": () => [
+    JSON.stringify([landmarks.pose]),
+    { layout: "mediapipe", onProgress: undefined },
+  ],
   saveWithReport: () => [{ character }, "npz", { fileName: "a" }],
 };
 

@@ -64,41 +64,43 @@ Vec3 guess_up(const PointTracks& tracks, const Vec3& usual, bool is_pinned, Warn
   }
   std::ranges::sort(scores, std::greater());
   const int best = scores[0].second;
-  if (scores[0].first - scores[1].first < kClearAxisMargin) {
-    const std::string name{best < 3 ? '+' : '-', static_cast<char>('X' + best % 3)};
-    warnings.push_back(up_assumed(name));
-  }
+  if (scores[0].first - scores[1].first < kClearAxisMargin)
+    warnings.push_back(up_assumed(axis(best)));
   return axis(best);
 }
 
-bool is_left_handed(const PointTracks& tracks) {
+std::optional<double> forwardness(const PointTracks& tracks, size_t frame, mark::Sided pair) {
+  const auto at = [&](int32_t landmark) { return tracks.columns[landmark].at[frame]; };
+  const auto has = [&](int32_t landmark) { return tracks.columns[landmark].has(frame); };
+  const std::optional<Vec3> hips = middle_of(tracks, mark::kHip, frame);
+  const std::optional<Vec3> shoulders = middle_of(tracks, mark::kShoulder, frame);
+  if (!hips || !shoulders) return std::nullopt;
+  const Vec3 left = unit(at(mark::on(0, pair)) - at(mark::on(1, pair)));
   double sum = 0;
-  size_t count = 0;
-  for (size_t f = 0; f < tracks.frame_count; ++f) {
-    const auto at = [&](int32_t landmark) { return tracks.columns[landmark].at[f]; };
-    const auto has = [&](int32_t landmark) { return tracks.columns[landmark].has(f); };
-    const std::optional<Vec3> hips = middle_of(tracks, mark::kHip, f);
-    const std::optional<Vec3> shoulders = middle_of(tracks, mark::kShoulder, f);
-    if (!hips || !shoulders) continue;
-    const Vec3 left =
-        unit(at(mark::on(0, mark::kHip)) - *hips + at(mark::on(0, mark::kShoulder)) - *shoulders);
-    // How far `point` is in front of the line from `low` to `high`.
-    const auto add = [&](const Vec3& point, const Vec3& low, const Vec3& high) {
-      sum += (point - low).dot(cross(left, unit(high - low)));
-      ++count;
-    };
-    for (const size_t side : {0, 1}) {
-      const auto [hip, knee, ankle] = std::array{
-          mark::on(side, mark::kHip), mark::on(side, mark::kKnee), mark::on(side, mark::kAnkle)};
-      if (!has(knee) || !has(ankle)) continue;
-      add(at(knee), at(ankle), at(hip));
-      for (const int32_t toe : {mark::on(side, mark::kBall), mark::on(side, mark::kBigToe)}) {
-        if (has(toe)) add(at(toe), at(ankle), at(knee));
-      }
+  double count = 0;
+  // How far `point` is in front of the line from `low` to `high`.
+  const auto add = [&](const Vec3& point, const Vec3& low, const Vec3& high) {
+    sum += (point - low).dot(cross(left, unit(high - low)));
+    ++count;
+  };
+  for (const size_t side : {0, 1}) {
+    const auto [hip, knee, ankle] = std::array{
+        mark::on(side, mark::kHip), mark::on(side, mark::kKnee), mark::on(side, mark::kAnkle)};
+    if (!has(knee) || !has(ankle)) continue;
+    add(at(knee), at(ankle), at(hip));
+    for (const int32_t toe : {mark::on(side, mark::kBall), mark::on(side, mark::kBigToe)}) {
+      if (has(toe)) add(at(toe), at(ankle), at(knee));
     }
-    if (has(mark::kNose)) add(at(mark::kNose), *hips, *shoulders);
   }
-  return sum < kBackwardLegs * static_cast<double>(count);
+  if (has(mark::kNose)) add(at(mark::kNose), *hips, *shoulders);
+  return count > 0 ? std::optional(sum / count) : std::nullopt;
+}
+
+bool is_left_handed(const PointTracks& tracks) {
+  double margin = 0;
+  for (size_t f = 0; f < tracks.frame_count; ++f)
+    margin += forwardness(tracks, f, mark::kHip).value_or(kBackwardLegs) - kBackwardLegs;
+  return margin < 0;
 }
 
 }  // namespace marrow::ik

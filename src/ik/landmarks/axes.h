@@ -12,7 +12,11 @@ bool has_pinned_hips(const PointTracks& tracks);
 /// The signed axis along which the body stands, or rests on zero. A close call warns.
 Vec3 guess_up(const PointTracks& tracks, const Vec3& usual, bool is_pinned, Warnings& warnings);
 
-/// Whether knees, toes and the nose all point against the way that left and up make forward.
+/// How far knees, toes and the nose stand out, on average, the way that is forward by the line of
+/// the hips or the shoulders. Nothing if the frame does not show that.
+std::optional<double> forwardness(const PointTracks& tracks, size_t frame, mark::Sided pair);
+
+/// Whether they stand out backward.
 bool is_left_handed(const PointTracks& tracks);
 
 }  // namespace marrow::ik

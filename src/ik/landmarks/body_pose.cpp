@@ -18,7 +18,7 @@ struct LimbLimits {
 constexpr std::array<LimbLimits, 2> kLimbLimits{{{145, 115, 110}, {125, 90, 75}}};
 constexpr double kMostBend = 160;
 constexpr double kMostOverstretch = 10;
-constexpr double kMostSideBend = 20;
+constexpr double kMostSideBend = 15;
 constexpr double kMostSpineTurn = 85;
 constexpr double kMostHeadTurn = 85;
 
@@ -68,7 +68,8 @@ class Poser {
 
   [[nodiscard]] Vector2d twist(size_t side, LimbKind kind) const {
     const Quat upper = untwisted(side, kind);
-    const Vec3 next = unit(rotate(upper.conjugate(), bone(side, kind, kLower)));
+    const Vec3 next =
+        unit(rotate(hinge_of(upper, side, kind).conjugate(), bone(side, kind, kLower)));
     const Vector2d fold(-next.z(), -next.x());
     const double give =
         kGiveDegrees * smooth_ramp(std::abs(degrees_of(fold.y(), fold.x())), 60, 150);
@@ -124,6 +125,9 @@ class Poser {
   }
   [[nodiscard]] Quat held(const Quat& base, const Quat& frame, double degrees) const {
     return rules_.has_limits ? limited(base, frame, degrees) : frame;
+  }
+  [[nodiscard]] Quat hinge_of(const Quat& upper, size_t side, LimbKind kind) const {
+    return turned(upper, 1, rules_.hinge_degrees[2 * side + kind]);
   }
   /// 1 for a frame that stands, and 0 for one that lies or hangs.
   [[nodiscard]] double uprightness(const Quat& frame) const {
@@ -211,9 +215,10 @@ class Poser {
                                : std::copysign(most * (180 - std::abs(seen)) / (180 - most), seen);
     const Quat upper = turned(untwisted(side, kind), 1, allowed);
     const double weight = bone_weight(side, kind, kLower);
-    const Quat relaxed = turned(upper, 0, kind == kArm ? kRelaxedElbowDegrees : 0);
+    const Quat hinge = hinge_of(upper, side, kind);
+    const Quat relaxed = turned(hinge, 0, kind == kArm ? kRelaxedElbowDegrees : 0);
     const Quat aimed = swung(relaxed, -Vec3::UnitY(), bone(side, kind, kLower), weight);
-    Vec3 next = rotate(upper.conjugate(), -axis_of(aimed, 1));
+    Vec3 next = rotate(hinge.conjugate(), -axis_of(aimed, 1));
     if (rules_.has_limits) {
       const double bend = wrap_degrees(degrees_of(-next.z(), -next.y()) - 90) + 90;
       const double aside = degrees_of(next.x(), std::hypot(next.y(), next.z()));
@@ -223,7 +228,7 @@ class Poser {
     }
     const size_t role = limb_role(side, kind, kUpper);
     pose_.frames[role] = upper;
-    pose_.frames[role + 1] = swung(upper, -Vec3::UnitY(), rotate(upper, next));
+    pose_.frames[role + 1] = swung(upper, -Vec3::UnitY(), rotate(hinge, next));
     pose_.shown[role] = bone_weight(side, kind, kUpper);
     pose_.shown[role + 1] = weight;
   }

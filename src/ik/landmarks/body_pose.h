@@ -24,6 +24,9 @@ struct PoseRules {
   Vec3 up = Vec3::UnitY();
   Vec3 ball{0, -0.45, 0.9};  // the way from an ankle to the ball of its foot, in the foot's frame
   bool has_limits = true;    // joints go no further than a person's do
+  /// In the order of Twists: how far each hinge is turned about its upper bone, from that frame's
+  /// X.
+  std::array<double, 4> hinge_degrees{};
 };
 
 /// Each upper arm's and thigh's turn about itself, away from the natural one, as a cosine and a

@@ -92,13 +92,14 @@ void append_hands(std::vector<int32_t>& landmarks) {
 Landmarks gather(std::span<const int32_t> landmarks, std::span<const Vec3> points,
                  std::span<const double> confidences, double least) {
   Landmarks marks;
+  bool is_in_hands = false;  // which may be centred on any of their points
   for (size_t i = 0; i < landmarks.size(); ++i) {
     const int32_t landmark = landmarks[i];
     const double confidence = confidences.empty() ? 1 : confidences[i];
-    const bool is_origin = landmark == mark::kPelvis || landmark == mark::on(0, mark::kHandBase) ||
-                           landmark == mark::on(1, mark::kHandBase);
+    is_in_hands |= landmark == mark::on(0, mark::kHandBase);
+    const bool is_blank = points[i].isZero(0) && landmark != mark::kPelvis && !is_in_hands;
     if (landmark == mark::kNone || !(confidence >= least) ||
-        !(points[i].norm() <= limits::kMagnitude) || (points[i].isZero(0) && !is_origin))
+        !(points[i].norm() <= limits::kMagnitude) || is_blank)
       continue;
     marks.at[landmark] = points[i];
     marks.weights[landmark] = std::min(confidence, 1.0);
@@ -106,11 +107,13 @@ Landmarks gather(std::span<const int32_t> landmarks, std::span<const Vec3> point
   for (const size_t side : {0, 1}) {
     const int32_t base = mark::on(side, mark::kHandBase);
     const int32_t wrist = mark::on(side, mark::kWrist);
-    const bool has_hand = marks.weight_of(base, mark::on(side, mark::finger(2, 0))) > 0;
+    const int32_t knuckle = mark::on(side, mark::finger(2, 0));
+    const bool has_hand = marks.weight_of(base, knuckle) > 0;
+    const bool is_placed = marks.weights[wrist] > 0 && marks.at[knuckle] != marks.at[base];
     marks.weights[base] = 0;
     for (int32_t point = mark::kFirstFinger; has_hand && point < mark::kSideCount; ++point) {
       marks.at[mark::on(side, point)] += marks.at[wrist] - marks.at[base];
-      if (marks.weights[wrist] == 0) marks.weights[mark::on(side, point)] = 0;
+      if (!is_placed) marks.weights[mark::on(side, point)] = 0;
     }
   }
   return marks;

@@ -15,17 +15,17 @@ constexpr double kDeviationsPerMedian = 1.4826;  // of a normal distribution
 constexpr double kOutlierDeviations = 4.5;
 // No bone is this much longer or shorter than usual, in legs, even in a stretchy animation.
 constexpr double kBoneStretch = 0.12;
-// A point that leaves its path and comes back within twice this time is a spike, if that takes
-// more than a boxer's acceleration.
-constexpr double kSpikeSeconds = 0.1;
+// No one leaves a path by so much, in legs, and is back on it within this time.
+constexpr double kSpikeSeconds = 0.12;
 constexpr double kSpikeLegs = 0.2;
 // Less jitter than this, in legs, is rounding.
 constexpr double kLeastJitter = 1e-3;
 // How briskly people move: the power of their acceleration, in square legs for a cubic second.
 constexpr double kAccelerationPower = 2;
 // Quick moves get this much less smoothing. The short bones of the extremities need more.
-constexpr double kQuickShare = 0.55;
+constexpr double kQuickShare = 0.45;
 constexpr double kExtremityShare = 1.8;
+constexpr double kCauchyDeviations = 6;
 constexpr int kRobustRounds = 3;
 
 struct Noise {
@@ -48,37 +48,48 @@ Noise measure_noise(const PointTracks& tracks) {
           kDeviationsPerMedian * median(kinks) / std::sqrt(12)};
 }
 
-/// Against the median of the frames around it, which a steady move leaves where the point is.
-bool is_spike(const PointTrack& track, size_t f, size_t reach, double tolerance) {
-  std::array<std::vector<double>, 3> around;
-  for (size_t away = 0; away <= reach && away <= f && f + away < track.at.size(); ++away) {
-    if (!track.has(f - away) || !track.has(f + away)) continue;
-    for (int axis = 0; axis < 3; ++axis) {
-      around[axis].push_back(track.at[f - away][axis]);
-      if (away > 0) around[axis].push_back(track.at[f + away][axis]);
-    }
-  }
-  const Vec3 middle(median(around[0]), median(around[1]), median(around[2]));
-  return (track.at[f] - middle).norm() > tolerance;
+/// Whether the frames from `first` up to `end` leave the point's path and come back to it. Both
+/// must be jumps from where its speed was taking it, which a punch's turn is not.
+bool is_spike(const PointTrack& track, size_t first, size_t end, double tolerance) {
+  if (!track.has(first - 1) || !track.has(first) || !track.has(end - 1) || !track.has(end))
+    return false;
+  const std::vector<Vec3>& at = track.at;
+  const Vec3 before =
+      first > 1 && track.has(first - 2) ? Vec3(at[first - 1] - at[first - 2]) : Vec3::Zero();
+  const Vec3 after =
+      end + 1 < at.size() && track.has(end + 1) ? Vec3(at[end + 1] - at[end]) : Vec3::Zero();
+  const double jump =
+      std::min((at[first] - at[first - 1] - before).norm(), (at[end] - at[end - 1] - after).norm());
+  const Vec3 bypass = (before + after) * static_cast<double>(end - first + 1) / 2;
+  return jump > tolerance && (at[end] - at[first - 1] - bypass).norm() < jump / 2;
 }
 
-void drop_spikes(PointTrack& track, double frame_time, double jitter, std::vector<bool>& dropped) {
-  const auto reach = static_cast<size_t>(std::min(kSpikeSeconds / frame_time + 0.01, 12.0));
-  const double tolerance = std::hypot(kSpikeLegs, kOutlierDeviations * jitter);
-  std::vector<size_t> spikes;
-  size_t watched_until = 0;
-  for (size_t f = 1, last = 0; reach > 0 && f < track.at.size(); ++f) {
-    if (!track.has(f)) continue;
-    // A spike starts with a jump; a punch does not.
-    const double seconds = static_cast<double>(f - last) * frame_time;
-    const double step = (track.at[f] - track.at[last]).norm();
-    if (step > tolerance && seconds <= kSpikeSeconds) watched_until = f + reach;
-    if (f < watched_until && is_spike(track, f, reach, tolerance)) spikes.push_back(f);
-    last = f;
+/// Whether the point that was nearest to it has jumped with it, as when a whole body spins.
+bool keeps_its_bone(const PointTracks& tracks, const PointTrack& track, size_t f) {
+  double nearest = INFINITY;
+  double stretch = INFINITY;
+  for (const PointTrack& other : tracks.columns) {
+    if (&other == &track || !other.has(f - 1) || !other.has(f)) continue;
+    const double before = (other.at[f - 1] - track.at[f - 1]).norm();
+    if (before >= nearest) continue;
+    nearest = before;
+    stretch = std::abs((other.at[f] - track.at[f]).norm() - before);
   }
-  for (const size_t f : spikes) {
-    track.weights[f] = 0;
-    dropped[f] = true;
+  return stretch < kBoneStretch;
+}
+
+void drop_spikes(const PointTracks& tracks, PointTrack& track, double jitter,
+                 std::vector<bool>& dropped) {
+  const double frame_time = tracks.frame_time;
+  const auto longest = static_cast<size_t>(std::min(kSpikeSeconds / frame_time + 0.01, 12.0));
+  const double tolerance = std::hypot(kSpikeLegs, 2 * kOutlierDeviations * jitter);
+  for (size_t first = 1; first < track.at.size(); ++first) {
+    for (size_t end = first + 1; end <= first + longest && end < track.at.size(); ++end) {
+      if (!is_spike(track, first, end, tolerance)) continue;
+      if (jitter <= kLeastJitter && keeps_its_bone(tracks, track, first)) continue;
+      std::fill(&track.weights[first], &track.weights[end], 0);
+      for (size_t f = first; f < end; ++f) dropped[f] = true;
+    }
   }
 }
 
@@ -103,8 +114,7 @@ void drop_strays(PointTracks& tracks, size_t limb, double noise, std::vector<boo
 
 /// A smoothing spline under Cauchy's loss, by reweighting. Where a supple one leaves the stiff one
 /// by more than noise would, the move was real, and the supple one is kept.
-void smooth(PointTrack& track, double frame_time, double jitter, double share) {
-  const double detail = share * std::pow(jitter * jitter * frame_time / kAccelerationPower, 0.25);
+void smooth(PointTrack& track, double frame_time, double jitter, double detail) {
   std::vector<double> trust = track.weights;
   const auto curve = [&](double seconds) {
     return spline_through(track.at, trust, frame_time, {seconds, INFINITY});
@@ -113,7 +123,7 @@ void smooth(PointTrack& track, double frame_time, double jitter, double share) {
   for (int round = 0; round < kRobustRounds; ++round) {
     for (size_t f = 0; f < trust.size(); ++f) {
       const double deviations = (track.at[f] - supple[f]).norm() / jitter;
-      trust[f] = track.weights[f] / (1 + std::pow(deviations / kOutlierDeviations, 2));
+      trust[f] = track.weights[f] / (1 + std::pow(deviations / kCauchyDeviations, 2));
     }
     supple = curve(kQuickShare * detail);
   }
@@ -124,7 +134,35 @@ void smooth(PointTrack& track, double frame_time, double jitter, double share) {
   }
 }
 
-void smooth_all(PointTracks& tracks, double jitter) {
+/// The time over which to smooth: what suits usual motion, or less if that is brisker. It is chosen
+/// by Mallows's unbiased estimate of the error, from the misfit and each point's own leverage.
+double detail_for(const PointTracks& tracks, double jitter) {
+  const double variance = jitter * jitter;
+  const double usual = std::pow(variance * tracks.frame_time / kAccelerationPower, 0.25);
+  std::vector<Vec3> impulse(201, Vec3::Zero());
+  impulse[100].x() = 1;
+  const auto risk = [&](double share) {
+    const SplineTimes times{share * usual, INFINITY};
+    const double leverage =
+        spline_through(impulse, std::vector(impulse.size(), 1.0), tracks.frame_time, times)[100]
+            .x();
+    double total = 0;
+    for (const mark::Span& bone : std::span(mark::kSpans).first(mark::kLimbBones)) {
+      const PointTrack& track = tracks.columns[bone.to];
+      const std::vector<Vec3> curve =
+          spline_through(track.at, track.weights, tracks.frame_time, times);
+      for (size_t f = 0; f < curve.size(); ++f) {
+        const double misfit = std::min((track.at[f] - curve[f]).squaredNorm() / variance,
+                                       std::pow(kOutlierDeviations, 2));
+        total += track.weights[f] * (misfit + 6 * leverage);
+      }
+    }
+    return total;
+  };
+  return usual * std::ranges::min({1.0, 0.85, 0.7}, {}, risk);
+}
+
+void smooth_all(PointTracks& tracks, double jitter, double detail) {
   const std::vector<PointTrack> raw = tracks.columns;
   const auto is_carried = [&](int32_t column) {
     return column < mark::kCount && mark::is_extremity(column) &&
@@ -132,7 +170,7 @@ void smooth_all(PointTracks& tracks, double jitter) {
   };
   for (int32_t column = 0; column < std::ssize(raw); ++column) {
     if (raw[column].is_tracked() && !is_carried(column))
-      smooth(tracks.columns[column], tracks.frame_time, jitter, 1);
+      smooth(tracks.columns[column], tracks.frame_time, jitter, detail);
   }
   for (int32_t column = 0; column < mark::kCount; ++column) {
     if (!raw[column].is_tracked() || !is_carried(column)) continue;
@@ -142,7 +180,7 @@ void smooth_all(PointTracks& tracks, double jitter) {
       track.at[f] -= raw[carrier].at[f];
       if (!raw[carrier].has(f)) track.weights[f] = 0;
     }
-    smooth(track, tracks.frame_time, jitter, kExtremityShare);
+    smooth(track, tracks.frame_time, jitter, kExtremityShare * detail);
     for (size_t f = 0; f < tracks.frame_count; ++f) track.at[f] += tracks.columns[carrier].at[f];
   }
 }
@@ -181,12 +219,13 @@ Mended mend(PointTracks& tracks) {
     }
   }
   std::vector<bool> dropped(tracks.frame_count);
-  for (PointTrack& track : tracks.columns)
-    drop_spikes(track, tracks.frame_time, noise.jitter, dropped);
+  for (PointTrack& track : tracks.columns) drop_spikes(tracks, track, noise.jitter, dropped);
   for (size_t limb = 0; limb < mark::kLimbBones / 2; ++limb)
     drop_strays(tracks, limb, noise.total, dropped);
-  if (noise.jitter > kLeastJitter) smooth_all(tracks, noise.jitter);
-  return {noise.total, swapped, flagged(dropped)};
+  if (noise.jitter <= kLeastJitter) return {noise.total, 0, swapped, flagged(dropped)};
+  const double detail = detail_for(tracks, noise.jitter);
+  smooth_all(tracks, noise.jitter, detail);
+  return {noise.total, detail, swapped, flagged(dropped)};
 }
 
 }  // namespace marrow::ik

@@ -8,6 +8,7 @@ namespace marrow::ik {
 struct Mended {
   /// A point's error along one axis, in legs, as the changing lengths of the bones show it.
   double noise = 0;
+  double detail_seconds = 0;  // what is quicker was taken for jitter
   std::vector<size_t> swapped_frames;
   std::vector<size_t> outlier_frames;
 

@@ -6,13 +6,14 @@
 
 #include "base/rotation.h"
 #include "base/statistics.h"
+#include "ik/landmarks/axes.h"
 
 namespace marrow::ik {
 namespace {
 
 // Costs are negative log likelihoods. A swap must explain this much to be believed.
 constexpr double kSwitchCost = 2.5;
-constexpr double kSwappedCostPerSecond = 5;
+constexpr double kSwappedCostPerSecond = 12;
 // A body turns the line between its shoulders or its hips far less briskly than it moves its limbs.
 constexpr double kLimbLegsPerSecond = 3;
 constexpr double kLimbLegsPerSquareSecond = 30;
@@ -20,6 +21,9 @@ constexpr double kTrunkBriskness = 0.25;
 constexpr double kBoneSlackLegs = 0.01;
 // Hips that face against their shoulders are swapped for sure.
 constexpr double kContraryCost = 4;
+// A body whose knees and toes point forward by this much, in legs, has turned and not been swapped.
+constexpr double kClearlyForward = 0.06;
+constexpr double kReversedBodyCost = 100;
 
 /// Student's t, so that no single fault of another kind outweighs all else.
 double misfit(double squared_error, double variance) {
@@ -29,7 +33,7 @@ double misfit(double squared_error, double variance) {
 class SwapSearch {
  public:
   SwapSearch(const PointTracks& tracks, mark::Sided pair, double noise)
-      : tracks_(tracks), pair_(pair), noise_(noise) {
+      : tracks_(tracks), pair_(pair), noise_(noise), handedness_(is_left_handed(tracks) ? -1 : 1) {
     for (size_t f = 0; f < tracks.frame_count; ++f) {
       if (has(pair, f)) frames_.push_back(f);
     }
@@ -88,7 +92,10 @@ class SwapSearch {
       const double against = unit(line(pair_, f)).dot(unit(line(mark::kShoulder, f)));
       cost += kContraryCost * smooth_ramp(swap == 0 ? -against : against, 0.2, 0.7);
     }
-    return cost;
+    if (swap == 0 || (pair_ != mark::kShoulder && pair_ != mark::kHip)) return cost;
+    const double forward = handedness_ * forwardness(tracks_, f, pair_).value_or(0);
+    return cost + kReversedBodyCost *
+                      smooth_ramp(forward - 2 * noise_, kClearlyForward / 2, kClearlyForward);
   }
 
   /// `path` has a bit for this frame, and the higher ones for the two before it.
@@ -99,6 +106,9 @@ class SwapSearch {
       return line(pair_, frames_[i - back]) * (((path >> back) & 1) == 0 ? 1 : -1);
     };
     const double seconds = static_cast<double>(frames_[i] - frames_[i - 1]) * tracks_.frame_time;
+    // Wrong lengths can last, and add up to any cost; a swap begins and ends with a flip.
+    if (cost > 0 && frames_[i] - frames_[i - 1] == 1 && signed_line(0).dot(signed_line(1)) < 0)
+      return INFINITY;
     const double brisk = is_on_limb() ? 1 : kTrunkBriskness;
     const Vec3 step = signed_line(0) - signed_line(1);
     cost += misfit(step.squaredNorm(),
@@ -112,6 +122,7 @@ class SwapSearch {
   const PointTracks& tracks_;
   mark::Sided pair_;
   double noise_;
+  double handedness_;
   std::vector<size_t> frames_;  // that have both points
   std::array<double, 2> bones_{};
 };

@@ -1,12 +1,21 @@
 #include "ik/people/skeleton_model.h"
 
+#include "base/rotation.h"
 #include "humanoid/clip_analysis.h"
+#include "limbs/twist.h"
 
 namespace marrow::ik {
 namespace {
 
 // A joint that strays by more than this share of the body's reach is not on a bone.
 constexpr double kTravelShare = 0.1;
+constexpr size_t kHabitSamples = 200;
+// A limb shows its hinge if it bends by 10 degrees, mostly in one plane, and is not overstretched.
+constexpr double kLeastBendSine = 0.17;
+constexpr double kLeastAgreement = 0.8;
+constexpr double kOverstretchCosine = -0.7;
+// A hand must twist by about this many radians to show where the twist goes.
+constexpr double kTellingTwist = 0.1;
 
 void steady_offsets(const Clip& clip, SkeletonModel& model) {
   const size_t tracks = clip.translated_joints.size();
@@ -35,6 +44,54 @@ Quat mean_rotation(const Clip& clip, size_t joint) {
   return Quat(sum.normalized());
 }
 
+template <class Visit>
+void for_some_frames(const Clip& clip, Visit visit) {
+  WorldPose pose(clip);
+  const size_t samples = std::min(kHabitSamples, clip.frame_count);
+  for (size_t i = 0; i < samples; ++i) {
+    pose.move_to(i * clip.frame_count / samples);
+    visit(pose);
+  }
+}
+
+/// A suit's elbow may bend far off the plane that anatomy expects, and its skeleton is fitted so.
+double hinge_degrees(const Clip& clip, const std::array<int32_t, 3>& limb, const Quat& anatomical) {
+  const auto [upper, lower, end] = limb;
+  Vec3 sum = Vec3::Zero();
+  double total = 0;
+  double deepest = 0;
+  for_some_frames(clip, [&](const WorldPose& pose) {
+    const std::span<const Vec3> at = pose.positions();
+    const Vec3 axis = rotate(multiply(pose.rotations()[upper], anatomical).conjugate(),
+                             cross(unit(at[lower] - at[upper]), unit(at[end] - at[lower])));
+    sum += axis * axis.squaredNorm();
+    total += std::pow(axis.norm(), 3);
+    deepest = std::max(deepest, axis.norm());
+  });
+  const bool is_clear = deepest > kLeastBendSine && sum.norm() > kLeastAgreement * total &&
+                        unit(sum).x() > kOverstretchCosine;
+  return is_clear ? std::atan2(-sum.z(), sum.x()) / kRadiansPerDegree : 0;
+}
+
+/// By least squares, between the frames that a hinge alone would give.
+void learn_forearm_share(const Clip& clip, const std::array<int32_t, 3>& arm,
+                         std::span<const Quat> anatomical, double& share) {
+  double shared = 0;
+  double squares = 0;
+  for_some_frames(clip, [&](const WorldPose& pose) {
+    const auto frame = [&](LimbJoint joint) {
+      return multiply(pose.rotations()[arm[joint]], anatomical[arm[joint]]);
+    };
+    const Quat none = Quat::Identity();
+    const double whole =
+        twist_of(frame(kUpper), frame(kLower), none) + twist_of(frame(kLower), frame(kEnd), none);
+    shared += whole * twist_of(frame(kUpper), frame(kLower), none) +
+              kTellingTwist * kTellingTwist * share;
+    squares += whole * whole + kTellingTwist * kTellingTwist;
+  });
+  share = std::clamp(shared / squares, 0.0, 1.0);
+}
+
 }  // namespace
 
 SkeletonModel model_of(const Clip& clip) {
@@ -49,6 +106,16 @@ SkeletonModel model_of(const Clip& clip) {
   if (!analysis.humanoid.body || analysis.humanoid.certainty.is_on_all_fours) return model;
   model.body = analysis.humanoid.body;
   model.frames = analysis.frames;
+  for (size_t side = 0; side < 2 && clip.frame_count > 1; ++side) {
+    for (const LimbKind kind : {kArm, kLeg}) {
+      const std::array limb = model.body->sides[side].limb(kind);
+      if (analysis.humanoid.is_stand_in(std::ranges::max(limb))) continue;
+      model.hinge_degrees[2 * side + kind] =
+          hinge_degrees(clip, limb, model.frames.anatomical[limb[kUpper]]);
+      if (kind == kArm)
+        learn_forearm_share(clip, limb, model.frames.anatomical, model.forearm_shares[side]);
+    }
+  }
   return model;
 }
 

@@ -14,6 +14,9 @@ struct SkeletonModel {
   std::vector<bool> travels;     // the clip carries the joint far from its parent
   std::optional<Humanoid> body;  // its roles may be stand-ins, which come after the joints
   BodyFrames frames;             // of that body
+  std::array<double, 4> hinge_degrees{};  // see PoseRules
+  /// How much of each hand's twist is its forearm's. Half suits a skin best, unless the clip says.
+  std::array<double, 2> forearm_shares{0.5, 0.5};
 };
 
 SkeletonModel model_of(const Clip& clip);

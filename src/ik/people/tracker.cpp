@@ -13,6 +13,8 @@ namespace {
 constexpr double kLever = 0.01;
 // With noisy points it holds it as firmly as their noise over its own likely error, in radians.
 constexpr double kLikelyErrorRadians = 0.25;
+// Of the time over which the points were smoothed.
+constexpr double kRotationShare = 0.8;
 constexpr size_t kProgressFrames = 64;
 // The first frame starts this stiff and eases, so that the trunk settles before the limbs.
 constexpr double kFirstLever = 0.3;
@@ -54,6 +56,7 @@ class Tracker {
       bridge(trust);
       for (size_t f = 0; f < frames; ++f, count()) solve(f, lever_, true);
     }
+    if (guide_ != nullptr && guide_->detail_seconds() > 0) steady_rotations();
     progress(frames);
     return std::move(clip_);
   }
@@ -158,13 +161,21 @@ class Tracker {
     }
   }
 
-  void bridge_rotations(size_t joint, std::span<const double> trust) {
+  /// Smooth points can still give a quick limb an unsteady twist and bend.
+  void steady_rotations() {
+    const std::vector<double> trust(clip_.frame_count, 1);
+    for (size_t j = 0; j < clip_.skeleton.size(); ++j)
+      bridge_rotations(j, trust, {kRotationShare * guide_->detail_seconds(), INFINITY});
+  }
+
+  void bridge_rotations(size_t joint, std::span<const double> trust,
+                        const SplineTimes& times = {}) {
     std::vector<Eigen::Vector4d> track(trust.size());
     for (size_t f = 0; f < track.size(); ++f) {
       track[f] = pose_at(f).rotations[joint].coeffs();
       if (f > 0 && track[f].dot(track[f - 1]) < 0) track[f] *= -1;
     }
-    fit_spline(track, trust, clip_.frame_time);
+    fit_spline(track, trust, clip_.frame_time, times);
     for (size_t f = 0; f < track.size(); ++f) pose_at(f).rotations[joint] = track[f].normalized();
   }
 

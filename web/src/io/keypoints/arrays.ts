@@ -5,7 +5,7 @@ import { namesMember, rateOf, realNumbers, refuse } from "../../ik/named-arrays.
 import { ik } from "../../ik/native.js";
 import { emptyTake, type PointFile, type PointTake, refuseImagePoints } from "./point-file.js";
 
-const HUMANML3D_FEATURES = 263;
+export const HUMANML3D_FEATURES = 263;
 const SMPL_BODY_JOINTS = 22;
 // The shoulders and the elbows or hips.
 const FEWEST_POINTS = 4;

@@ -52,8 +52,8 @@ function field(
     : undefined;
 }
 
-const firstFilled = (from: Fields, patterns: RegExp[]): unknown =>
-  patterns.reduce<unknown>((found, pattern) => found ?? field(from, pattern, isFilled), undefined);
+const firstOf = (from: Fields, patterns: RegExp[], suits: (value: unknown) => boolean): unknown =>
+  patterns.map((pattern) => field(from, pattern, suits)).find((value) => value !== undefined);
 
 function isPoint(value: unknown): boolean {
   if (Array.isArray(value)) return value.length >= 2 && value.length <= 5 && value.every(isScalar);
@@ -83,7 +83,8 @@ function pointsOf(frame: unknown, depth = 0): Point[] {
       pointOf(frame.slice(i * width, (i + 1) * width)),
     );
   }
-  const body = firstFilled(frame as Fields, BODY_KEYS);
+  // An empty list of the best kind means that nobody was found, whatever the others hold.
+  const body = firstOf(frame as Fields, BODY_KEYS, (value) => typeof value === "object");
   if (body === undefined)
     return Object.entries(frame as Fields).flatMap(([key, value]) =>
       isPoint(value) ? [pointOf(value, key)] : [],
@@ -117,7 +118,7 @@ function framesOf(root: unknown, depth = 0): unknown[] {
   const numbered = entries.filter(([key]) => /^(frame_?)?\d+$/i.test(key));
   if (numbered.length > 0 && numbered.length >= entries.length - 4)
     return numbered.map(([, value]) => value);
-  const inner = firstFilled(root as Fields, FRAMES_KEYS);
+  const inner = firstOf(root as Fields, FRAMES_KEYS, isFilled);
   return inner === undefined ? [root] : framesOf(inner, depth + 1);
 }
 

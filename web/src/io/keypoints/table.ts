@@ -2,7 +2,7 @@
 import { UNITS } from "../../core/analysis.js";
 import type { Warning } from "../../core/error.js";
 import { refuse } from "../../ik/named-arrays.js";
-import { takesOfArray, widthOfRow } from "./arrays.js";
+import { HUMANML3D_FEATURES, takesOfArray, widthOfRow } from "./arrays.js";
 import { isNumber, isText, numberReader, type Row, rowsOf } from "./cells.js";
 import { joinedLabels, labelOf, type PointColumns, pointColumns } from "./columns.js";
 import { emptyTake, type PointFile, refuseImagePoints } from "./point-file.js";
@@ -108,9 +108,14 @@ function readBare(all: Row[]): PointFile | undefined {
     (most, { cells }) => Math.max(most, cells.findLastIndex(Boolean) + 1),
     0,
   );
-  const first = [0, 1, 2].find(
-    (skipped) => length - skipped === 263 || widthOfRow(length - skipped),
+  const counts = (column: number): boolean =>
+    rows.every((row, i) => i === 0 || read(row, column) > read(rows[i - 1], column));
+  const widthAfter = (skipped: number): number =>
+    length - skipped === HUMANML3D_FEATURES ? 3 : (widthOfRow(length - skipped) ?? 0);
+  const skips = [0, 1, 2].filter(
+    (skipped) => widthAfter(skipped) > 0 && [0, 1].slice(0, skipped).every(counts),
   );
+  const first = skips.find((skipped) => widthAfter(skipped) > 2) ?? skips.at(0);
   if (first === undefined) return;
   const width = length - first;
   emptyTake(rows.length, Math.ceil(width / 3), false);
