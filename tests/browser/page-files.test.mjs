@@ -56,7 +56,7 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
     const character = await gltf.readCharacter(readShared(GLB));
     const name = "cmu_motionbuilder";
     const expected = {
-      GLB: gltf.writeCharacter(character, [{ ...marrow.retarget(clip, character), name }]),
+      GLB: await save({ character, clips: [{ ...clip, name }] }, "glb"),
       BVH: tools.writeBvh(gltf.retargetForBvh(clip, character).clip),
       VRMA: gltf.clipToVrma(clip, { name }).bytes,
       npz: marrow.writeTake(marrow.clipToTake(clip).take),
@@ -175,6 +175,16 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
     await studio.runSnippet(sharedFiles(...paths), `fit.angles[100] === ${angles.data[100]}`);
     await studio.choose("Motion", "Built-in walk");
     assert.equal(await studio.chosen("Character"), "skin_standard.npz");
+  });
+
+  test("a person's keypoints are a motion, and export as the library converts them", async () => {
+    for (const file of ["pose2sim_balance.trc", "humanml3d_joints.npy"]) {
+      await studio.pick(sharedPath("motions", file));
+      await studio.choose("Character", "None: its own skeleton");
+      const opened = await open(readShared("motions", file), { fileName: file });
+      assert.equal(await frames(), opened.clips[0].frameCount);
+      assert.deepEqual((await studio.save("BVH")).bytes, Buffer.from(await save(opened, "bvh")));
+    }
   });
 
   test("a motion that is no humanoid plays as its own skeleton", async () => {

@@ -66,7 +66,6 @@ test("a file that is not read is named for what it is, with those that are", asy
     ["<!DOCTYPE html>", /web page/],
     ["", /empty/],
     ['{"fps": 30}', /JSON/],
-    [Uint8Array.of(0x80, 4, 0x95), /pickle/],
     [marrow.writeNpz({ v_template: { data: new Float32Array(3) } }), /body model/],
     ["lorem ipsum", /no kind that is known/],
   ]) {

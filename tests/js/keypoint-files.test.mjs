@@ -61,6 +61,31 @@ test("every way to save the same points gives the same clip", async () => {
   }
 });
 
+test("a missing cell costs its own value, and no frame or rate", async () => {
+  const [named, bare] = [namedFiles(coco, LAYOUTS.coco, 20), bareFiles(coco)];
+  const files = {
+    "first time": named["axis first.csv"].replace("\n0,", "\n,"),
+    "later time": named["axis first.csv"].replace("\n500,", "\n,"),
+    "last time": named["wide.csv"].replace("\n29,1.45,", "\n29,,"),
+    infinity: named["lists.json"].replace(/\[\[\[[^,]*/, "[[[-Infinity"),
+    "no point names": named["long.csv"].replace(/^([\d.]+,[\d.]+),\w+/gm, "$1,"),
+  };
+  for (const [what, file] of Object.entries(files)) {
+    const [clip] = (await open(file)).clips;
+    assert.deepEqual([clip.frameCount, clip.frameTime], [30, 0.05], what);
+  }
+  const noAnkle = bare["no header.csv"].replace(/(,[^,\n]*){3}$/gm, ",,,");
+  assert.equal(
+    (await open(noAnkle, { layout: "coco", fileName: "a.csv" })).clips[0].frameCount,
+    30,
+  );
+  const typo = bare["no header.csv"].replace(/\n[^,]*/, "\noops");
+  await refused(typo, "bad-keypoints", /line 2, column 1: "oops"/, { fileName: "a.csv" });
+  await refused(`// a take\n${named["lists.json"]}`, "unknown-motion", /not sound JSON/, {
+    fileName: "a.json",
+  });
+});
+
 test("names are read in any style, and a rig's own are too", async () => {
   const rig = ["Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot"].flatMap((part) => [
     `mixamorig:Left${part}`,
@@ -295,7 +320,7 @@ test("real estimators' files are recognised, upright and not mirrored", needsSha
       file,
     );
     assert.deepEqual(
-      codesOf(found).filter((code) => /left-handed|swapped|up-/.test(code)),
+      codesOf(found).filter((code) => /left-handed|swaps|up-/.test(code)),
       [],
       file,
     );

@@ -61,7 +61,7 @@ test("noise, swaps and outliers are mended and reported", () => {
     );
     assert.deepEqual(
       warnings.map(({ code }) => code),
-      ["sides-swapped", "outliers"],
+      ["swaps-mended", "outliers-dropped"],
     );
   }
 });

@@ -199,11 +199,11 @@ Warnings Mended::warnings() const {
   Warnings all;
   if (!swapped_frames.empty()) {
     all.push_back(
-        {"sides-swapped", join({"left and right were swapped in ", describe_frames(swapped_frames),
+        {"swaps-mended", join({"left and right were swapped in ", describe_frames(swapped_frames),
                                 ", and were put back."})});
   }
   if (!outlier_frames.empty()) {
-    all.push_back({"outliers", join({"a point was far out of place in ",
+    all.push_back({"outliers-dropped", join({"a point was far out of place in ",
                                      describe_frames(outlier_frames), ", and was left out."})});
   }
   return all;

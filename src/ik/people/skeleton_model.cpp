@@ -2,6 +2,7 @@
 
 #include "base/rotation.h"
 #include "humanoid/clip_analysis.h"
+#include "limbs/aim.h"
 #include "limbs/twist.h"
 
 namespace marrow::ik {
@@ -106,14 +107,22 @@ SkeletonModel model_of(const Clip& clip) {
   if (!analysis.humanoid.body || analysis.humanoid.certainty.is_on_all_fours) return model;
   model.body = analysis.humanoid.body;
   model.frames = analysis.frames;
-  for (size_t side = 0; side < 2 && clip.frame_count > 1; ++side) {
+  const Clip still{model.skeleton, 1, 1, model.neutral};
+  WorldPose neutral(still);
+  neutral.move_to(0);
+  std::vector<Quat>& frames = model.frames.anatomical;
+  for (const size_t side : {0, 1}) {
     for (const LimbKind kind : {kArm, kLeg}) {
       const std::array limb = model.body->sides[side].limb(kind);
       if (analysis.humanoid.is_stand_in(std::ranges::max(limb))) continue;
-      model.hinge_degrees[2 * side + kind] =
-          hinge_degrees(clip, limb, model.frames.anatomical[limb[kUpper]]);
-      if (kind == kArm)
-        learn_forearm_share(clip, limb, model.frames.anatomical, model.forearm_shares[side]);
+      // Position channels may lay a bone otherwise than its offset does.
+      for (const LimbJoint joint : {kUpper, kLower}) {
+        const Vec3 bone = neutral.positions()[limb[joint + 1]] - neutral.positions()[limb[joint]];
+        aim_bone(frames[limb[joint]], rotate(neutral.rotations()[limb[joint]].conjugate(), bone));
+      }
+      if (clip.frame_count == 1) continue;
+      model.hinge_degrees[2 * side + kind] = hinge_degrees(clip, limb, frames[limb[kUpper]]);
+      if (kind == kArm) learn_forearm_share(clip, limb, frames, model.forearm_shares[side]);
     }
   }
   return model;

@@ -22,6 +22,9 @@ export const MAX_CAMERA_SIDE = 32_768;
 export const MAX_RENDER_CAMERAS = 256;
 export const MAX_RENDER_WORKERS = 256;
 
+export const MAX_KEYPOINT_FRAMES = 250_000;
+export const MAX_KEYPOINT_TEXT_BYTES = 268_435_456;
+export const MAX_KEYPOINT_TEXT_VALUES = 12_000_000;
 export const MAX_SOLVER_ITERATIONS = 100_000;
 export const MAX_PACK_TEXT_BYTES = 16_777_216;
 export const MAX_PACK_FILES = 50_000;

@@ -60,13 +60,14 @@ function copyLandmarks(
     }
     const point = given[i] as Landmark | undefined;
     if (!point) continue;
-    if (typeof point.z !== "number")
+    const { x, y, z, visibility } = point;
+    if (typeof x !== "number" || typeof y !== "number" || typeof z !== "number")
       check.refuse(`each of ${name}`, "a point with x, y and z", point);
-    points[at] = point.x;
-    points[at + 1] = point.y;
-    points[at + 2] = point.z;
+    points[at] = x;
+    points[at + 1] = y;
+    points[at + 2] = z;
     confidences[first + i] = 1;
-    if (isScored && point.visibility !== undefined) confidences[first + i] = point.visibility;
+    if (isScored && typeof visibility === "number") confidences[first + i] = visibility;
   }
 }
 

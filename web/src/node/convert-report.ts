@@ -25,7 +25,15 @@ function clipRecord({ source, report, ...clip }: ConvertedClip): object {
     restPose: 1,
   } as const;
   return {
-    ...picked(clip, { name: 1, frameCount: 1, fps: 1, speed: 1, cycle: 1, glitchFrames: 1 }),
+    ...picked(clip, {
+      name: 1,
+      frameCount: 1,
+      fps: 1,
+      speed: 1,
+      cycle: 1,
+      glitchFrames: 1,
+      mendedFrames: 1,
+    }),
     detected: source && {
       ...picked(source, space),
       confidence: source.confidence,

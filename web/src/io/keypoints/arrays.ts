@@ -1,4 +1,5 @@
 // Keypoints in numpy arrays, or in anything that has been made into one.
+import { checkLimit, MAX_KEYPOINT_FRAMES } from "../../core/limits.js";
 import { listNpz, readNpy, readNpz } from "../../core/numpy.js";
 import type { NdArray } from "../../core/raw-array.js";
 import { namesMember, rateOf, realNumbers, refuse } from "../../ik/named-arrays.js";
@@ -53,6 +54,7 @@ function axesOf(given: number[], hasNames: boolean): Axes | undefined {
 function takesAlong(data: Float64Array, axes: Axes): PointTake[] {
   const [[takes, takeStride], [frames, frameStride], [count, pointStride], [width, stride]] = axes;
   if (width === 2) refuseImagePoints();
+  checkLimit(takes * Math.max(frames, 1), MAX_KEYPOINT_FRAMES, "the number of frames");
   return Array.from({ length: Math.max(takes, 1) }, (_, index) => {
     const take = emptyTake(takes && frames, count, width > 3);
     for (let i = 0; i < frames * count; i++) {
@@ -68,6 +70,7 @@ function takesAlong(data: Float64Array, axes: Axes): PointTake[] {
 function takesOfFeatures(data: Float64Array, frames: number): PointTake[] {
   const size = frames * HUMANML3D_FEATURES;
   if (data.length === 0) refuse("it has no frames.");
+  checkLimit(data.length / HUMANML3D_FEATURES, MAX_KEYPOINT_FRAMES, "the number of frames");
   // The last four are foot contacts, which are 0 or 1 until they are normalised.
   const isNormalised = data.some(
     (value, i) => i % HUMANML3D_FEATURES >= HUMANML3D_FEATURES - 4 && value < -0.9,

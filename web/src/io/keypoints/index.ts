@@ -1,5 +1,10 @@
 // Files of keypoints, as `open` reads them.
 import { MarrowError, type Warning } from "../../core/error.js";
+import {
+  checkLimit,
+  MAX_KEYPOINT_TEXT_BYTES,
+  MAX_KEYPOINT_TEXT_VALUES,
+} from "../../core/limits.js";
 import { withoutUndefined } from "../../core/options.js";
 import { decodeText } from "../../core/text.js";
 import { init } from "../../ik/native.js";
@@ -9,6 +14,21 @@ import { readNpyPoints, readNpzPoints } from "./arrays.js";
 import { readJsonPoints } from "./json.js";
 import type { PointFile } from "./point-file.js";
 
+/** Text before the JSON is then the JSON parser's to report. */
+const JSON_START = /^\s*[[{]|\{\s*"|\[\s*\[/;
+const HEAD_LENGTH = 1024;
+
+/** Each delimiter, line and bracket may become a value, as may each run of spaces in a table. */
+function checkTextSize(bytes: Uint8Array, isJson: boolean): void {
+  checkLimit(bytes.length, MAX_KEYPOINT_TEXT_BYTES, "the size of this text in bytes");
+  const starts = new Uint8Array(256);
+  for (const code of new TextEncoder().encode(isJson ? ",[{" : ",;|\t\r\n ")) starts[code] = 1;
+  let values = 0;
+  for (let i = 0; i < bytes.length; i++)
+    values += bytes[i] === 0x20 && starts[bytes[i - 1]] ? 0 : starts[bytes[i]];
+  checkLimit(values, MAX_KEYPOINT_TEXT_VALUES, "the number of values in this text");
+}
+
 /** Nothing if the file holds no points. */
 export async function readPoints(
   bytes: Uint8Array,
@@ -17,17 +37,19 @@ export async function readPoints(
   await init();
   if (bytes[0] === 0x93) return readNpyPoints(bytes);
   if (bytes[0] === 0x50 && bytes[1] === 0x4b) return readNpzPoints(bytes);
+  const head = new TextDecoder().decode(bytes.subarray(0, HEAD_LENGTH));
+  checkTextSize(bytes, JSON_START.test(head.replaceAll("\0", "")));
   const text = decodeText(
     bytes,
     encoding,
     "Name its encoding with --encoding, or save it as UTF-8.",
   );
-  if (text.includes("\0"))
+  if (text.slice(0, 4).includes("\0"))
     throw new MarrowError(
       "bad-encoding",
       "this looks like UTF-16. Give --encoding utf-16le, or save it as UTF-8.",
     );
-  if (/^\s*[[{]/.test(text)) return readJsonPoints(text);
+  if (JSON_START.test(text.slice(0, HEAD_LENGTH))) return readJsonPoints(text);
   return (await import("./table.js")).readTablePoints(text, repair);
 }
 

@@ -125,7 +125,7 @@ function framesOf(root: unknown, depth = 0): unknown[] {
 function parse(text: string): unknown {
   try {
     // Python writes a missing number so.
-    return JSON.parse(text.replace(/NaN(?=\s{0,200}[,\]}])/g, "null"));
+    return JSON.parse(text.replace(/(NaN|-?Infinity)(?=\s{0,200}[,\]}])/g, "null"));
   } catch (cause) {
     throw new MarrowError("unknown-motion", `this is not sound JSON: ${messageOf(cause)}`, {
       cause,
@@ -173,7 +173,9 @@ export function readJsonPoints(text: string): PointFile | undefined {
   const count = unnamed(sample);
   frames.forEach((points, index) => {
     if (points.length > 0 && ![0, 2 * HAND_POINTS].includes(Math.abs(unnamed(points) - count)))
-      refuse(`frame ${index} has ${unnamed(points)} points, and the first has ${count}.`);
+      refuse(
+        `frame ${index} has ${unnamed(points)} points with no name, and the first has ${count}.`,
+      );
     points.forEach(({ name, values }, i) => {
       const at = timeline.frames[index] * columns.size + columns.get(name ?? i)!;
       for (let k = 0; k < 3; k++) take.points[at * 3 + k] = numberOf(values[k]);

@@ -1,6 +1,6 @@
 // What every reader of keypoints gives.
 import type { Warning } from "../../core/error.js";
-import { checkLimit, MAX_FRAMES, MAX_JOINT_SAMPLES } from "../../core/limits.js";
+import { checkLimit, MAX_JOINT_SAMPLES, MAX_KEYPOINT_FRAMES } from "../../core/limits.js";
 import type { Unit } from "../../core/model.js";
 import { refuse } from "../../ik/named-arrays.js";
 
@@ -29,7 +29,7 @@ export function refuseImagePoints(): never {
 /** With every point missing. */
 export function emptyTake(frameCount: number, pointCount: number, hasWeights: boolean): PointTake {
   if (frameCount === 0) refuse("it has no frames.");
-  checkLimit(frameCount, MAX_FRAMES, "the number of frames");
+  checkLimit(frameCount, MAX_KEYPOINT_FRAMES, "the number of frames");
   checkLimit(frameCount * pointCount, MAX_JOINT_SAMPLES, "frames times points");
   const samples = frameCount * pointCount;
   const points = new Float64Array(samples * 3).fill(NaN);

@@ -69,6 +69,7 @@ function readLong(table: Table): PointFile | undefined {
     patterns.map((pattern) => columnNamed(labels, pattern)).find((column) => column >= 0),
   );
   if (frameColumn === undefined) return;
+  const isLabelled = pointColumn !== undefined && rows.some(({ cells }) => cells[pointColumn]);
   const starts: Row[] = [];
   const columns = new Map<string, number>();
   const inFrame = new Set<string>();
@@ -77,7 +78,8 @@ function readLong(table: Table): PointFile | undefined {
       starts.push(row);
       inFrame.clear();
     }
-    const key = row.cells[pointColumn ?? -1] ?? String(inFrame.size);
+    const key = isLabelled ? row.cells[pointColumn] : String(inFrame.size);
+    if (!key) refuse(`line ${row.line} does not say which point it is.`);
     if (inFrame.has(key))
       refuse(`line ${row.line} repeats a point of its frame. Keep one person in a file.`);
     inFrame.add(key);
@@ -100,24 +102,29 @@ function readLong(table: Table): PointFile | undefined {
 function readBare(all: Row[]): PointFile | undefined {
   const isNumbering = ({ cells }: Row): boolean =>
     cells.every((cell, i) => Number(cell || -1) === i - Number(!cells[0]));
+  const isTitle = ({ cells }: Row): boolean =>
+    cells[0].startsWith("#") || cells.filter(isText).length >= cells.filter(isNumber).length;
   const rows = all.filter(
-    (row, index) => !isText(row.cells[0]) && !(index === 0 && isNumbering(row)),
+    (row, index) => !(row.cells.some(isText) && isTitle(row)) && !(index === 0 && isNumbering(row)),
   );
   const read = numberReader(rows);
-  const length = rows.reduce(
-    (most, { cells }) => Math.max(most, cells.findLastIndex(Boolean) + 1),
-    0,
-  );
+  const longest = (lengthOf: (cells: string[]) => number): number =>
+    rows.reduce((most, { cells }) => Math.max(most, lengthOf(cells)), 0);
   const counts = (column: number): boolean =>
     rows.every((row, i) => i === 0 || read(row, column) > read(rows[i - 1], column));
-  const widthAfter = (skipped: number): number =>
-    length - skipped === HUMANML3D_FEATURES ? 3 : (widthOfRow(length - skipped) ?? 0);
-  const skips = [0, 1, 2].filter(
-    (skipped) => widthAfter(skipped) > 0 && [0, 1].slice(0, skipped).every(counts),
-  );
-  const first = skips.find((skipped) => widthAfter(skipped) > 2) ?? skips.at(0);
-  if (first === undefined) return;
-  const width = length - first;
+  const pointWidth = (width: number): number =>
+    width === HUMANML3D_FEATURES ? 3 : (widthOfRow(width) ?? 0);
+  // Empty cells at the end of every row are padding, or else a point that is never seen.
+  const spans = [
+    (cells: string[]) => cells.findLastIndex(Boolean) + 1,
+    ({ length }: string[]) => length,
+  ]
+    .map(longest)
+    .flatMap((end) => [0, 1, 2].map((first) => ({ first, width: end - first })))
+    .filter(({ first, width }) => pointWidth(width) > 0 && [0, 1].slice(0, first).every(counts));
+  const span = spans.find(({ width }) => pointWidth(width) > 2) ?? spans.at(0);
+  if (!span) return;
+  const { first, width } = span;
   emptyTake(rows.length, Math.ceil(width / 3), false);
   const data = new Float64Array(rows.length * width).map((_, i) =>
     read(rows[Math.floor(i / width)], first + (i % width)),
@@ -143,7 +150,7 @@ function withoutCutRow(rows: Row[], width: number, repair: boolean, warnings: Wa
   const problem = `line ${short.line} has ${short.cells.length} values, and the header ${width}.`;
   if (short !== rows.at(-1)) refuse(problem);
   if (!repair) refuse(`${problem} The file looks cut off; --repair keeps the whole rows.`);
-  warnings.push({ code: "truncated", message: `${problem} It was left out.` });
+  warnings.push({ code: "dropped-cut-row", message: `${problem} It was left out.` });
   return rows.slice(0, -1);
 }
 

@@ -19,13 +19,31 @@ const isRising = (values: number[]): boolean =>
     i === 0 ? Number.isFinite(value) : value > values[i - 1] && value < Infinity,
   );
 
+const stepsOf = (values: number[]): number[] =>
+  values.slice(1).map((value, i) => value - values[i]);
+
+function usualStep(values: number[]): number {
+  const steps = stepsOf(values).filter(Number.isFinite);
+  return steps.sort((a, b) => a - b)[(steps.length - 1) >> 1];
+}
+
+/** A row without a stamp follows the one before it by the usual step. */
+function bridged(values: number[]): number[] {
+  const step = usualStep(values);
+  const first = values.findIndex(Number.isFinite);
+  let last = values[first] - (first + 1) * step;
+  return values.map((value) => (last = Number.isFinite(value) ? value : last + step));
+}
+
 /** The usual step is one frame. */
 function framesOf(values: number[]): number[] {
-  const steps = values.slice(1).map((value, i) => value - values[i]);
-  const usual = steps.toSorted((a, b) => a - b)[(steps.length - 1) >> 1];
+  const usual = usualStep(values);
   let frame = 0;
   // A camera's clock wavers, so a step must be clearly too long to be a gap.
-  return [0, ...steps.map((step) => (frame += Math.max(1, Math.round(step / usual - 0.2))))];
+  return [
+    0,
+    ...stepsOf(values).map((step) => (frame += Math.max(1, Math.round(step / usual - 0.2)))),
+  ];
 }
 
 /** From each row's frame number and its time, where the file has them. `rowOf` names a row. */
@@ -34,8 +52,8 @@ export function timelineOf(
   times: number[],
   rowOf: (index: number) => string,
 ): Timeline {
-  const stamps = isRising(numbers) ? numbers : times;
-  if (!isRising(stamps)) {
+  const stamps = [numbers, times].find(isRising) ?? [numbers, times].map(bridged).find(isRising);
+  if (!stamps) {
     const given = numbers.every(Number.isFinite) ? numbers : times;
     const back = given.findIndex((value, i) => value < given[i - 1]);
     const twice = given === numbers ? given.findIndex((value, i) => value === given[i - 1]) : -1;
@@ -47,7 +65,8 @@ export function timelineOf(
   }
   const frames = framesOf(stamps);
   // Times may be rounded so far that neighbours are equal.
-  let step = (times.at(-1)! - times[0]) / frames.at(-1)!;
+  const [first, last] = [times.findIndex(Number.isFinite), times.findLastIndex(Number.isFinite)];
+  let step = (times[last] - times[first]) / (frames[last] - frames[first]);
   if (!(step > 0 && step < Infinity) || step === 1) return { frames };
   while (step > LONGEST_STEP_SECONDS) step /= 1000;
   const fps = 1 / step;

@@ -120,8 +120,14 @@ export function personBody(settings: FitFileOptions): Body {
   return {
     inputs: [],
     warnings: [],
-    fit: (recording, { onProgress, approximate }, fps) =>
-      fitAnyPerson(recording, { onProgress, approximate, fps, layout }),
+    fit(recording, { onProgress, approximate }, fps) {
+      try {
+        return fitAnyPerson(recording, { onProgress, approximate, fps, layout });
+      } catch (error) {
+        if (!(error instanceof MarrowError) || error.code !== "unknown-motion") throw error;
+        return refuseUsage(`${error.message} For any other body, give --model or --plan.`);
+      }
+    },
   };
 }
 
