@@ -58,7 +58,7 @@ constexpr size_t kRenderWorkers = 256;
 constexpr size_t kBodyPlanBytes = size_t{16} << 20;
 constexpr size_t kDegreesOfFreedom = 4096;
 constexpr size_t kAngleSamples = 48'000'000;  // frames times DOFs
-constexpr size_t kKeypointFrames = 250'000;  // of a person
+constexpr size_t kKeypointFrames = 250'000;   // of a person
 // JSON and CSV take many times their size once they are parsed.
 constexpr size_t kKeypointTextBytes = size_t{256} << 20;
 constexpr size_t kKeypointTextValues = 12'000'000;

@@ -200,11 +200,12 @@ Warnings Mended::warnings() const {
   if (!swapped_frames.empty()) {
     all.push_back(
         {"swaps-mended", join({"left and right were swapped in ", describe_frames(swapped_frames),
-                                ", and were put back."})});
+                               ", and were put back."})});
   }
   if (!outlier_frames.empty()) {
-    all.push_back({"outliers-dropped", join({"a point was far out of place in ",
-                                     describe_frames(outlier_frames), ", and was left out."})});
+    all.push_back(
+        {"outliers-dropped", join({"a point was far out of place in ",
+                                   describe_frames(outlier_frames), ", and was left out."})});
   }
   return all;
 }

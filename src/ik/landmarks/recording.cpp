@@ -103,9 +103,10 @@ Recognised by_proportions(const Recording& recording) {
   const char* names =
       recording.names.empty() ? "They have no names" : "Their names are not a person's";
   if (tried.empty()) {
-    fail("unknown-motion",
-         {"these are ", count, " points a frame. ", names,
-          " (it takes both shoulders, and hips or elbows, as in left_shoulder), and no layout has that many: ", known, "."});
+    fail("unknown-motion", {"these are ", count, " points a frame. ", names,
+                            " (it takes both shoulders, and hips or elbows, as in left_shoulder), "
+                            "and no layout has that many: ",
+                            known, "."});
   }
   fail("unknown-motion", {"these ", count, " points do not make a person as ", tried, ". ", names,
                           ". Name them, or insist with --layout (layout)."});
@@ -126,7 +127,8 @@ Recognised by_any_means(const Recording& recording, Warnings& warnings) {
 }  // namespace
 
 Recognised recognise(const Recording& recording, Warnings& warnings) {
-  check_limit(static_cast<double>(recording.frame_count), limits::kKeypointFrames, "the number of frames");
+  check_limit(static_cast<double>(recording.frame_count), limits::kKeypointFrames,
+              "the number of frames");
   check_clip_size(recording.frame_count, mark::kCount, 1 / recording.fps.value_or(1));
   refuse_image_points(recording);
   Recognised found = by_any_means(recording, warnings);
