@@ -65,6 +65,7 @@ test("a missing cell costs its own value, and no frame or rate", async () => {
   const [named, bare] = [namedFiles(coco, LAYOUTS.coco, 20), bareFiles(coco)];
   const files = {
     "first time": named["axis first.csv"].replace("\n0,", "\n,"),
+    "spreadsheet error": named["axis first.csv"].replace("\n0,", "\n#DIV/0!,"),
     "later time": named["axis first.csv"].replace("\n500,", "\n,"),
     "last time": named["wide.csv"].replace("\n29,1.45,", "\n29,,"),
     infinity: named["lists.json"].replace(/\[\[\[[^,]*/, "[[[-Infinity"),

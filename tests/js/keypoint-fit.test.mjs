@@ -66,6 +66,17 @@ test("noise, swaps and outliers are mended and reported", () => {
   }
 });
 
+test("a few wild frames, with a wrist in only one, still give a clip", () => {
+  for (const far of [166, 1e5]) {
+    const points = flat(performer, 3);
+    points[36 + 2 * 3] = far;
+    for (const f of [1, 2]) points.fill(NaN, f * 36 + 4 * 3, f * 36 + 5 * 3);
+    const { clip } = fitLimbs(points, { fps: 20 });
+    assert.equal(clip.frameCount, 3);
+    assert.ok(clip.rotations.every(Number.isFinite));
+  }
+});
+
 test("a point with little confidence gives way to its neighbours in time", () => {
   const random = seededRandom(5);
   const points = flat(performer, 60).map((value) => value + 0.01 * K.gaussian(random));

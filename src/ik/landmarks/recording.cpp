@@ -52,7 +52,7 @@ bool has_human_proportions(const PointTracks& tracks) {
 void refuse_image_points(const Recording& recording) {
   Box3 box;
   for (const Vec3& point : recording.points) {
-    if (point.allFinite()) box.extend(point);
+    if (point.norm() <= limits::kMagnitude) box.extend(point);
   }
   if (box.isEmpty()) fail("bad-keypoints", {"every point is missing in every frame."});
   const bool is_score = box.min().z() >= 0 && box.max().z() <= kHighestScore &&

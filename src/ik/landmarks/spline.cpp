@@ -8,8 +8,11 @@ namespace marrow::ik {
 
 void fit_spline(std::span<Eigen::Vector4d> track, std::span<const double> trust, double frame_time,
                 const SplineTimes& times) {
+  // Past these, the points would be lost in the rounding of the bending terms.
+  constexpr double kMostDetailFrames = 100;
+  constexpr double kLeastPivot = 1e-12;
   const double step = std::max(frame_time, 1 / limits::kFilterFps);
-  const double bending = std::pow(times.detail / step, 4);
+  const double bending = std::pow(std::min(times.detail / step, kMostDetailFrames), 4);
   const double tension = bending * std::pow(step / times.momentum, 2);
   const size_t count = track.size();
 
@@ -29,6 +32,8 @@ void fit_spline(std::span<Eigen::Vector4d> track, std::span<const double> trust,
     }
   }
   for (size_t i = 0; i < count; ++i) {
+    // A stiff curve through one trusted point has a free slope, whose pivot is lost to rounding.
+    bands[i].x() = std::max({bands[i].x(), trust[i], kLeastPivot * bending});
     const Vec3 row = bands[i];
     bands[i] /= row.x();
     bands[i + 1].head<2>() -= row.tail<2>() * bands[i].y();

@@ -9,11 +9,13 @@ export interface Row {
   cells: string[];
 }
 
-const MISSING = /^(|-+|nan|-nan|n\/?a|#n\/a|null|none|-?inf)$/i;
+const MISSING = /^(|-+|nan|-nan|n\/?a|#n\/a|#(div\/0|value|num|ref)!|null|none|-?inf)$/i;
 const NUMBER = /^[-+−]?(\d[\d.,' \u00A0\u202F]*|[.,]\d+)(e[-+]?\d+)?$/i;
 
 export const isNumber = (cell: string): boolean => NUMBER.test(cell);
 export const isText = (cell: string): boolean => !isNumber(cell) && !MISSING.test(cell);
+export const isComment = ({ cells: [first] }: Row): boolean =>
+  first.startsWith("#") && isText(first);
 
 /** The rows that are not blank. Commas come last among the delimiters, since they may be decimal marks. */
 export function rowsOf(text: string): Row[] {

@@ -65,7 +65,12 @@ function isNormalised({ takes: [{ points, frameCount }] }: PointFile): boolean {
 
 export function fitPoints(file: PointFile, options: OpenOptions, name = "motion"): Opened {
   const { takes, names, units } = file;
-  const { layout, upAxis, onProgress, fps = file.fps } = options;
+  const {
+    layout,
+    upAxis,
+    onProgress,
+    fps = file.fps === Infinity ? undefined : file.fps,
+  } = options;
   const total = takes.reduce((sum, { frameCount }) => sum + frameCount, 0);
   const fits = takes.map((take, index) =>
     clipFromKeypoints(

@@ -3,7 +3,7 @@ import { UNITS } from "../../core/analysis.js";
 import type { Warning } from "../../core/error.js";
 import { refuse } from "../../ik/named-arrays.js";
 import { HUMANML3D_FEATURES, takesOfArray, widthOfRow } from "./arrays.js";
-import { isNumber, isText, numberReader, type Row, rowsOf } from "./cells.js";
+import { isComment, isNumber, isText, numberReader, type Row, rowsOf } from "./cells.js";
 import { joinedLabels, labelOf, type PointColumns, pointColumns } from "./columns.js";
 import { emptyTake, type PointFile, refuseImagePoints } from "./point-file.js";
 import { FRAME_KEY, TIME_KEY, timelineOf } from "./timeline.js";
@@ -103,9 +103,9 @@ function readBare(all: Row[]): PointFile | undefined {
   const isNumbering = ({ cells }: Row): boolean =>
     cells.every((cell, i) => Number(cell || -1) === i - Number(!cells[0]));
   const isTitle = ({ cells }: Row): boolean =>
-    cells[0].startsWith("#") || cells.filter(isText).length >= cells.filter(isNumber).length;
+    cells.filter(isText).length >= Math.max(1, cells.filter(isNumber).length);
   const rows = all.filter(
-    (row, index) => !(row.cells.some(isText) && isTitle(row)) && !(index === 0 && isNumbering(row)),
+    (row, index) => !isComment(row) && !isTitle(row) && !(index === 0 && isNumbering(row)),
   );
   const read = numberReader(rows);
   const longest = (lengthOf: (cells: string[]) => number): number =>
@@ -181,9 +181,7 @@ export function readTablePoints(text: string, repair = false): PointFile | undef
   const facts = factsOfTrc(all.slice(0, at));
   const warnings: Warning[] = [];
   const width = labels.findLastIndex(Boolean) + 1;
-  const data = all
-    .slice(at + 1)
-    .filter(({ cells }) => !cells[0].startsWith("#") && cells.some(isNumber));
+  const data = all.slice(at + 1).filter((row) => !isComment(row) && row.cells.some(isNumber));
   const long = data.find(
     ({ cells }) => cells.findLastIndex(Boolean) >= Math.max(width, header.length),
   );
