@@ -146,7 +146,7 @@ TEST(Space, FeetOnAnotherPlaneChangeTheUpAxisAndSaySo) {
   const ClipAnalysis found = analyse(
       gliding(rotation_about(Vec3::UnitX(), 90), [](double) { return Vec3(0, 0, 0.95); }), {});
   EXPECT_EQ(found.up, Vec3::UnitZ());
-  EXPECT_EQ(found.warnings.at(0).code, "up-axis-changed");
+  EXPECT_STREQ(found.warnings.at(0).code, "up-axis-changed");
 }
 
 TEST(Space, AHoverIsGroundedButAHangIsNot) {
