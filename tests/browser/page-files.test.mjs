@@ -177,6 +177,12 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
     assert.equal(await studio.chosen("Character"), "skin_standard.npz");
   });
 
+  test("a motion that is no humanoid plays as its own skeleton", async () => {
+    await studio.pick(sharedPath("bvh-cases/baseline.bvh"));
+    assert.match((await studio.notices())[0], /has no bone for/);
+    assert.equal(marrow.readBvh((await studio.save("BVH")).bytes).frameCount, await frames());
+  });
+
   test("a person's keypoints are a motion, and export as the library converts them", async () => {
     for (const file of ["pose2sim_balance.trc", "humanml3d_joints.npy"]) {
       await studio.pick(sharedPath("motions", file));
@@ -185,11 +191,5 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
       assert.equal(await frames(), opened.clips[0].frameCount);
       assert.deepEqual((await studio.save("BVH")).bytes, Buffer.from(await save(opened, "bvh")));
     }
-  });
-
-  test("a motion that is no humanoid plays as its own skeleton", async () => {
-    await studio.pick(sharedPath("bvh-cases/baseline.bvh"));
-    assert.match((await studio.notices())[0], /has no bone for/);
-    assert.equal(marrow.readBvh((await studio.save("BVH")).bytes).frameCount, await frames());
   });
 });
