@@ -15,5 +15,9 @@ if (who === "cozyclay") {
   const { renderMotions } = await import("marrow-motion/node");
   const [{ error }] = await renderMotions([path], { rig, out, video: false, keepFrames: true });
   if (error) throw error;
+} else if (who === "set") {
+  const { renderScene } = await import("marrow-motion/node");
+  const results = await renderScene(path, { out, count: Number(process.argv[4]), video: false, force: true });
+  for (const { error } of results) if (error) throw error;
 }
 console.log(peakKilobytes());

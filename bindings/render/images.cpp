@@ -30,6 +30,16 @@ Value png_of_depth(Value image) {
   return new_array(encode_png(shape, as_byte_view(std::span(steps))));
 }
 
+/// As RGB, at its own size or else covering the one given.
+Value decoded_image(Value file, Value size) {
+  Image image = decode_image(InputFile(file).bytes());
+  ImageShape shape = image.shape;
+  if (!size.is_undefined()) shape = read_shape(size);
+  const Bytes pixels = render::Texture(std::move(image))
+                           .covering(static_cast<int32_t>(shape.width), static_cast<int32_t>(shape.height));
+  return new_object({{"width", shape.width}, {"height", shape.height}, {"channels", 3}, {"data", new_array(pixels)}});
+}
+
 void overlay_points(Value image, Value points, Value parents, Value colours, double radius) {
   const ImageShape shape = read_shape(image);
   std::vector<uint8_t> pixels = read_array<uint8_t>(image["data"]);
@@ -44,6 +54,7 @@ EMSCRIPTEN_BINDINGS(images) {
   expose<check_image_size>("checkImageSize");
   expose<png_of_bytes>("pngOfBytes");
   expose<png_of_depth>("pngOfDepth");
+  expose<decoded_image>("decodeImage");
   expose<overlay_points>("drawPoints");
 }
 

@@ -15,7 +15,9 @@ void start_survey(Address address, Value views) {
 
 void survey_pose(Address address) {
   RendererResource& held = renderer_at(address);
-  for (SupportFinder& finder : held.finders) held.renderer.surface().add_to(finder);
+  for (const auto& subject : held.renderer.subjects()) {
+    for (SupportFinder& finder : held.finders) subject->surface.add_to(finder);
+  }
 }
 
 Value surveyed_support(Address address, size_t index) {
@@ -23,32 +25,34 @@ Value surveyed_support(Address address, size_t index) {
 }
 
 Value surface_contact(Address address, Value box) {
-  const BoxContact contact = renderer_at(address).renderer.surface().contact(read_box(box));
+  const BoxContact contact = renderer_at(address).surface().contact(read_box(box));
   return new_object(
       {{"minSignedDistance", contact.min_signed_distance}, {"insideCount", contact.inside_count}});
 }
 
 Value surface_vertices(Address address) {
-  return new_array(renderer_at(address).renderer.surface().vertices());
+  return new_array(renderer_at(address).surface().vertices());
 }
 
-Value boxes_of_parts(Address address, size_t part_count) {
-  RendererResource& held = renderer_at(address);
-  return new_array(
-      render::part_boxes(held.renderer.shot(render::Detail::kFaces), held.parts, part_count));
+render::Shot shot_at(Address address) { return renderer_at(address).renderer.shot(render::Detail::kFaces); }
+
+Value boxes_of_parts(Address address, size_t subject, size_t part_count) {
+  return new_array(render::part_boxes(shot_at(address), subject, part_count));
 }
 
-Value joint_visibility(Address address, Value joints, Value own_parts, Value reaches) {
-  RendererResource& held = renderer_at(address);
-  const render::Shot shot = held.renderer.shot(render::Detail::kFaces);
-  const std::vector<uint32_t> parts = read_array<uint32_t>(own_parts);
-  const std::vector<double> reach = read_array<double>(reaches);
-  std::vector<uint8_t> result;
-  for (const Vec3& joint : read_array<Vec3>(joints)) {
-    const render::Probe probe{joint, parts.at(result.size()), reach.at(result.size())};
-    result.push_back(static_cast<uint8_t>(render::visibility(shot, held.parts, probe)));
+Value runs_of_mask(Address address, size_t subject, size_t without_part) {
+  return new_array(render::mask_runs(shot_at(address), subject, without_part));
+}
+
+Value visibility_of_joints(Address address, size_t subject, Value positions, Value joints) {
+  std::vector<render::Probe> probes;
+  for (const Vec3& position : read_array<Vec3>(positions)) {
+    const Value joint = joints.at(probes.size());
+    probes.push_back({position, static_cast<int32_t>(number(joint, "parent")),
+                      static_cast<uint8_t>(count(joint, "part")),
+                      static_cast<uint32_t>(count(joint, "ownParts"))});
   }
-  return new_array(result);
+  return new_array(render::joint_visibility(shot_at(address), subject, probes));
 }
 
 }  // namespace
@@ -60,7 +64,8 @@ EMSCRIPTEN_BINDINGS(measures) {
   expose<surface_contact>("surfaceContact");
   expose<surface_vertices>("surfaceVertices");
   expose<boxes_of_parts>("partBoxes");
-  expose<joint_visibility>("jointVisibility");
+  expose<runs_of_mask>("maskRuns");
+  expose<visibility_of_joints>("jointVisibility");
 }
 
 }  // namespace marrow::js

@@ -1,3 +1,5 @@
+#include "base/rotation.h"
+#include "import/posed_clip.h"
 #include "values.h"
 
 namespace marrow::js {
@@ -22,9 +24,24 @@ void stand_points(Value points, Value standing) {
   copy_into(points, view(std::span(values)));
 }
 
+/// One frame as SMPL has it, seen from a camera: each joint's axis-angle, then the translation.
+/// `pelvis` is in the world, and `rest_pelvis` in the model's own frame.
+Value smpl_in_camera(Value rotations, Value pelvis, Value rest_pelvis, Value standing, Value rows) {
+  Affine to_camera;
+  to_camera.matrix() = Eigen::Matrix<double, 3, 4, Eigen::RowMajor>::Map(read_array<double>(rows).data());
+  const Placement placement = read_placement(standing);
+  std::vector<Quat> turns = read_array<Quat>(rotations);
+  turns.at(0) = Quat(Mat3(to_camera.linear())) * rotation_about(Vec3::UnitY(), placement.yaw_degrees) * turns.at(0);
+  std::vector<Vec3> values;
+  for (const Quat& turn : turns) values.push_back(vector_from_rotation(turn));
+  values.emplace_back(to_camera * read_vec3(pelvis) - read_vec3(rest_pelvis) * placement.scale);
+  return new_array(values);
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(posing) {
+  expose<smpl_in_camera>("smplInCamera");
   expose<standing_matrix>("standingMatrix");
   expose<stand_points>("standPoints");
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "render/light.h"
+#include "render/labels.h"
 #include "render/renderer.h"
+#include "render/visibility.h"
 #include "values.h"
 
 namespace marrow::js {
@@ -15,18 +16,32 @@ struct Element<render::Rect> {
   using Scalar = int32_t;
 };
 
+template <>
+struct Element<render::Carries> {
+  using Scalar = uint8_t;
+};
+template <>
+struct Element<render::Visibility> {
+  using Scalar = uint8_t;
+};
+
 struct RendererResource : Resource {
-  RendererResource(render::Surface surface, const render::Stage& stage, render::Rgb background)
-      : renderer(std::move(surface), stage, background) {}
+  RendererResource(std::shared_ptr<render::Subject> subject, render::Setting setting)
+      : renderer(std::move(subject), std::move(setting)) {}
+
+  [[nodiscard]] render::Surface& surface() const { return renderer.subjects()[0]->surface; }
 
   render::Renderer renderer;
-  std::vector<uint8_t> parts;
-  std::vector<render::Rgb> shaded_colours;
-  std::vector<render::Rgb> skin_colours;
-  std::vector<uint8_t> bytes;  // the picture on its way out
-  std::vector<float> depths;
+  std::optional<render::View> next_view;  // to which flow leads
+  std::vector<uint8_t> bytes;             // the picture on its way out
+  std::vector<float> floats;
   std::vector<SupportFinder> finders;
 };
+
+render::Setting read_setting(Value setting);
+/// Gives the subject of a surface its colours and materials.
+std::shared_ptr<render::Subject> dressed(render::Surface surface, std::vector<uint8_t> parts,
+                                         Value look, render::Finish finish);
 
 inline RendererResource& renderer_at(Address address) {
   return resource_at<RendererResource>(address);

@@ -23,9 +23,13 @@ const Gamma& Gamma::tables() {
   return gamma;
 }
 
-Lights::Lights() : to_key_(unit3(F32x4{6, 9, 4, 0})) {
-  const auto light = [](uint32_t hex, float intensity) {
-    return Gamma::tables().linear(rgb_of(hex).data()) * (intensity / std::numbers::pi_v<float>);
+Lights::Lights(const LightSetting& setting)
+    : is_flat_(setting.is_flat), to_key_(unit3(setting.to_key)) {
+  const auto beam = [](const Rgb& colour, float intensity) {
+    return Gamma::tables().linear(colour.data()) * (intensity / std::numbers::pi_v<float>);
+  };
+  const auto light = [&](uint32_t hex, float intensity) {
+    return beam(rgb_of(hex), intensity * setting.ambient);
   };
   const F32x4 to_fill = unit3(F32x4{-6, 4, -4, 0});
   const F32x4 to_rim = unit3(F32x4{2, 3, 9, 0});
@@ -35,14 +39,9 @@ Lights::Lights() : to_key_(unit3(F32x4{6, 9, 4, 0})) {
   directions_ = {axis(0), axis(1), axis(2), splat(0)};
   const F32x4 sky = light(0xfffdf6, 0.9F);
   const F32x4 ground = light(0xd8d0c3, 0.9F);
-  colours_ = {light(0xfff8e8, 1.12F), light(0xdff6f7, 0.36F), light(0xffffff, 0.22F),
+  colours_ = {beam(setting.key_colour, 1.12F * setting.key), light(0xdff6f7, 0.36F), light(0xffffff, 0.22F),
               (sky - ground) / 2};
   ambient_ = light(0xffffff, 0.18F) + (sky + ground) / 2;
-}
-
-const Lights& Lights::studio() {
-  static const Lights lights;
-  return lights;
 }
 
 }  // namespace marrow::render

@@ -40,15 +40,25 @@ class Gamma {
   std::array<uint8_t, kSteps + 1> encoded_{};
 };
 
+struct LightSetting {
+  F32x4 to_key{6, 9, 4, 0};  // above the floor, and not straight up
+  Rgb key_colour = rgb_of(0xfff8e8);
+  float key = 1;         // as a factor on the studio's
+  float ambient = 1;     // the same, for all the other lights
+  bool is_flat = false;  // colours then show as they are
+};
+
 /// A sky light, a key that casts the shadow, a fill and a rim, on matt surfaces.
 class Lights {
  public:
-  static const Lights& studio();
+  explicit Lights(const LightSetting& setting = {});
 
+  [[nodiscard]] bool is_flat() const { return is_flat_; }
   [[nodiscard]] F32x4 to_key() const { return to_key_; }
 
   /// `key_share` is how much of the key light arrives.
   [[nodiscard]] F32x4 shade(F32x4 albedo, F32x4 normal, float key_share) const {
+    if (is_flat_) return albedo;
     const F32x4 cosines =
         simd::max(F32x4{0, 0, 0, -1}, directions_.direction(normal)) * F32x4{key_share, 1, 1, 1};
     const F32x4 light =
@@ -60,8 +70,7 @@ class Lights {
   // Stands for the broad highlight of a rough surface.
   static constexpr float kSheen = 0.012F;
 
-  Lights();
-
+  bool is_flat_;
   F32x4 to_key_;
   simd::Matrix directions_;  // a lane for the key, the fill, the rim and the sky
   simd::Matrix colours_;     // a column for each

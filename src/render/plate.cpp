@@ -7,7 +7,6 @@
 namespace marrow::render {
 namespace {
 
-constexpr Rgb kFloorColour = rgb_of(0xfffdf7);
 constexpr Rgb kBoxColour = rgb_of(0xc2c6c8);
 constexpr float kLineMetres = 0.02F;  // of the floor's grid, which has a line each metre
 constexpr float kLineDarkening = 0.2F;
@@ -47,13 +46,14 @@ F32x4 grid_tone(const View& view, const Quad& rays, const Quad& points, F32x4 de
 
 /// Each kind of surface with and without the key light, in sRGB bytes.
 struct Swatches {
-  Swatches(const Stage& stage, Rgb background) {
-    lit[Stage::kSky] = unlit[Stage::kSky] = bytes_of(background);
+  explicit Swatches(const Setting& setting) {
     const Gamma& gamma = Gamma::tables();
     for (int32_t kind = Stage::kFloor; kind < Stage::kKinds; ++kind) {
-      const F32x4 albedo = gamma.linear((kind == Stage::kFloor ? kFloorColour : kBoxColour).data());
-      lit[kind] = bytes_of(gamma.encoded(Lights::studio().shade(albedo, stage.normal(kind), 1)));
-      unlit[kind] = bytes_of(gamma.encoded(Lights::studio().shade(albedo, stage.normal(kind), 0)));
+      const F32x4 albedo =
+          gamma.linear((kind == Stage::kFloor ? setting.floor_colour : kBoxColour).data());
+      const F32x4 normal = setting.stage.normal(kind);
+      lit[kind] = bytes_of(gamma.encoded(setting.lights.shade(albedo, normal, 1)));
+      unlit[kind] = bytes_of(gamma.encoded(setting.lights.shade(albedo, normal, 0)));
     }
   }
 
@@ -63,25 +63,26 @@ struct Swatches {
 
 }  // namespace
 
-Plate::Plate(const Stage& stage, const View& view, Rgb background)
-    : lit_(view.pixel_count() * 3),
-      unlit_(lit_.size()),
-      depths_(view.pixel_count() + 3, std::numeric_limits<float>::quiet_NaN()) {
-  const Swatches swatches(stage, background);
+Plate::Plate(const Setting& setting, const View& view, std::span<const uint8_t> sky)
+    : lit_(sky.begin(), sky.end()) {
+  const Stage& stage = setting.stage;
+  if (stage.is_empty()) return;
+  unlit_.resize(lit_.size());
+  depths_.assign(view.pixel_count() + 3, std::numeric_limits<float>::quiet_NaN());
+  Swatches swatches(setting);
   const F32x4 eye = view.to_world.origin;
   for (int32_t y = 0; y < view.height; ++y) {
     for (int32_t x = 0; x < view.width; ++x) {
       const size_t pixel = view.pixel(x, y);
       const Quad rays = Stage::rays(view, x, y);
       const Stage::Hits hits = stage.trace(view, rays);
-      if (lane_bits(hits.kind != Stage::kSky) == 0) {
-        std::ranges::copy(background, &lit_[pixel * 3]);
-        continue;
-      }
+      if (lane_bits(hits.kind != Stage::kSky) == 0) continue;
+      swatches.lit[Stage::kSky] = swatches.unlit[Stage::kSky] =
+          bytes_of({sky[pixel * 3], sky[pixel * 3 + 1], sky[pixel * 3 + 2]});
       const F32x4 depth = 1 / hits.closeness;
       const Quad points{eye[0] + rays.x * depth, eye[1] + rays.y * depth, eye[2] + rays.z * depth};
       const I32x4 on_floor = hits.kind == Stage::kFloor;
-      const I32x4 behind_box = on_floor & stage.shades(points, Lights::studio().to_key());
+      const I32x4 behind_box = on_floor & stage.shades(points, setting.lights.to_key());
       const F32x4 haze = (depth - kFogStartMetres) / (kFogEndMetres - kFogStartMetres);
       const F32x4 fog = on_floor ? simd::min(splat(1), simd::max(splat(0), haze)) : splat(0);
       const F32x4 tone = (on_floor ? grid_tone(view, rays, points, depth) : splat(1)) * (1 - fog);
@@ -102,6 +103,7 @@ Plate::Plate(const Stage& stage, const View& view, Rgb background)
 
 void Plate::draw(const View& view, const ShadowMap& shadow, std::span<uint8_t> out) const {
   std::ranges::copy(lit_, out.begin());
+  if (depths_.empty() || shadow.window().empty()) return;
   const simd::Matrix to_map = shadow.to_map() * view.to_world;
   const auto right = static_cast<float>(shadow.window().right);
   const auto bottom = static_cast<float>(shadow.window().bottom);

@@ -9,10 +9,19 @@
 
 namespace marrow::render {
 
+/// All of a picture but its subjects.
+struct Setting {
+  Stage stage;
+  std::shared_ptr<const Texture> sky;  // fixed to the picture; one texel for a plain colour
+  Rgb floor_colour;
+  Lights lights;
+};
+
 /// The stage as one camera sees it, drawn once for all of that camera's frames.
 class Plate {
  public:
-  Plate(const Stage& stage, const View& view, Rgb background);
+  /// `sky` is RGB of the view's size.
+  Plate(const Setting& setting, const View& view, std::span<const uint8_t> sky);
 
   /// RGB.
   [[nodiscard]] std::span<const uint8_t> pixels() const { return lit_; }
@@ -23,7 +32,7 @@ class Plate {
  private:
   std::vector<uint8_t> lit_;
   std::vector<uint8_t> unlit_;  // with no key light
-  std::vector<float> depths_;   // NaN for the sky, and three spare
+  std::vector<float> depths_;   // NaN for the sky, and three spare; none with no stage
 };
 
 }  // namespace marrow::render

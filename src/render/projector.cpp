@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "render/shot.h"
+
 namespace marrow::render {
 namespace {
 
@@ -48,7 +50,7 @@ Polygon cut(const Polygon& polygon, const Vec4& plane) {
   return kept;
 }
 
-void fill_clipped(Polygon polygon, float near, int32_t face, Samples& samples) {
+void fill_clipped(Polygon polygon, float near, const FaceStyle& style, Samples& samples) {
   for (const Vec4& plane :
        {Vec4(0, 0, 1, -near), Vec4(1, 0, kGuardPixels, 0), Vec4(-1, 0, kGuardPixels, 0),
         Vec4(0, 1, kGuardPixels, 0), Vec4(0, -1, kGuardPixels, 0)}) {
@@ -61,7 +63,8 @@ void fill_clipped(Polygon polygon, float near, int32_t face, Samples& samples) {
     const F32x4 held = simd::max(splat(-kGuardPixels), simd::min(splat(kGuardPixels), at));
     return snap(__builtin_shufflevector(held, at, 0, 1, 6, 6));
   };
-  for (size_t i = 2; i < polygon.size; ++i) samples.fill(corner(0), corner(i - 1), corner(i), face);
+  for (size_t i = 2; i < polygon.size; ++i)
+    samples.fill(std::array{corner(0), corner(i - 1), corner(i)}, std::array{0U, 1U, 2U}, style);
 }
 
 Rect window_of(F32x4 low, F32x4 high, const View& view) {
@@ -72,42 +75,76 @@ Rect window_of(F32x4 low, F32x4 high, const View& view) {
           within(high[1] + 1, view.height)};
 }
 
-}  // namespace
+/// Where the placed corners lie, in pixels.
+struct Extent {
+  F32x4 low = splat(kGuardPixels);
+  F32x4 high = splat(-kGuardPixels);
+  bool any_clipped = false;
+};
 
-void Projector::draw(const Surface& surface, const View& view, bool with_faces, Samples& samples) {
+Extent place_corners(const Surface& surface, const View& view, Extent extent,
+                     std::vector<Corner>& corners) {
   const simd::Matrix matrix = to_image(view);
   const F32x4 lowest{-kGuardPixels, -kGuardPixels, std::numeric_limits<float>::min(), 0};
   const F32x4 highest{kGuardPixels, kGuardPixels, 1 / view.near, 1 / view.near};
-  F32x4 low = highest;
-  F32x4 high = lowest;
-  bool any_clipped = false;
-  corners_.resize(surface.point_count());
-  for (size_t p = 0; p < corners_.size(); ++p) {
+  corners.resize(surface.point_count());
+  for (size_t p = 0; p < corners.size(); ++p) {
     const F32x4 point = matrix.point(surface.position(p));
     const F32x4 at = divided(point);
     if (lane_bits((at >= lowest) & (at <= highest)) == 15) [[likely]] {
-      corners_[p] = snap(at);
-      low = simd::min(low, at);
-      high = simd::max(high, at);
+      corners[p] = snap(at);
+      extent.low = simd::min(extent.low, at);
+      extent.high = simd::max(extent.high, at);
     } else {
-      corners_[p] = {.unplaced = is_finite3(point) ? kClipped : kDropped};
-      any_clipped = any_clipped || corners_[p].unplaced == kClipped;
+      corners[p] = {.unplaced = is_finite3(point) ? kClipped : kDropped};
+      extent.any_clipped = extent.any_clipped || corners[p].unplaced == kClipped;
     }
   }
-  samples.clear(any_clipped ? Rect{0, 0, view.width, view.height} : window_of(low, high, view),
-                with_faces);
-  const std::span<const uint32_t> faces = surface.point_faces();
-  samples.fill(corners_, faces);
+  return extent;
+}
 
-  for (size_t i = 0; any_clipped && i < faces.size(); i += 3) {
+void fill_clipped_faces(const Surface& surface, const View& view, std::span<const Corner> corners,
+                        std::span<const uint32_t> faces, FaceStyle style, Samples& samples) {
+  const simd::Matrix matrix = to_image(view);
+  for (size_t i = 0; i < faces.size(); i += 3, ++style.first_face) {
     int32_t unplaced = 0;
-    for (const uint32_t p : faces.subspan(i, 3)) unplaced |= corners_[p].unplaced;
+    for (const uint32_t p : faces.subspan(i, 3)) unplaced |= corners[p].unplaced;
     if (unplaced != kClipped) continue;
     Polygon triangle;
     for (const uint32_t p : faces.subspan(i, 3)) {
       triangle.add(to_vec3(matrix.point(surface.position(p))).homogeneous());
     }
-    fill_clipped(triangle, view.near, static_cast<int32_t>(i / 3), samples);
+    fill_clipped(triangle, view.near, style, samples);
+  }
+}
+
+}  // namespace
+
+void Projector::draw(Subjects subjects, const View& view, bool with_faces, Samples& samples) {
+  corners_.resize(subjects.size());
+  Extent extent;
+  for (size_t s = 0; s < subjects.size(); ++s) {
+    extent = place_corners(subjects[s]->surface, view, extent, corners_[s]);
+    with_faces = with_faces || subjects[s]->materials.has_holes();
+  }
+  samples.clear(extent.any_clipped ? Rect{0, 0, view.width, view.height}
+                                   : window_of(extent.low, extent.high, view),
+                with_faces);
+  for (size_t s = 0; s < subjects.size(); ++s) {
+    const Surface& surface = subjects[s]->surface;
+    const Materials& materials = subjects[s]->materials;
+    const auto is_there = [&](int32_t face, int32_t x, int32_t y) {
+      const size_t own = Shot::own_face(face);
+      return materials.is_there(surface, own, pixel_weights(surface, own, view, x, y));
+    };
+    const Stencil stencil = is_there;
+    for (const Materials::Run& run : materials.runs()) {
+      const auto faces = surface.point_faces().subspan(run.first_face * 3, run.face_count * 3);
+      const FaceStyle style{static_cast<int32_t>(s << kFaceBits | run.first_face), run.is_one_sided,
+                            run.has_holes ? &stencil : nullptr};
+      samples.fill(corners_[s], faces, style);
+      if (extent.any_clipped) fill_clipped_faces(surface, view, corners_[s], faces, style, samples);
+    }
   }
 }
 

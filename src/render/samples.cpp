@@ -12,12 +12,15 @@ using I64x4 = int64_t __attribute__((vector_size(32)));
 constexpr int32_t kSmallTriangle = 1 << 14;
 constexpr int32_t kFirstSample = 32;
 
+enum class Fill : uint8_t { kCloseness, kFaces, kStencilled };
+
 struct Canvas {
   F32x4* closeness;
   I32x4* faces;
   I32x4 first_pixel;  // x, y, x, y
   I32x4 last_pixel;
   int32_t stride;
+  FaceStyle style;
 };
 
 /// A triangle's corners in lanes, the first of them again in the fourth.
@@ -33,7 +36,7 @@ template <int A, int B, int C, class Lanes>
 }
 
 /// Each lane of `along_x`, `along_y` and `start` belongs to the edge across from one corner.
-template <bool WithFaces, class Lanes>
+template <Fill Mode, class Lanes>
 [[gnu::always_inline]] inline void scan(const Canvas& canvas, const Triangle& triangle,
                                         size_t first_index, I32x4 size, int32_t face) {
   const Lanes x = __builtin_convertvector(triangle.x, Lanes);
@@ -44,7 +47,7 @@ template <bool WithFaces, class Lanes>
   Lanes along_x = y1 - y2;
   Lanes along_y = x2 - x1;
   const Lanes areas = along_x * (x - x1) + along_y * (y - y1);  // the same in every lane
-  if (areas[0] == 0) return;
+  if (areas[0] == 0 || (canvas.style.is_one_sided && areas[0] > 0)) return;
   const Lanes is_back = areas < 0;
   along_x = (along_x ^ is_back) - is_back;
   along_y = (along_y ^ is_back) - is_back;
@@ -69,22 +72,29 @@ template <bool WithFaces, class Lanes>
       const F32x4 closeness = base + __builtin_convertvector(edge1, F32x4) * splat_lane<1>(slopes) +
                               __builtin_convertvector(edge2, F32x4) * splat_lane<2>(slopes);
       const I32x4 inside = __builtin_convertvector((edge0 | edge1 | edge2) >= 0, I32x4);
-      const I32x4 wins = inside & (closeness > canvas.closeness[i]);
+      I32x4 wins = inside & (closeness > canvas.closeness[i]);
+      if constexpr (Mode == Fill::kStencilled) {
+        const auto at = static_cast<int32_t>(i);
+        if (lane_bits(wins) != 0 &&
+            !(*canvas.style.stencil)(face, canvas.first_pixel[0] + at % canvas.stride,
+                                     canvas.first_pixel[1] + at / canvas.stride))
+          wins = I32x4{};
+      }
       canvas.closeness[i] = wins ? closeness : canvas.closeness[i];
-      if constexpr (WithFaces) canvas.faces[i] = wins ? face + I32x4{} : canvas.faces[i];
+      if constexpr (Mode != Fill::kCloseness) canvas.faces[i] = wins ? face + I32x4{} : canvas.faces[i];
       edge0 += step_x[0], edge1 += step_x[1], edge2 += step_x[2];
     }
     row0 += step_y[0], row1 += step_y[1], row2 += step_y[2];
   }
 }
 
-template <bool WithFaces>
+template <Fill Mode>
 [[gnu::noinline]] void scan_large(const Canvas& canvas, const Triangle& triangle,
                                   size_t first_index, I32x4 size, int32_t face) {
-  scan<WithFaces, I64x4>(canvas, triangle, first_index, size, face);
+  scan<Mode, I64x4>(canvas, triangle, first_index, size, face);
 }
 
-template <bool WithFaces>
+template <Fill Mode>
 [[gnu::always_inline]] inline void fill_triangle(const Canvas& canvas, I32x4 a, I32x4 b, I32x4 c,
                                                  int32_t face) {
   const I32x4 low = __builtin_elementwise_min(__builtin_elementwise_min(a, b), c);
@@ -109,16 +119,20 @@ template <bool WithFaces>
   const I32x4 offset = first - canvas.first_pixel;
   const size_t first_index = static_cast<size_t>(offset[1]) * canvas.stride + offset[0];
   if (high[0] - low[0] < kSmallTriangle && high[1] - low[1] < kSmallTriangle) [[likely]] {
-    scan<WithFaces, I32x4>(canvas, triangle, first_index, size, face);
+    scan<Mode, I32x4>(canvas, triangle, first_index, size, face);
   } else {
-    scan_large<WithFaces>(canvas, triangle, first_index, size, face);
+    scan_large<Mode>(canvas, triangle, first_index, size, face);
   }
 }
 
-Canvas canvas_of(const Rect& window, F32x4* closeness, I32x4* faces) {
-  return {closeness, faces, I32x4{window.left, window.top, window.left, window.top},
-          I32x4{window.right, window.bottom, window.right, window.bottom} - 1,
-          window.right - window.left};
+/// The canvas is a copy, which the compiler knows that no sample overlaps.
+template <Fill Mode>
+void fill_all(const Canvas canvas, std::span<const Corner> corners, std::span<const uint32_t> faces) {
+  const auto corner = [&](size_t i) { return std::bit_cast<I32x4>(corners[faces[i]]); };
+  int32_t face = canvas.style.first_face;
+  for (size_t i = 0; i < faces.size(); i += 3, ++face) {
+    fill_triangle<Mode>(canvas, corner(i), corner(i + 1), corner(i + 2), face);
+  }
 }
 
 }  // namespace
@@ -134,28 +148,18 @@ void Samples::clear(Rect window, bool with_faces) {
   if (count > 0) window_ = window;
 }
 
-template <bool WithFaces>
-void Samples::fill_all(std::span<const Corner> corners, std::span<const uint32_t> faces) {
-  const Canvas canvas = canvas_of(window_, closeness_.data(), faces_.data());
-  const auto corner = [&](size_t i) { return std::bit_cast<I32x4>(corners[faces[i]]); };
-  int32_t face = 0;
-  for (size_t i = 0; i < faces.size(); i += 3, ++face) {
-    fill_triangle<WithFaces>(canvas, corner(i), corner(i + 1), corner(i + 2), face);
-  }
-}
-
-void Samples::fill(std::span<const Corner> corners, std::span<const uint32_t> faces) {
-  if (with_faces_) {
-    fill_all<true>(corners, faces);
+void Samples::fill(std::span<const Corner> corners, std::span<const uint32_t> faces,
+                   const FaceStyle& style) {
+  const auto [left, top, right, bottom] = window_;
+  const Canvas canvas{closeness_.data(), faces_.data(), I32x4{left, top, left, top},
+                      I32x4{right, bottom, right, bottom} - 1, right - left, style};
+  if (!with_faces_) {
+    fill_all<Fill::kCloseness>(canvas, corners, faces);
+  } else if (style.stencil == nullptr) {
+    fill_all<Fill::kFaces>(canvas, corners, faces);
   } else {
-    fill_all<false>(corners, faces);
+    fill_all<Fill::kStencilled>(canvas, corners, faces);
   }
-}
-
-void Samples::fill(const Corner& a, const Corner& b, const Corner& c, int32_t face) {
-  const auto fill_one = with_faces_ ? fill_triangle<true> : fill_triangle<false>;
-  fill_one(canvas_of(window_, closeness_.data(), faces_.data()), std::bit_cast<I32x4>(a),
-           std::bit_cast<I32x4>(b), std::bit_cast<I32x4>(c), face);
 }
 
 }  // namespace marrow::render

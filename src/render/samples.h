@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/function_ref.h"
 #include "render/image.h"
 #include "render/lanes.h"
 
@@ -35,15 +36,24 @@ inline Corner snap(F32x4 at) {
   return {grid[0], grid[1], at[2], 0};
 }
 
+/// Whether a face is there at a pixel's x and y.
+using Stencil = FunctionRef<bool(int32_t face, int32_t x, int32_t y)>;
+
+struct FaceStyle {
+  int32_t first_face = 0;
+  bool is_one_sided = false;         // its corners then go anticlockwise, or it is not drawn
+  const Stencil* stencil = nullptr;  // only for a buffer with faces
+};
+
 /// A depth buffer of four samples a pixel, over only the window that a drawing reaches.
 class Samples {
  public:
   /// Empties the buffer. Without faces it keeps only closeness, which is faster.
   void clear(Rect window, bool with_faces);
 
-  /// Fills both sides of every face whose corners are all placed.
-  void fill(std::span<const Corner> corners, std::span<const uint32_t> faces);
-  void fill(const Corner& a, const Corner& b, const Corner& c, int32_t face);
+  /// Fills every face whose corners are all placed.
+  void fill(std::span<const Corner> corners, std::span<const uint32_t> faces,
+            const FaceStyle& style = {});
 
   [[nodiscard]] const Rect& window() const { return window_; }
 
@@ -57,9 +67,6 @@ class Samples {
     return static_cast<size_t>(y - window_.top) * (window_.right - window_.left) +
            (x - window_.left);
   }
-
-  template <bool WithFaces>
-  void fill_all(std::span<const Corner> corners, std::span<const uint32_t> faces);
 
   Rect window_;
   bool with_faces_ = false;

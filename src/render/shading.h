@@ -8,8 +8,10 @@
 
 namespace marrow::render {
 
-/// Lights the surface, which has a colour for each vertex, and lays it over an RGB image.
-void shade(const Shot& shot, const ShadowMap& shadow, std::span<const Rgb> colours,
+enum class Colouring : uint8_t { kParts, kClay, kMaterials };
+
+/// Lights the subjects, and lays them over an RGB image.
+void shade(const Shot& shot, const Lights& lights, const ShadowMap& shadow, Colouring colouring,
            std::span<uint8_t> image);
 
 }  // namespace marrow::render

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "render/light.h"
-
 namespace marrow::render {
 namespace {
 
@@ -16,8 +14,7 @@ constexpr float kBorderPixels = 2;
 constexpr float kNormalBiasPixels = 2;
 constexpr float kHeightBiasPixels = 1;
 
-simd::Matrix light_axes() {
-  const F32x4 z = Lights::studio().to_key();
+simd::Matrix light_axes(F32x4 z) {
   const F32x4 x = unit3(cross3(F32x4{0, 1, 0, 0}, z));
   const F32x4 y = cross3(z, x);
   const auto column = [&](int i) { return F32x4{x[i], y[i], z[i], 0}; };
@@ -26,37 +23,46 @@ simd::Matrix light_axes() {
 
 }  // namespace
 
-void ShadowMap::draw(const Surface& surface) {
-  const simd::Matrix axes = light_axes();
+void ShadowMap::draw(Subjects subjects, F32x4 to_light) {
+  const simd::Matrix axes = light_axes(to_light);
   F32x4 low = splat(std::numeric_limits<float>::max());
   F32x4 high = -low;
-  for (size_t p = 0; p < surface.point_count(); ++p) {
-    const F32x4 point = axes.direction(surface.position(p));
-    if (!is_finite3(point)) continue;
-    low = simd::min(low, point);
-    high = simd::max(high, point);
+  float rest_size = 0;
+  for (const auto& subject : subjects) {
+    const Surface& surface = subject->surface;
+    rest_size = std::max(rest_size, surface.rest_size());
+    for (size_t p = 0; p < surface.point_count(); ++p) {
+      const F32x4 point = axes.direction(surface.position(p));
+      if (!is_finite3(point)) continue;
+      low = simd::min(low, point);
+      high = simd::max(high, point);
+    }
   }
   const F32x4 size = high - low;
+  const float across = kMostPixelsAcross * (subjects.size() > 1 ? 2 : 1);
   // The grid stays put from frame to frame, or the shadow's edge would crawl.
-  const float scale = std::min(kPixelsAcrossRestPose / surface.rest_size(),
-                               kMostPixelsAcross / std::max(size[0], size[1]));
+  const float scale =
+      std::min(kPixelsAcrossRestPose / rest_size, across / std::max(size[0], size[1]));
   const F32x4 origin = kBorderPixels - __builtin_elementwise_floor(low * scale);
   to_map_ = {axes.x * scale, axes.y * scale, axes.z * scale, origin};
   const F32x4 end = high * scale + origin + kBorderPixels;
-  const F32x4 most = F32x4{1, 1, kGuardPixels, kGuardPixels} * (2 * kMostPixelsAcross);
+  const F32x4 most = F32x4{1, 1, kGuardPixels, kGuardPixels} * (2 * across);
   if (!(scale > 0) || lane_bits((end > 0) & (end < most)) % 8 != 7) {
     samples_.clear({}, false);
     return;
   }
 
-  corners_.resize(surface.point_count());
-  for (size_t p = 0; p < corners_.size(); ++p) {
-    const F32x4 place = to_map_.point(surface.position(p));
-    const bool is_on_map = lane_bits((place > 0) & (place < most)) % 8 == 7;
-    corners_[p] = is_on_map ? snap(place) : Corner{.unplaced = 1};
-  }
   samples_.clear({0, 0, static_cast<int32_t>(end[0]) + 1, static_cast<int32_t>(end[1]) + 1}, false);
-  samples_.fill(corners_, surface.point_faces());
+  for (const auto& subject : subjects) {
+    const Surface& surface = subject->surface;
+    corners_.resize(surface.point_count());
+    for (size_t p = 0; p < corners_.size(); ++p) {
+      const F32x4 place = to_map_.point(surface.position(p));
+      const bool is_on_map = lane_bits((place > 0) & (place < most)) % 8 == 7;
+      corners_[p] = is_on_map ? snap(place) : Corner{.unplaced = 1};
+    }
+    samples_.fill(corners_, subject->materials.shadow_faces(surface));
+  }
 }
 
 float ShadowMap::light_at(F32x4 place) const {

@@ -3,15 +3,15 @@
 #include <vector>
 
 #include "render/samples.h"
-#include "render/surface.h"
+#include "render/subject.h"
 
 namespace marrow::render {
 
-/// A surface as the key light sees it. The map's units are its own pixels, on all three axes.
+/// Subjects as the key light sees them. The map's units are its own pixels, on all three axes.
 class ShadowMap {
  public:
-  /// The surface is up to date.
-  void draw(const Surface& surface);
+  /// Their surfaces and materials are up to date.
+  void draw(Subjects subjects, F32x4 to_light);
 
   /// From the world to x, y and the height toward the light.
   [[nodiscard]] const simd::Matrix& to_map() const { return to_map_; }
@@ -20,7 +20,7 @@ class ShadowMap {
   /// How much of the light reaches a place on the map, from 0 to 1, with a soft edge.
   [[nodiscard]] float light_at(F32x4 place) const;
 
-  /// The same for a point of the surface itself, which must not shade itself.
+  /// The same for a point of a subject, which must not shade itself.
   [[nodiscard]] float light_on(F32x4 point, F32x4 normal) const;
 
  private:

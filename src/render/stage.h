@@ -40,6 +40,7 @@ class Stage {
   [[nodiscard]] I32x4 shades(const Quad& points, F32x4 to_light) const;
 
   [[nodiscard]] F32x4 normal(int32_t kind) const;
+  [[nodiscard]] bool is_empty() const { return !has_floor_ && !has_box_; }
   [[nodiscard]] bool has_box() const { return has_box_; }
 
  private:

@@ -57,8 +57,22 @@ Surface::Surface(std::span<const float> positions, std::span<const float> normal
 Surface::Surface(const Character& character) : vertex_faces_(character.mesh.faces) {
   check_character(character);
   const SkinnedMesh& mesh = character.mesh;
-  const Skin whole(mesh, character.bones.size());
-  skin_.emplace(points_of(mesh, whole), character.bones.size());
+  std::vector<MorphTarget> targets = morph_targets(character);
+  const auto classes = [&](size_t count) {
+    return targets.empty() ? std::vector<uint32_t>() : morph_classes(targets, count);
+  };
+  const Skin whole(mesh, character.bones.size(), classes(mesh.vertex_count()), false);
+  for (MorphTarget& target : targets) {
+    std::erase_if(target.moves, [&](const MorphTarget::Move& move) {
+      return whole.first_vertex(whole.point_of(move.index)) != move.index;
+    });
+    for (MorphTarget::Move& move : target.moves) move.index = whole.point_of(move.index);
+  }
+  skin_.emplace(points_of(mesh, whole), character.bones.size(), classes(whole.point_count()));
+  morphs_.emplace(std::move(targets), *skin_);
+  std::vector<float> weights;
+  for (const BlendShape& shape : character.morphs) weights.push_back(static_cast<float>(shape.rest_weight));
+  set_morphs(weights);
   for (size_t v = 0; v < mesh.vertex_count(); ++v) point_of_vertex_.push_back(whole.point_of(v));
   for (const uint32_t vertex : mesh.faces) point_faces_.push_back(whole.point_of(vertex));
   rest_size_ = diagonal_of(mesh.positions);
@@ -80,11 +94,25 @@ void Surface::set_vertices(std::span<const float> positions, std::span<const flo
   std::ranges::copy(normals, normals_.begin());
   has_positions_ = true;
   has_normals_ = !normals.empty();
+  ++moves_;
 }
 
 void Surface::set_bones(std::span<const simd::Matrix> bones) {
   for (size_t b = 0; b < palette_.size(); ++b) palette_[b] = bones[b] * bind_inverses_[b];
   has_positions_ = has_normals_ = false;
+  ++moves_;
+}
+
+void Surface::set_morphs(std::span<const float> weights) {
+  if (weights.empty()) return;
+  morphs_->apply(weights, *skin_);
+  has_positions_ = has_normals_ = false;
+  ++moves_;
+}
+
+void Surface::mark_next() {
+  update(false);
+  next_positions_ = positions_;
 }
 
 void Surface::update(bool with_normals) {

@@ -1,6 +1,7 @@
 #include "render/truth.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace marrow::render {
 namespace {
@@ -10,7 +11,7 @@ void for_each_spot(const Shot& shot, Visit visit) {
   const Rect& window = shot.samples.window();
   for (int32_t y = window.top; y < window.bottom; ++y) {
     for (int32_t x = window.left; x < window.right; ++x) {
-      if (const auto spot = shot.spot_of_pixel(x, y)) visit(x, y, *spot);
+      if (const auto face = shot.face_of_pixel(x, y)) visit(x, y, shot.spot(*face, x + 0.5F, y + 0.5F));
     }
   }
 }
@@ -49,11 +50,21 @@ void draw_mask(const Shot& shot, std::span<uint8_t> image) {
   }
 }
 
-void draw_parts(const Shot& shot, std::span<const uint8_t> vertex_parts, std::span<uint8_t> image) {
+void draw_parts(const Shot& shot, std::span<uint8_t> image) {
   std::ranges::fill(image, 0);
   for_each_spot(shot, [&](int32_t x, int32_t y, const Spot& spot) {
-    image[shot.view.pixel(x, y)] = vertex_parts[spot.nearest_vertex()];
+    image[shot.view.pixel(x, y)] = spot.part();
   });
+}
+
+void draw_instances(const Shot& shot, std::span<uint8_t> image) {
+  std::ranges::fill(image, 0);
+  const Rect window = shot.samples.window();
+  for (int32_t y = window.top; y < window.bottom; ++y) {
+    for (int32_t x = window.left; x < window.right; ++x) {
+      if (const auto face = shot.face_of_pixel(x, y)) image[shot.view.pixel(x, y)] = Shot::subject_of(*face) + 1;
+    }
+  }
 }
 
 void draw_depth(const Shot& shot, std::span<float> image) {
@@ -79,11 +90,35 @@ void draw_normals(const Shot& shot, std::span<uint8_t> image) {
   });
 }
 
-std::vector<Rect> part_boxes(const Shot& shot, std::span<const uint8_t> vertex_parts,
-                             size_t part_count) {
+void draw_flow(const Shot& shot, const View& next, std::span<float> image) {
+  const View& view = shot.view;
+  const auto put_flow = [&](size_t pixel, F32x4 from, F32x4 to) {
+    const F32x4 end = next.project(to);
+    const F32x4 flow = end[2] > 0 ? end - view.project(from) : splat(kUnknownFlow);
+    image[pixel * 2] = flow[0];
+    image[pixel * 2 + 1] = flow[1];
+  };
+  std::ranges::fill(image, 0);
+  for_each_stage_hit(shot, [&](size_t pixel, float closeness, int32_t kind) {
+    if (kind == Stage::kSky) return;
+    const auto [y, x] = std::div(static_cast<int32_t>(pixel), view.width);
+    const F32x4 point = view.to_world.point(view.ray(x + 0.5F, y + 0.5F) / closeness);
+    put_flow(pixel, point, point);
+  });
+  for_each_spot(shot, [&](int32_t x, int32_t y, const Spot& spot) {
+    const Surface& surface = spot.subject.surface;
+    F32x4 move = splat(0);
+    for (int i = 0; i < 3; ++i)
+      move += (surface.next_position(spot.points[i]) - surface.position(spot.points[i])) * spot.weights[i];
+    put_flow(view.pixel(x, y), spot.position, spot.position + move);
+  });
+}
+
+std::vector<Rect> part_boxes(const Shot& shot, size_t subject, size_t part_count) {
   std::vector<Rect> boxes(part_count + 1);
   for_each_spot(shot, [&](int32_t x, int32_t y, const Spot& spot) {
-    for (const size_t part : {size_t{0}, size_t{vertex_parts[spot.nearest_vertex()]}}) {
+    if (&spot.subject != shot.subjects[subject].get()) return;
+    for (const size_t part : {size_t{0}, size_t{spot.part()}}) {
       if (part > part_count) continue;
       Rect& box = boxes[part];
       if (box.empty()) box = {x, y, x + 1, y + 1};
@@ -93,25 +128,24 @@ std::vector<Rect> part_boxes(const Shot& shot, std::span<const uint8_t> vertex_p
   return boxes;
 }
 
-Visibility visibility(const Shot& shot, std::span<const uint8_t> vertex_parts, const Probe& probe) {
-  const View& view = shot.view;
-  const F32x4 point = view.to_camera.point(to_simd(probe.position));
-  const float u = view.fx * point[0] / point[2] + view.cx;
-  const float v = view.fy * point[1] / point[2] + view.cy;
-  if (!(point[2] >= view.near && u >= 0 && v >= 0 && u < view.width && v < view.height)) {
-    return Visibility::kOutside;
+std::vector<uint32_t> mask_runs(const Shot& shot, size_t subject, uint8_t without_part) {
+  const Rect window = shot.samples.window();
+  std::vector<uint32_t> runs;
+  uint32_t end = 0;
+  for (int32_t x = window.left; x < window.right; ++x) {
+    for (int32_t y = window.top; y < window.bottom; ++y) {
+      const auto face = shot.face_of_pixel(x, y);
+      if (!face || Shot::subject_of(*face) != subject ||
+          shot.spot(*face, x + 0.5F, y + 0.5F).part() == without_part)
+        continue;
+      const uint32_t at = x * shot.view.height + y;
+      if (runs.empty() || at > end) runs.insert(runs.end(), {at - end, 0});
+      ++runs.back();
+      end = at + 1;
+    }
   }
-  bool shows = false;
-  if (const auto spot = shot.spot_of_pixel(static_cast<int32_t>(u), static_cast<int32_t>(v))) {
-    const float gap = point[2] - view.to_camera.point(spot->position)[2];
-    const uint8_t part = vertex_parts[spot->nearest_vertex()];
-    const bool is_own = part < 32 && (probe.own_parts >> part & 1U) != 0;
-    shows = gap <= (is_own ? probe.reach : 0);
-  } else {
-    shows =
-        shot.stage.trace(view, Stage::rays(view, splat(u), splat(v))).closeness[0] * point[2] < 1;
-  }
-  return shows ? Visibility::kVisible : Visibility::kHidden;
+  if (end < shot.view.pixel_count()) runs.push_back(shot.view.pixel_count() - end);
+  return runs;
 }
 
 }  // namespace marrow::render

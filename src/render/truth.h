@@ -5,14 +5,17 @@
 
 #include "render/shot.h"
 
-/// Ground truth of a shot. Each image shows the surface in exactly the mask's pixels.
+/// Ground truth of a shot. Each image shows the subjects in exactly the mask's pixels.
 namespace marrow::render {
 
-/// 255 for the surface.
+/// 255 for any subject.
 void draw_mask(const Shot& shot, std::span<uint8_t> image);
 
 /// The part of the nearest vertex, or zero.
-void draw_parts(const Shot& shot, std::span<const uint8_t> vertex_parts, std::span<uint8_t> image);
+void draw_parts(const Shot& shot, std::span<uint8_t> image);
+
+/// The subject's number, from 1, or zero.
+void draw_instances(const Shot& shot, std::span<uint8_t> image);
 
 /// Along the camera's axis, with the stage. Zero for the sky.
 void draw_depth(const Shot& shot, std::span<float> image);
@@ -21,20 +24,16 @@ void draw_depth(const Shot& shot, std::span<float> image);
 /// black.
 void draw_normals(const Shot& shot, std::span<uint8_t> image);
 
-/// The box around each part's pixels, by part. The first is around the whole mask.
-std::vector<Rect> part_boxes(const Shot& shot, std::span<const uint8_t> vertex_parts,
-                             size_t part_count);
+/// x and y, in pixels, to where each pixel's point lies in the subjects' next pose, through `next`.
+/// Zero for the sky, and kUnknownFlow for what goes behind the camera.
+void draw_flow(const Shot& shot, const View& next, std::span<float> image);
+constexpr float kUnknownFlow = 1e10F;
 
-/// A joint lies under the skin. It shows where the skin over it is its own, and near it.
-struct Probe {
-  Vec3 position;
-  uint32_t own_parts;  // a bit for each
-  double reach;        // how deep under its own skin the joint can be
-};
+/// The box around the pixels of each of a subject's parts. The first is around them all.
+std::vector<Rect> part_boxes(const Shot& shot, size_t subject, size_t part_count);
 
-/// COCO's numbering.
-enum class Visibility : uint8_t { kOutside, kHidden, kVisible };
-
-Visibility visibility(const Shot& shot, std::span<const uint8_t> vertex_parts, const Probe& probe);
+/// A subject's pixels but for those of one part, as COCO stores a mask: down each column in turn,
+/// the lengths of runs outside it and inside it.
+std::vector<uint32_t> mask_runs(const Shot& shot, size_t subject, uint8_t without_part);
 
 }  // namespace marrow::render

@@ -28,6 +28,12 @@ struct View {
     return F32x4{(u - cx) / fx, (v - cy) / fy, 1, 0};
   }
 
+  /// u, v and depth.
+  [[nodiscard]] F32x4 project(F32x4 world) const {
+    const F32x4 point = to_camera.point(world);
+    return F32x4{fx * point[0] / point[2] + cx, fy * point[1] / point[2] + cy, point[2], 0};
+  }
+
   simd::Matrix to_camera;
   simd::Matrix to_world;
   float fx;

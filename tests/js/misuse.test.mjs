@@ -13,6 +13,7 @@ const NOT_CALLS = [
   "initFbx",
   "MarrowError",
   "BODY_PARTS",
+  "PROP_PART",
   "AXES",
   "UNITS",
   "CLEANUPS",

@@ -1,11 +1,13 @@
 // The files that the manual's examples name.
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 
 import * as marrow from "marrow-motion";
 import { planFromSkeleton, writeBodyPlan } from "marrow-motion/ik";
 import { open, save } from "marrow-motion/io";
 import { init, sampleWalkBvh, writeBvh } from "marrow-motion/tools";
 
+import { ROOT } from "./environment.mjs";
 import { generatedSmplx } from "./generated-body.mjs";
 import { generatedCharacter, packGlb } from "./generated-character.mjs";
 import { Y_BOT } from "./rendering.mjs";
@@ -58,6 +60,7 @@ export function docFiles() {
     "coco17.npy": marrow.writeNpy({ data: cocoPoints, shape: [FRAMES, 17, 3] }),
     "person.npz": keypoints(marrow.jointPositions(clip), clip.jointNames),
     "robot.npz": keypoints(take.posedJoints, skeleton.jointNames),
+    "people.json": /```json\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/training-sets.md"), "utf8"))[1],
     "robot.json": writeBodyPlan(planFromSkeleton(skeleton)),
   };
 }

@@ -169,6 +169,7 @@ const GLTF = {
   clipToVrma: () => [clip, { ...conversion, name: "walk" }],
   readCharacter: () => [glb, { boneMap: { head: null }, readFile: undefined }],
   retargetForBvh: () => [clip, { ...target, rootScale: 1 }, conversion],
+  withMaterials: () => [gltfCharacter],
   writeCharacter: () => [
     gltfCharacter,
     [{ clip: animation.clip, bones: animation.bones, name: "walk" }],
@@ -183,12 +184,20 @@ const RENDER = {
     [1, 1, 1, 3, 1, 1],
     { parents: [-1, 0], colours: [1, 2, 3], radius: 1 },
   ],
+  decodeImage: () => [render.encodePng(image()), { width: 3, height: 3 }],
+  withoutMeshes: () => [character, ["nothing*"]],
   encodePng: () => [image()],
   Renderer: () => [
     character,
     { floor: true, sceneBox, background: [1, 2, 3], near: 0.1, boneMap: { hips: 0 } },
   ],
   "Renderer.pose": () => [bones],
+  "Renderer.setStage": () => [
+    { floor: "#808080", sceneBox, background: image(), light: { azimuthDeg: 1, elevationDeg: 20, colour: [1, 2, 3], intensity: 1, ambient: 1 } },
+  ],
+  "Renderer.setOthers": () => [[new render.Renderer(plainMesh)]],
+  "Renderer.setMorphs": () => [new Float32Array(character.morphs?.length ?? 0)],
+  "Renderer.markNext": () => [camera],
   "Renderer.draw": () => [camera, "shaded", new Uint8Array(16 * 12 * 3)],
   "Renderer of a mesh": () => [
     { ...plainMesh, colours: new Uint8Array(36), parts: new Uint8Array(12) },

@@ -1,6 +1,7 @@
-// Runs in Chromium: the walk on Y Bot, posed by cozyclay and drawn by three.js.
+// Runs in Chromium: three.js draws the walk on Y Bot, as cozyclay poses it, or a GLB.
 import * as THREE from "three";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 import { decodeMotionNpz } from "../../node_modules/cozyclay/src/ardy/npz.js";
 import { applyMotionFrame } from "../../node_modules/cozyclay/src/ardy/playback.js";
@@ -34,8 +35,7 @@ function addLights(scene) {
   );
 }
 
-/** `record` is a camera.json, and `box` the placement of a scene.json. */
-export async function createView(record, { shaded = false, box } = {}) {
+async function walkingBot(shaded) {
   const bytes = await (await fetch(`${DIST}/demo/walk-then-stop.npz`)).arrayBuffer();
   const walk = retimeMotion(await decodeMotionNpz(new Uint8Array(bytes)), 24);
   const bot = await new FBXLoader().loadAsync(`${DIST}/models/y-bot-tpose.fbx`);
@@ -47,13 +47,40 @@ export async function createView(record, { shaded = false, box } = {}) {
     Object.assign(mesh, { frustumCulled: false, castShadow: true, receiveShadow: true });
     if (!shaded) mesh.material = new THREE.MeshBasicMaterial({ color: "#fff" });
   });
+  return [bot, (frame) => applyMotionFrame(bot, walk, frame)];
+}
+
+/** A GLB's last animation at 24 fps, in its base colours. What is translucent is cut out. */
+async function playedFile(url, isLit) {
+  const { scene, animations } = await new GLTFLoader().loadAsync(url);
+  scene.traverse((mesh) => {
+    if (!mesh.isMesh) return;
+    const { color, map, vertexColors, side, opacity, transparent, alphaTest } = mesh.material;
+    const cut = { opacity, alphaTest: transparent ? 0.5 : alphaTest };
+    const Material = isLit ? THREE.MeshLambertMaterial : THREE.MeshBasicMaterial;
+    mesh.material = new Material({ color, map, vertexColors, side, ...cut });
+    Object.assign(mesh, { frustumCulled: false, castShadow: true, receiveShadow: true });
+  });
+  const mixer = new THREE.AnimationMixer(scene);
+  mixer.clipAction(animations.at(-1)).play();
+  return [scene, (frame) => mixer.setTime(frame / 24)];
+}
+
+/**
+ * `record` is a camera.json, and `box` the placement of a scene.json. With the URL of a `glb`, that
+ * is drawn in place of Y Bot: on the stage if `shaded`, or else alone and unlit.
+ */
+export async function createView(record, { shaded = false, box, glb } = {}) {
+  const [bot, pose] = await (glb ? playedFile(glb, shaded) : walkingBot(shaded));
+  const isRgb = shaded || glb !== undefined;
   const surface = (color) =>
     shaded ? new THREE.MeshLambertMaterial({ color }) : new THREE.MeshBasicMaterial({ color: 0 });
   const floor = new THREE.Mesh(new THREE.PlaneGeometry(500, 500), surface("#fffdf7"));
   floor.rotation.x = -Math.PI / 2;
   floor.receiveShadow = true;
+  floor.visible = shaded || !glb;
   const scene = new THREE.Scene().add(bot, floor);
-  scene.background = new THREE.Color(shaded ? "#eef4f3" : "#000");
+  scene.background = new THREE.Color(isRgb ? "#eef4f3" : "#000");
   if (shaded) addLights(scene);
   if (box) {
     const cube = new THREE.Mesh(new THREE.BoxGeometry(box.sx, box.sy, box.sz), surface("#c2c6c8"));
@@ -68,7 +95,7 @@ export async function createView(record, { shaded = false, box } = {}) {
   renderer.shadowMap.enabled = shaded;
   const camera = cameraOf(record);
   const draw = (frame) => {
-    applyMotionFrame(bot, walk, frame);
+    pose(frame);
     renderer.render(scene, camera);
   };
   return {
@@ -76,18 +103,18 @@ export async function createView(record, { shaded = false, box } = {}) {
       draw(frame);
       return renderer.domElement.toDataURL("image/png");
     },
-    /** Base64 of the rows from the top: RGB when shaded, or else 1 where half a pixel is covered. */
+    /** Base64 of the rows from the top: RGB when shaded or textured, or else 1 where half a pixel is covered. */
     pixels(frame) {
       draw(frame);
       const gl = renderer.getContext();
       const rgba = new Uint8Array(width * height * 4);
       gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, rgba);
-      const channels = shaded ? 3 : 1;
+      const channels = isRgb ? 3 : 1;
       const out = new Uint8Array(width * height * channels).map((_, at) => {
         const pixel = Math.floor(at / channels);
         const row = height - 1 - Math.floor(pixel / width);
         const value = rgba[(row * width + (pixel % width)) * 4 + (at % channels)];
-        return shaded ? value : Number(value > 100);
+        return isRgb ? value : Number(value > 100);
       });
       return out.toBase64();
     },

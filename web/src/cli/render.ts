@@ -6,8 +6,10 @@ import { init, MarrowError } from "marrow-motion";
 import {
   motionFiles,
   planRender,
+  planScene,
   type RenderProgress,
   type RenderResult,
+  type SceneOptions,
 } from "marrow-motion/node";
 
 import { progressBar } from "./progress-bar.js";
@@ -41,7 +43,8 @@ class Progress {
 }
 
 function report(result: RenderResult, seconds: number): void {
-  warn(result.motion, result.warnings);
+  // Here --fps is the video's rate.
+  warn(result.motion, result.warnings.map((each) => ({ ...each, message: each.message.replace("give --fps", "give --source-fps") })));
   if (result.status === "failed") {
     complainOf(result.error);
   } else if (result.status === "skipped") {
@@ -53,11 +56,12 @@ function report(result: RenderResult, seconds: number): void {
 
 export async function run(args: string[]): Promise<void> {
   await init();
-  const { paths, options } = readRenderFlags(args);
+  const { paths, scene, options } = readRenderFlags(args);
   const stop = new AbortController();
   const progress = new Progress();
   let start = 0;
-  const plan = await planRender(await motionFiles(paths, { except: options.rig }), {
+  const files = await motionFiles(paths, { except: options.rig });
+  const all: SceneOptions = {
     ...options,
     signal: stop.signal,
     // No sooner, since a handler could not run while the character is awaited from a pipe.
@@ -72,9 +76,10 @@ export async function run(args: string[]): Promise<void> {
       report(result, (performance.now() - start) / 1000);
       start = performance.now();
     },
-  }).catch((error: unknown) => {
+  };
+  const plan = await (scene === undefined ? planRender(files, all) : planScene(scene, all)).catch((error: unknown) => {
     // Whatever is refused before any motion is read came from the command line.
-    throw error instanceof MarrowError && !["bad-bone-map", "init-failed"].includes(error.code)
+    throw error instanceof MarrowError && !["bad-bone-map", "bad-scene", "init-failed"].includes(error.code)
       ? new UsageError(error.message)
       : error;
   });
@@ -87,7 +92,7 @@ export async function run(args: string[]): Promise<void> {
   const { motions } = plan;
   const failed = results.filter(({ status }) => status === "failed").map(({ motion }) => motion);
   if (motions.length !== 1) {
-    say(`${motions.length - failed.length} of ${counted(motions.length, "motion")} finished.`);
+    say(`${motions.length - failed.length} of ${counted(motions.length, scene === undefined ? "motion" : "sample")} finished.`);
   }
   if (failed.length > 0)
     throw new MarrowError("batch-failed", `not rendered: ${failed.join(", ")}`);

@@ -3,6 +3,7 @@ export type ErrorCode =
   // How it was called.
   | "bad-argument"
   | "bad-set"
+  | "bad-scene"
   | "bad-usage"
   | "disposed"
   | "init-failed"

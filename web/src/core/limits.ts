@@ -20,6 +20,8 @@ export const MAX_VERTICES = 8_000_000;
 
 export const MAX_CAMERA_SIDE = 32_768;
 export const MAX_RENDER_CAMERAS = 256;
+export const MAX_RENDER_CHARACTERS = 32;
+export const MAX_SCENE_SAMPLES = 1_000_000;
 export const MAX_RENDER_WORKERS = 256;
 
 export const MAX_KEYPOINT_FRAMES = 250_000;

@@ -145,6 +145,8 @@ export interface Morph {
   offsets: Float32Array;
 }
 
+export type Wrap = "repeat" | "clamp" | "mirror";
+
 export interface Material {
   name: string;
   /** Linear red, green, blue and opacity. */
@@ -159,6 +161,13 @@ export interface Material {
   emissionMap?: Uint8Array | undefined;
   roughness?: number | undefined;
   metalness?: number | undefined;
+  /** These four are for the rasteriser, which leaves out what is less opaque than this: 0.5 by default. */
+  alphaCutoff?: number | undefined;
+  isOneSided?: boolean | undefined;
+  /** Of the colour map, along u and v. It repeats by default. */
+  wraps?: [Wrap, Wrap] | undefined;
+  /** The colour map is enlarged without smoothing. */
+  isPixelated?: boolean | undefined;
 }
 
 /** A skinned body in its bind pose. */
@@ -172,7 +181,7 @@ export interface Character extends RetargetTarget {
   morphs?: Morph[] | undefined;
   /** A VRM's expressions by name, each as weights of `morphs`. */
   expressions?: Record<string, { morph: number; weight: number }[]> | undefined;
-  /** A glTF's stay in its container. */
+  /** A glTF's stay in its container, until `withMaterials`. */
   materials?: Material[] | undefined;
   /** Each face's index among `materials`. */
   faceMaterials?: Uint32Array | undefined;

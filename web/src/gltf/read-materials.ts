@@ -19,7 +19,7 @@ interface TextureTransform {
   texCoord?: number;
 }
 
-function colourOf({ pbrMetallicRoughness: pbr, extensions }: GLTF.IMaterial): {
+export function colourOf({ pbrMetallicRoughness: pbr, extensions }: GLTF.IMaterial): {
   factor: number[];
   map: GLTF.ITextureInfo | undefined;
 } {
@@ -72,7 +72,7 @@ export async function readMaterials({ json, binary }: Container): Promise<{
     const view = json.bufferViews?.[json.images?.[source ?? -1]?.bufferView ?? -1];
     const bytes = view && (await viewBytes(binary, view));
     if (bytes && imageKind(bytes)) return places.set(source, images.push(bytes) - 1).get(source);
-    const message = `a texture of the material "${name}" is left out: an FBX embeds only PNG and JPEG.`;
+    const message = `a texture of the material "${name}" is left out: it is missing, or is neither PNG nor JPEG.`;
     warnings.push({ code: "missing-texture", message });
   };
   const materials: RawMaterial[] = [];

@@ -20,14 +20,17 @@ export {
   readRigFile,
   type RigFile,
 } from "./open-file.js";
-export { planRender, renderMotions } from "./render/batch.js";
+export { planRender, renderMotions, type RenderPlan } from "./render/batch.js";
 export {
+  type CameraKey,
   RENDER_EXTRAS,
   type RenderExtra,
   type RenderOptions,
   type RenderProgress,
   type RenderResult,
-} from "./render/settings.js";
+} from "./render/options.js";
+export type { Scene, SceneCharacter } from "./render/scene.js";
+export { planScene, renderScene, type SceneOptions } from "./render/scene-set.js";
 export type { SetEntry } from "./set-file.js";
 export { skinFile, type Skinned, type SkinOptions } from "./skin.js";
 export { packageVersion } from "./version.js";

@@ -16,6 +16,7 @@ export type OutputKind =
   | "table"
   | "plot"
   | "plan"
+  | "label set"
   | "overlay";
 
 /** Up to `length` bytes from `start`, which counts from the end if it is negative. */
@@ -82,6 +83,8 @@ function hasMark(read: Read, kind: OutputKind): boolean {
       return /^\tCHANNELS .*$/m.exec(head())?.[0].endsWith(TEXT_MARK) ?? false;
     case "report":
       return holds(0, Buffer.from(`{"generator":"${GENERATOR}","status":`));
+    case "label set":
+      return holds(0, Buffer.from('{"info":{"description":"marrow render"},"categories":'));
     case "table":
       return /^frame,(.*,)?residual\n0,/.test(head());
     case "plot":

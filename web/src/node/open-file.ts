@@ -3,14 +3,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 
 import { SOURCE_OPTIONS } from "../core/analysis.js";
-import { fromJson } from "../core/checks.js";
+import { object } from "../core/checks.js";
 import { BVH_OPTIONS } from "../core/clip.js";
 import { MarrowError, type Warning } from "../core/error.js";
-import { checkLimit, MAX_RECORD_BYTES } from "../core/limits.js";
 import type { Character } from "../core/model.js";
 import { known, type OptionNames } from "../core/options.js";
 import type { BoneMap } from "../core/roles.js";
-import { decodeText } from "../core/text.js";
 import { identityOfBytes } from "../io/identify.js";
 import { inspect, type InspectOptions, type Summary } from "../io/inspect.js";
 import { hasFaces, open, openCharacter } from "../io/open.js";
@@ -19,6 +17,8 @@ import { asCozyClayLoads } from "../tools/characters.js";
 import { type Motion, type MotionOptions, readMotion } from "../tools/motion.js";
 import { init as initTools } from "../tools/native.js";
 import { isStream, namingFile, namingFileLater, readInput } from "./files.js";
+import { readJsonFile } from "./json-file.js";
+import { withLook } from "./rig-look.js";
 
 /** A bone map, or the path of one in JSON. */
 export type BoneMapSource = BoneMap | string;
@@ -61,15 +61,7 @@ function readBeside(owner: string, name: string): Uint8Array {
 
 export function boneMapOf(source: BoneMapSource | undefined): BoneMap | undefined {
   if (typeof source !== "string") return source;
-  const bytes = readInput(source);
-  checkLimit(bytes.length, MAX_RECORD_BYTES, `${source}: its size in bytes`);
-  const text = namingFile(source, () => decodeText(bytes));
-  return fromJson(
-    text,
-    `${source}: this is not a bone map (JSON in UTF-8)`,
-    "bad-bone-map",
-    (map) => map,
-  );
+  return readJsonFile(source, "a bone map", "bad-bone-map", (map) => object(map, "it") as BoneMap);
 }
 
 function locatedAt<T extends FileOptions>(
@@ -132,13 +124,13 @@ export function readMotionFile(path: string, options: MotionOptions = {}): Motio
   });
 }
 
-/** Reads a character with its mesh from a rig archive, FBX, glTF, GLB or VRM. It needs no `init`. */
+/** Reads a character with its mesh from a rig archive, FBX, glTF, GLB or VRM. With `materials`, it has what `textured` draws. It needs no `init`. */
 export async function readRigFile(
   path: string,
-  options: Pick<FileOptions, "boneMap" | "encoding"> = {},
+  options: Pick<FileOptions, "boneMap" | "encoding"> & { materials?: boolean | undefined } = {},
 ): Promise<RigFile> {
   const [{ character: whole, warnings }] = await Promise.all([
-    openCharacterFile(path, known(options, { boneMap: 1, encoding: 1 })),
+    openCharacterFile(path, known(options, { boneMap: 1, encoding: 1, materials: 1 })),
     initTools(),
   ]);
   if (!hasFaces(whole))
@@ -148,5 +140,7 @@ export async function readRigFile(
     );
   const character = asCozyClayLoads(whole);
   const roles = Object.keys(character.boneMap ?? {}).length > 0 ? character.boneMap : undefined;
-  return { character, boneMap: roles, warnings: withoutTextureWarnings(warnings) };
+  if (!options.materials) return { character, boneMap: roles, warnings: withoutTextureWarnings(warnings) };
+  const look = await namingFileLater(path, () => withLook(character, whole));
+  return { character: look.character, boneMap: roles, warnings: [...warnings, ...look.warnings] };
 }

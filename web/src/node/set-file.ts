@@ -1,14 +1,12 @@
 import { dirname, isAbsolute, join } from "node:path";
 
 import * as check from "../core/checks.js";
-import { MarrowError } from "../core/error.js";
-import { checkLimit, MAX_RECORD_BYTES } from "../core/limits.js";
 import { known, picked } from "../core/options.js";
-import { decodeText } from "../core/text.js";
 import { checkedEdits } from "../io/edit-clips.js";
 import { EDITS } from "../io/types.js";
 import { CLIP_OPTIONS, type ClipOptions } from "./convert-options.js";
-import { checkedPath, namingFile, readInput } from "./files.js";
+import { checkedPath } from "./files.js";
+import { readJsonFile } from "./json-file.js";
 
 /** One input of a set. What it gives goes over the set's own options. */
 export interface SetEntry extends ClipOptions {
@@ -33,22 +31,12 @@ export function checkedSetEntry(entry: SetEntry, what: string): SetEntry {
 
 /** A JSON list of entries, whose files are found from its own folder. */
 export function readSetFile(path: string): SetEntry[] {
-  const bytes = readInput(path);
-  checkLimit(bytes.length, MAX_RECORD_BYTES, `${path}: its size in bytes`);
-  const text = namingFile(path, () => decodeText(bytes));
-  try {
-    const list: unknown = JSON.parse(text);
+  return readJsonFile(path, "a set", "bad-set", (list) => {
     if (!Array.isArray(list)) check.refuse("it", 'a list such as [{"file": "walk.bvh"}]', list);
     return (list as SetEntry[]).map((entry, at) => {
       // It may have been written on Windows.
       const file = checkedSetEntry(entry, `entry ${at + 1}`).file.replaceAll("\\", "/");
       return { ...entry, file: isAbsolute(file) ? file : join(dirname(path), file) };
     });
-  } catch (cause) {
-    throw new MarrowError(
-      "bad-set",
-      `${path}: this is not a set (JSON in UTF-8): ${(cause as Error).message}`,
-      { cause },
-    );
-  }
+  });
 }

@@ -19,7 +19,7 @@ export function checkedPixels<Data>(data: Data, name: string, kind: string, leng
   return check.refuse(name, `a ${kind} of length ${length}`, data);
 }
 
-function checkedImage<Data>(image: Image<Data>, kind: string, channels: number[]): Image<Data> {
+export function checkedImage<Data>(image: Image<Data>, kind: string, channels: number[]): Image<Data> {
   const width = check.integer(image.width, "image.width", 1);
   const height = check.integer(image.height, "image.height", 1);
   render.api.checkImageSize(width, height);
@@ -35,6 +35,15 @@ export function encodePng(image: Image<Uint8Array | Uint8ClampedArray | Float32A
   return check.typedArrayName(check.object(image, "image").data) === "Float32Array"
     ? render.api.pngOfDepth(checkedImage(image, "Float32Array", [1]))
     : render.api.pngOfBytes(checkedImage(image, "Uint8Array", [1, 3, 4]));
+}
+
+/** A PNG, JPEG, BMP or TGA file as RGB. With a `size`, its middle is scaled to cover that. */
+export function decodeImage(file: check.Bytes, size?: { width: number; height: number }): Image {
+  const bytes = check.bytes(file, "file");
+  if (size === undefined) return render.api.decodeImage(bytes, undefined);
+  const width = check.integer(check.object(size, "size").width, "size.width", 1);
+  const height = check.integer(size.height, "size.height", 1);
+  return render.api.decodeImage(bytes, { width, height, channels: 3 });
 }
 
 export interface PointOptions {

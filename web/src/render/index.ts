@@ -1,6 +1,7 @@
-export { drawPoints, encodePng, type Image, type PointOptions, type Rgb } from "./images.js";
+export { withoutMeshes } from "./hide.js";
+export { decodeImage, drawPoints, encodePng, type Image, type PointOptions, type Rgb } from "./images.js";
 export { init } from "./native.js";
-export { BODY_PARTS, type BodyPart } from "./parts.js";
+export { BODY_PARTS, type BodyPart, PROP_PART } from "./parts.js";
 export {
   type Picture,
   type RenderCamera,
@@ -8,3 +9,4 @@ export {
   type RendererOptions,
   type RenderMesh,
 } from "./renderer.js";
+export type { Colour, Light, StageOptions } from "./stage.js";

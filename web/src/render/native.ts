@@ -16,6 +16,10 @@ export interface Standing extends Required<Placement> {
 export interface RenderApi extends BaseApi {
   createCharacterRenderer(character: RawCharacter, look: object, setting: object): Address;
   createMeshRenderer(mesh: object, look: object, setting: object): Address;
+  setSetting(renderer: Address, setting: object): void;
+  setOthers(renderer: Address, others: Address[]): void;
+  setMorphs(renderer: Address, weights: In): void;
+  markNext(renderer: Address): void;
   setBones(renderer: Address, bones: In): void;
   setVertices(renderer: Address, positions: In, normals: In | undefined): void;
   lookThrough(renderer: Address, camera: In): void;
@@ -29,15 +33,18 @@ export interface RenderApi extends BaseApi {
     box: Box,
   ): Pick<BoxContact, "minSignedDistance" | "insideCount">;
   surfaceVertices(renderer: Address): Float32Array;
-  partBoxes(renderer: Address, partCount: number): Int32Array;
-  jointVisibility(renderer: Address, joints: In, ownParts: In, reaches: In): Uint8Array;
+  partBoxes(renderer: Address, subject: number, partCount: number): Int32Array;
+  maskRuns(renderer: Address, subject: number, withoutPart: number): Uint32Array;
+  jointVisibility(renderer: Address, subject: number, positions: In, joints: object[]): Uint8Array;
 
   checkImageSize(width: number, height: number): void;
   pngOfBytes(image: object): Uint8Array;
   pngOfDepth(image: object): Uint8Array;
+  decodeImage(file: Uint8Array, size: object | undefined): Record<"width" | "height" | "channels", number> & { data: Uint8Array };
   drawPoints(image: object, points: In, parents: In | undefined, colours: In, radius: number): void;
 
   standingMatrix(standing: Standing, own: In): Float64Array;
+  smplInCamera(rotations: In, pelvis: In, restPelvis: In, standing: Standing, rows: In): Float64Array;
   standPoints(points: In, standing: Standing): void;
 }
 

@@ -35,6 +35,13 @@ export const BODY_PARTS: readonly BodyPart[] = /* @__PURE__ */ TABLE.map(([name,
   }),
 );
 
+/** What a character holds or carries. */
+export const PROP_PART: BodyPart = /* @__PURE__ */ Object.freeze({
+  label: TABLE.length + 1,
+  name: "prop",
+  colour: /* @__PURE__ */ Object.freeze([160, 90, 40] as const),
+});
+
 /** Each bone's part: that of the nearest role at or above it, or else the torso. */
 export function partsOfBones(parents: ArrayLike<number>, humanoid: Humanoid | null): Uint8Array {
   const begun = new Map(TABLE.map(([, , role], index) => [humanoid?.boneMap[role], index + 1]));

@@ -1,25 +1,23 @@
-import { parseSceneBox } from "../core/boxes.js";
 import { type Camera, flatMatrix } from "../core/camera.js";
 import { toRawCharacter } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import { addressOf, Handle } from "../core/handle.js";
-import type { Character, MeshPart } from "../core/model.js";
+import { MAX_RENDER_CHARACTERS } from "../core/limits.js";
+import type { Character } from "../core/model.js";
 import { known } from "../core/options.js";
-import { analyseTarget } from "../core/retarget.js";
 import type { BoneMap } from "../core/roles.js";
-import type { SceneBox } from "../core/types.js";
-import { checkedPixels, type Image, type Rgb } from "./images.js";
+import { checkedPixels, type Image } from "./images.js";
+import { characterLook, plainLook } from "./look.js";
 import { render } from "./native.js";
-import { BODY_PARTS, partsOfBones, TORSO } from "./parts.js";
+import { TORSO } from "./parts.js";
+import { settingOf, STAGE_OPTIONS, type StageOptions } from "./stage.js";
 
-const PICTURES = ["shaded", "skin", "plate", "normal", "mask", "parts", "depth"] as const;
-export type Picture = (typeof PICTURES)[number];
-
-const SKY: Rgb = [238, 244, 243];
-const PALETTE = /* @__PURE__ */ BODY_PARTS.flatMap(({ colour }) => colour);
-// CozyClay's clay, and the darker shade that it gives Mixamo's joint shells.
-const CLAY = [231, 227, 220, 186, 183, 177];
+/** Each picture's channels, in the order that the bindings have. */
+const CHANNELS = { shaded: 3, skin: 3, textured: 3, plate: 3, normal: 3, mask: 1, parts: 1, instances: 1, depth: 1, flow: 2 };
+export type Picture = keyof typeof CHANNELS;
+type FloatPicture = "depth" | "flow";
+const PICTURES = /* @__PURE__ */ Object.keys(CHANNELS);
 
 /** A mesh that `setPositions` moves. */
 export interface RenderMesh {
@@ -29,17 +27,13 @@ export interface RenderMesh {
   faces: ArrayLike<number>;
   /** Smooth ones are made by default. */
   normals?: ArrayLike<number> | undefined;
-  /** vertices × 3 sRGB bytes, for `shaded`. By default each vertex has its part's colour. */
+  /** vertices × 3 sRGB bytes, for `shaded` and `textured`. By default each vertex has its part's colour. */
   colours?: ArrayLike<number> | undefined;
   /** A label from 1 to 255 for each vertex. */
   parts?: ArrayLike<number> | undefined;
 }
 
-export interface RendererOptions {
-  /** A floor at y = 0, which takes the shadow and hides what is under it. True by default. */
-  floor?: boolean | undefined;
-  sceneBox?: SceneBox | undefined;
-  background?: Rgb | undefined;
+export interface RendererOptions extends StageOptions {
   /** What is nearer than this is cut away: 0.1 by default. */
   near?: number | undefined;
   /** A character's roles, which give its parts, where detection is wrong. */
@@ -52,30 +46,14 @@ export type RenderCamera = Pick<
   "width" | "height" | "fx" | "fy" | "cx" | "cy" | "worldToCameraCv"
 >;
 
-function lookOf(vertexCount: number, pieces: MeshPart[]): object {
-  const clayTones = new Uint8Array(vertexCount).fill(1);
-  for (const { name, firstVertex, vertexCount: count } of pieces) {
-    if (/_Joints$/i.test(name)) clayTones.fill(2, firstVertex, firstVertex + count);
-  }
-  return { palette: PALETTE, clay: CLAY, clayTones };
-}
-
-function createForCharacter(character: Character, setting: RendererOptions): number {
-  const raw = toRawCharacter(character);
-  const { humanoid } = analyseTarget({ ...character, boneMap: setting.boneMap });
-  const look = lookOf(raw.mesh.positions.length / 3, raw.parts);
-  const parts = partsOfBones(raw.boneParents, humanoid);
-  return render.api.createCharacterRenderer(raw, { ...look, parts }, setting);
-}
-
-function createForMesh(mesh: RenderMesh, setting: RendererOptions): number {
+function createForMesh(mesh: RenderMesh, setting: object): number {
   const { positions, faces, normals, colours } = mesh;
   const count = check.rows(positions, "mesh.positions", 3);
   check.rows(faces, "mesh.faces", 3);
   if (normals !== undefined) check.numbers(normals, "mesh.normals", count * 3);
   if (colours !== undefined) check.numbers(colours, "mesh.colours", count * 3);
   const parts = check.numbers(mesh.parts ?? new Uint8Array(count).fill(TORSO), "mesh.parts", count);
-  const look = { ...lookOf(count, []), parts, colours };
+  const look = { ...plainLook(count), parts, colours };
   return render.api.createMeshRenderer({ positions, faces, normals }, look, setting);
 }
 
@@ -96,10 +74,11 @@ function cameraNumbers(camera: RenderCamera): number[] {
 /** Points the renderer through a camera, and returns its address. */
 export let lookThrough: (renderer: Renderer, camera: RenderCamera) => number;
 
-/** Draws one character or mesh with no GPU. It keeps its own copy of the data. */
+/** Draws a character or a mesh with no GPU. It keeps its own copy of the data. */
 export class Renderer extends Handle {
   readonly vertexCount: number;
   readonly #boneCount: number;
+  readonly #morphCount: number;
   readonly #near: number;
   #camera: number[] = [];
 
@@ -116,27 +95,43 @@ export class Renderer extends Handle {
   }
 
   constructor(subject: Character | RenderMesh, options: RendererOptions = {}) {
-    const {
-      floor = true,
-      sceneBox,
-      boneMap,
-    } = known(options, { floor: 1, sceneBox: 1, background: 1, near: 1, boneMap: 1 });
+    const { boneMap } = known(options, { ...STAGE_OPTIONS, near: 1, boneMap: 1 });
     const near = check.within(options.near ?? 0.1, "near", 1e-9, 1e9);
-    const setting = {
-      floor: Boolean(floor),
-      sceneBox: sceneBox === undefined ? undefined : parseSceneBox(sceneBox),
-      background: check.numbers(options.background ?? SKY, "background", 3),
-      boneMap,
-    };
+    const setting = settingOf(options);
     check.object(subject, "the character or mesh");
     const isCharacter = "mesh" in subject;
     super(
       render.api,
-      isCharacter ? createForCharacter(subject, setting) : createForMesh(subject, setting),
+      isCharacter ? render.api.createCharacterRenderer(toRawCharacter(subject), characterLook(subject, boneMap), setting) : createForMesh(subject, setting),
     );
     this.vertexCount = (isCharacter ? subject.mesh : subject).positions.length / 3;
     this.#boneCount = isCharacter ? subject.boneParents.length : 0;
+    this.#morphCount = isCharacter ? (subject.morphs?.length ?? 0) : 0;
     this.#near = near;
+  }
+
+  /** Replaces the floor, the box, the background and the light. */
+  setStage(options: StageOptions): void {
+    render.api.setSetting(addressOf(this), settingOf(known(options, STAGE_OPTIONS)));
+  }
+
+  /** From now on it also draws these renderers' characters, in whatever pose they have. */
+  setOthers(others: Renderer[]): void {
+    const address = addressOf(this);
+    if (!Array.isArray(others) || !Array.from(others).every((other) => other instanceof Renderer))
+      check.refuse("others", "an array of renderers", others);
+    check.integer(others.length, "the number of others", 0, MAX_RENDER_CHARACTERS - 1);
+    render.api.setOthers(address, others.map((other) => addressOf(other)));
+  }
+
+  /** A weight for each of the character's `morphs`. */
+  setMorphs(weights: ArrayLike<number>): void {
+    render.api.setMorphs(addressOf(this), check.numbers(weights, "weights", this.#morphCount));
+  }
+
+  /** Keeps the present poses and this camera as the frame that `flow` leads to. */
+  markNext(camera: RenderCamera): void {
+    render.api.markNext(lookThrough(this, camera));
   }
 
   /** Moves a character. `bones` holds each bone's world matrix, as `Rig.pose` gives them. */
@@ -160,8 +155,8 @@ export class Renderer extends Handle {
   }
 
   /** One picture of the current pose. Pictures of one pose and camera share most of their work. */
-  draw(camera: RenderCamera, picture: "depth", out?: Float32Array): Image<Float32Array>;
-  draw(camera: RenderCamera, picture?: Exclude<Picture, "depth">, out?: Uint8Array): Image;
+  draw(camera: RenderCamera, picture: FloatPicture, out?: Float32Array): Image<Float32Array>;
+  draw(camera: RenderCamera, picture?: Exclude<Picture, FloatPicture>, out?: Uint8Array): Image;
   draw(
     camera: RenderCamera,
     picture: Picture,
@@ -175,8 +170,8 @@ export class Renderer extends Handle {
     const index = check.choice(picture, "picture", PICTURES);
     const address = lookThrough(this, camera);
     const [width, height] = this.#camera.slice(-2);
-    const channels = index < PICTURES.indexOf("mask") ? 3 : 1;
-    const Pixels = picture === "depth" ? Float32Array : Uint8Array;
+    const channels = CHANNELS[picture];
+    const Pixels = index >= PICTURES.indexOf("depth") ? Float32Array : Uint8Array;
     const length = width * height * channels;
     const data = checkedPixels(out ?? new Pixels(length), "out", Pixels.name, length);
     render.api.drawPicture(address, index, data);

@@ -3,31 +3,29 @@ import { join, parse, resolve } from "node:path";
 
 import * as check from "../../core/checks.js";
 import { MarrowError } from "../../core/error.js";
-import { pickClip } from "../../io/pick-clip.js";
+import { decodeImage } from "../../render/images.js";
 import { init } from "../../render/native.js";
 import { init as initTools } from "../../tools/native.js";
-import {
-  checkedPath,
-  foldedName,
-  isStream,
-  namedError,
-  namingFile,
-  refuseToReplace,
-  rereadable,
-  writing,
-} from "../files.js";
-import { openBytes, withoutTextureWarnings } from "../open-file.js";
+import { checkedPath, foldedName, isStream, namingFile, readInput, refuseToReplace, rereadable, writing } from "../files.js";
 import { shardOf } from "../shard.js";
-import type { Actor } from "./actor.js";
-import { createActor } from "./create-actor.js";
-import { finishedFrames, keptOutputs, leftovers, runRecord, type Source } from "./earlier-runs.js";
+import { breathe, Cast } from "./cast.js";
+import { finishedFrames, keptOutputs, leftovers, runRecord, type RunRecord, type Source } from "./earlier-runs.js";
+import type { Job, RenderJob } from "./job.js";
+import type { RenderOptions, RenderResult } from "./options.js";
 import { objections } from "./ownership.js";
 import { writeRender } from "./passes.js";
+import { performancesOf } from "./performances.js";
 import { FramePool } from "./pool.js";
-import { type RenderOptions, type RenderResult, type Settings, settingsOf } from "./settings.js";
+import { type Settings, settingsOf } from "./settings.js";
 import { sha256, Staging } from "./staging.js";
-import { type Subject, subjectOf } from "./subject.js";
+import { Troupe } from "./troupe.js";
 import { ffmpegFault } from "./video.js";
+
+export interface RenderPlan {
+  /** This shard's motions, or the names of its samples. */
+  motions: string[];
+  run(): Promise<RenderResult[]>;
+}
 
 function nameOf(motion: string): string {
   const { name, base } = parse(motion);
@@ -48,36 +46,34 @@ function checkNamesDiffer(motions: string[]): void {
   }
 }
 
-/** A motion, and the folder that it goes to. */
-class Job {
-  readonly name: string;
-  readonly folder: string;
-  readonly #bytes: () => Uint8Array;
-
-  constructor(
-    readonly motion: string,
-    out: string,
-  ) {
-    this.name = nameOf(resolve(motion));
-    this.folder = join(out, this.name);
-    this.#bytes = rereadable(motion);
-    // While waiting for a pipe, no signal's handler could run.
-    if (isStream(motion)) this.#bytes();
-  }
-
-  read(): { bytes: Uint8Array; source: Source } {
-    const bytes = this.#bytes();
-    const source = { path: resolve(this.motion), sha256: sha256(bytes), bytes: bytes.length };
-    return { bytes, source };
-  }
+interface Inputs extends Pick<RenderJob, "backdrop"> {
+  motions: { path: string; bytes: Uint8Array }[];
+  source: Source;
+  run: RunRecord;
 }
 
-function objectionsTo(job: Job, subject: Subject, settings: Settings): string[] {
-  const { folder } = job;
+async function inputsOf({ motions: files, settings, sample }: Job, troupe: Troupe): Promise<Inputs> {
+  const motions = files.map(({ path, read }) => ({ path, bytes: read() }));
+  const hashes = motions.map(({ bytes }) => sha256(bytes));
+  const [{ path, bytes }] = motions;
+  const source = sample?.source ?? { path: resolve(path), sha256: hashes[0], bytes: bytes.length };
+  for (const member of settings.members) hashes.push(await troupe.hashOf(member));
+  const { backdrop: imagePath } = settings;
+  const image = imagePath === undefined ? undefined : readInput(imagePath);
+  return {
+    motions,
+    source,
+    run: runRecord([...hashes, source.sha256, sha256(image ?? "")], settings),
+    backdrop: image && ((size) => namingFile(imagePath!, () => decodeImage(image, size))),
+  };
+}
+
+async function objectionsTo(job: Job, troupe: Troupe): Promise<string[]> {
+  const { settings } = job;
+  const folder = join(settings.out, job.name);
   if (!existsSync(folder)) return [];
   try {
-    const { source } = job.read();
-    const run = runRecord(source.sha256, subject.sha256, settings);
+    const { source, run } = await inputsOf(job, troupe);
     if (writing(folder, () => finishedFrames(folder, run, settings)) !== undefined) return [];
     return objections(folder, source, settings);
   } catch (error) {
@@ -86,36 +82,24 @@ function objectionsTo(job: Job, subject: Subject, settings: Settings): string[] 
   }
 }
 
-async function renderOne(
-  job: Job,
-  settings: Settings,
-  { subject, actor, pool }: { subject: Subject; actor: Actor; pool: FramePool },
-): Promise<RenderResult> {
-  const { motion, name, folder } = job;
+async function renderOne(job: Job, troupe: Troupe, pool: FramePool): Promise<RenderResult> {
+  const { label: motion, name, settings } = job;
+  const folder = join(settings.out, name);
   try {
-    const { bytes, source } = job.read();
-    const run = runRecord(source.sha256, subject.sha256, settings);
-    const frames = settings.force
-      ? undefined
-      : writing(folder, () => finishedFrames(folder, run, settings));
-    if (frames !== undefined) return { motion, folder, status: "skipped", frames, warnings: [] };
+    const { motions, source, run, backdrop } = await inputsOf(job, troupe);
+    const done = settings.force ? undefined : writing(folder, () => finishedFrames(folder, run, settings));
+    if (done !== undefined) return { motion, folder, status: "skipped", frames: done, warnings: [] };
     run.kept = writing(folder, () => keptOutputs(folder, run));
 
-    const opened = await openBytes(motion, bytes, settings.source);
-    const prepared = namingFile(motion, () =>
-      actor.prepare({ clip: pickClip(opened, settings.clip), take: opened.take }, settings),
-    );
-    const warnings = [
-      ...subject.warnings,
-      ...withoutTextureWarnings(opened.warnings),
-      ...prepared.warnings,
-    ];
+    const booked = await troupe.book(settings.members);
+    const { performances, frames, warnings } = await performancesOf(booked, motions, settings);
+    const cast = new Cast(booked.map(({ actor }) => actor), performances, frames, settings.stage);
     const staging = new Staging(settings.out, name);
     try {
       const createdAt = new Date().toISOString();
-      const { model } = subject;
-      const renderJob = { source, name, folder, prepared, run, createdAt, actor, model };
-      warnings.push(...(await writeRender({ ...renderJob, settings, pool, staging })));
+      const models = booked.map(({ subject }) => subject.model);
+      const renderJob = { ...job, source, folder, run, createdAt, cast, models, backdrop };
+      warnings.push(...(await writeRender({ ...renderJob, pool, staging })));
       warnings.push(...writing(folder, () => leftovers(folder, run)));
       await staging.publish(run.outputs, () => {
         // Another run may have finished meanwhile.
@@ -124,24 +108,27 @@ async function renderOne(
     } finally {
       staging.discard();
     }
-    return { motion, folder, status: "rendered", frames: prepared.frames, warnings };
+    return { motion, folder, status: "rendered", frames, warnings };
   } catch (error) {
     // Ctrl-C reaches ffmpeg too, and its failure is then no news.
-    await new Promise(setImmediate);
-    settings.signal?.throwIfAborted();
+    await breathe(settings.signal);
     if (!(error instanceof MarrowError)) throw error;
     return { motion, folder, status: "failed", error, warnings: [] };
   }
 }
 
-async function renderAll(motions: string[], settings: Settings): Promise<RenderResult[]> {
-  const jobs = motions.map((motion) => new Job(motion, settings.out));
+/** `settings` are those of the first job. A fault of its characters stops them all. */
+export async function renderAll(
+  jobs: () => Iterable<Job> | AsyncIterable<Job>,
+  settings: Settings,
+): Promise<RenderResult[]> {
   const pool = new FramePool(settings.workers);
-  let actor: Actor | undefined;
+  const troupe = new Troupe(pool);
   try {
-    const subject = await subjectOf(settings);
-    if (!settings.force)
-      refuseToReplace(jobs.flatMap((job) => objectionsTo(job, subject, settings)));
+    for (const member of settings.members) await troupe.hashOf(member);
+    const found: string[] = [];
+    for await (const job of settings.force ? [] : jobs()) found.push(...(await objectionsTo(job, troupe)));
+    refuseToReplace(found);
     settings.onStart?.();
     const fault = settings.video && (await ffmpegFault(settings.signal));
     if (fault) {
@@ -150,34 +137,41 @@ async function renderAll(motions: string[], settings: Settings): Promise<RenderR
         `${fault}. Install it for videos, or pass --no-video (video: false).`,
       );
     }
-    pool.load(subject.actorData);
-    actor = await createActor(subject.actorData).catch((cause: unknown) => {
-      throw settings.rig === undefined ? cause : namedError(settings.rig, cause);
-    });
+    await troupe.book(settings.members);
     const results: RenderResult[] = [];
-    for (const job of jobs) {
-      settings.signal?.throwIfAborted();
-      results.push(await renderOne(job, settings, { subject, actor, pool }));
+    for await (const job of jobs()) {
+      await breathe(settings.signal);
+      results.push(await renderOne(job, troupe, pool));
       settings.onResult?.(results.at(-1)!);
     }
     return results;
   } finally {
-    actor?.dispose();
+    troupe.dispose();
     await pool.close();
   }
 }
 
+export const initRendering = (): Promise<unknown> => Promise.all([init(), initTools()]);
+
+function jobOf(path: string, settings: Settings): Job {
+  const read = rereadable(path);
+  // While waiting for a pipe, no signal's handler could run.
+  if (isStream(path)) read();
+  return { label: path, name: nameOf(resolve(path)), settings, motions: [{ path, read }] };
+}
+
 /** Checks the options of `renderMotions`, and says which motions are this shard's. `run` does the rest. */
-export async function planRender(
-  motions: string[],
-  options: RenderOptions,
-): Promise<{ motions: string[]; run(): Promise<RenderResult[]> }> {
-  await Promise.all([init(), initTools()]);
+export async function planRender(motions: string[], options: RenderOptions): Promise<RenderPlan> {
+  await initRendering();
   if (!Array.isArray(motions)) check.refuse("motions", "an array of paths", motions);
   checkNamesDiffer(Array.from(motions, (motion) => checkedPath(motion, "each motion")));
   const settings = settingsOf(options);
   const own = shardOf(motions, options.shard);
-  return { motions: own, run: () => renderAll(own, settings) };
+  const run = async (): Promise<RenderResult[]> => {
+    const jobs = own.map((motion) => jobOf(motion, settings));
+    return renderAll(() => jobs, settings);
+  };
+  return { motions: own, run };
 }
 
 /**

@@ -2,14 +2,17 @@ import { playsAsItIs } from "../../body/binding.js";
 import type { BodyModel } from "../../body/body-model.js";
 import type { BodyMotion } from "../../body/types.js";
 import { analyseClip } from "../../core/analysis.js";
+import type { Camera } from "../../core/camera.js";
 import { retimeClip } from "../../core/clip.js";
+import { MarrowError } from "../../core/error.js";
 import type { Clip } from "../../core/model.js";
+import type { NdArrayInput } from "../../core/raw-array.js";
 import { render, type Standing } from "../../render/native.js";
-import { Renderer, type RendererOptions } from "../../render/renderer.js";
+import { Renderer } from "../../render/renderer.js";
 import { bodyModelAt, readBodyFolder } from "../body-folder.js";
-import type { Actor, Motion, PreparedMotion } from "./actor.js";
+import type { Actor, Motion, Playing, PreparedMotion } from "./actor.js";
 import { type Figure, figureOf } from "./figure.js";
-import type { Settings } from "./settings.js";
+import { smplParameters } from "./smpl-parameters.js";
 import { standingOf } from "./standing.js";
 
 interface PreparedBody extends PreparedMotion {
@@ -67,10 +70,7 @@ export class BodyActor implements Actor<PreparedBody> {
   readonly posing = "body";
   #loaded: Loaded | undefined;
 
-  constructor(
-    private readonly folder: string,
-    private readonly options: RendererOptions,
-  ) {}
+  constructor(private readonly folder: string) {}
 
   get renderer(): Renderer {
     return (this.#loaded as Loaded).renderer;
@@ -80,15 +80,29 @@ export class BodyActor implements Actor<PreparedBody> {
     return (this.#loaded as Loaded).figure;
   }
 
-  prepare({ clip }: Motion, { cleanup, fps, transform }: Settings): PreparedBody {
+  prepare({ clip }: Motion, { cleanup, fps, transform, exportSmpl }: Playing): PreparedBody {
     const { path, body, vertices, joints } = this.#use(bodyModelAt(this.folder, clip.body));
+    if (exportSmpl && body.family === "soma")
+      throw new MarrowError("bad-body", "SOMA has no SMPL parameters. Use SMPL, SMPL-H or SMPL-X.");
     const motion = retimed(body.bind(clip, { cleanup }), body, fps);
+    // No parameters give Kimodo's joints.
+    if (exportSmpl) motion.restJoints = "model";
     body.pose(motion, 0, vertices, joints);
     const floor = playsAsItIs(clip.body ?? {}, body.family) ? floorOf(clip) : 0;
     const standing = standingOf(transform, 1, [joints[0], floor, joints[2]]);
     const { scale } = standing;
     const { frameCount: frames, warnings } = motion;
-    return { modelPath: path, motion, standing, frames, scale, metresPerUnit: scale, warnings };
+    return { modelPath: path, motion, standing, frames, scale, warnings };
+  }
+
+  shifted(prepared: PreparedBody, x: number, z: number): PreparedBody {
+    const { offsetX, offsetZ } = prepared.standing;
+    return { ...prepared, standing: { ...prepared.standing, offsetX: offsetX + x, offsetZ: offsetZ + z } };
+  }
+
+  /** The members of smpl.npz, for frames from `first`, each through its own camera. */
+  parameters({ modelPath, motion, standing }: PreparedBody, first: number, cameras: Camera[]): Record<string, NdArrayInput> {
+    return smplParameters(this.#use(modelPath).body, motion, standing, first, cameras);
   }
 
   show({ modelPath, motion, standing }: PreparedBody, frame: number): Float64Array {
@@ -117,7 +131,7 @@ export class BodyActor implements Actor<PreparedBody> {
     );
     const vertices = body.pose(body.bindRotations(unturned, [0, 0, 0]), 0);
     const parts = Uint8Array.from(body.heaviestJoints, (joint) => figure.boneParts[joint]);
-    const renderer = new Renderer({ positions: vertices, faces: body.faces, parts }, this.options);
+    const renderer = new Renderer({ positions: vertices, faces: body.faces, parts });
     const joints = new Float32Array(body.parents.length * 3);
     return (this.#loaded = { path, body, figure, renderer, vertices, joints });
   }

@@ -2,7 +2,8 @@ import { type Camera, projectPoints } from "../../core/camera.js";
 import { drawPoints, type Image } from "../../render/images.js";
 import { render } from "../../render/native.js";
 import { lookThrough, type RenderCamera, type Renderer } from "../../render/renderer.js";
-import type { PreparedMotion, Actor } from "./actor.js";
+import { cameraAt, type CameraTrack } from "./camera-track.js";
+import type { Cast } from "./cast.js";
 
 const [COLUMNS, ROWS] = [6, 2];
 const [TILE_WIDTH, TILE_HEIGHT, GAP] = [240, 340, 4];
@@ -20,10 +21,11 @@ function sheetFrames(frames: number): number[] {
 }
 
 /** The same camera, cropped and enlarged to the mask and the joints. */
-function closeUp(renderer: Renderer, camera: Camera, joints: Float64Array): RenderCamera {
-  const [left, top, right, bottom] = render.api.partBoxes(lookThrough(renderer, camera), 0);
-  const corners = right > left ? [left, top, 1, right, bottom, 1] : [];
-  const projected = [...projectPoints(joints, camera), ...corners];
+function closeUp(renderer: Renderer, camera: Camera, joints: Float64Array[]): RenderCamera {
+  const projected = joints.flatMap((own, index) => {
+    const [left, top, right, bottom] = render.api.partBoxes(lookThrough(renderer, camera), index, 0);
+    return [...projectPoints(own, camera), ...(right > left ? [left, top, 1, right, bottom, 1] : [])];
+  });
   const [u, v] = [camera.width, camera.height].map((side, axis) => {
     const values = projected.filter((_, i) => i % 3 === axis && projected[i - axis + 2] > 0);
     const [low, high] = values.length ? [Math.min(...values), Math.max(...values)] : [0, side];
@@ -42,22 +44,24 @@ function closeUp(renderer: Renderer, camera: Camera, joints: Float64Array): Rend
 }
 
 /** Close-ups of a few frames with their joints: left in red, right in blue. */
-export function contactSheet(actor: Actor, prepared: PreparedMotion, camera: Camera): Image {
-  const { joints } = actor.figure;
-  const parents = joints.map(({ parent }) => parent);
-  const colours = joints.flatMap(({ name }) => {
-    if (name.startsWith("Left")) return LEFT;
-    return name.startsWith("Right") ? RIGHT : MIDDLE;
-  });
-  const frames = sheetFrames(prepared.frames);
+export function contactSheet(cast: Cast, track: CameraTrack, picture: "skin" | "textured"): Image {
+  const styles = cast.actors.map(({ figure: { joints } }) => ({
+    parents: joints.map(({ parent }) => parent),
+    colours: joints.flatMap(({ name }) => {
+      if (name.startsWith("Left")) return LEFT;
+      return name.startsWith("Right") ? RIGHT : MIDDLE;
+    }),
+    radius: 2.5,
+  }));
+  const frames = sheetFrames(cast.frames);
   const width = Math.min(COLUMNS, frames.length) * (TILE_WIDTH + GAP) - GAP;
   const height = Math.ceil(frames.length / COLUMNS) * (TILE_HEIGHT + GAP) - GAP;
   const data = new Uint8Array(width * height * 3).fill(255);
   for (const [index, frame] of frames.entries()) {
-    const positions = actor.show(prepared, frame);
-    const view = closeUp(actor.renderer, camera, positions);
-    const tile = actor.renderer.draw(view, "skin");
-    drawPoints(tile, projectPoints(positions, view), { parents, colours, radius: 2.5 });
+    const positions = cast.show(frame);
+    const view = closeUp(cast.renderer, cameraAt(track, frame), positions);
+    const tile = cast.renderer.draw(view, picture);
+    positions.forEach((own, who) => drawPoints(tile, projectPoints(own, view), styles[who]));
     const left = (index % COLUMNS) * (TILE_WIDTH + GAP);
     const top = Math.floor(index / COLUMNS) * (TILE_HEIGHT + GAP);
     for (let y = 0; y < TILE_HEIGHT; y++) {

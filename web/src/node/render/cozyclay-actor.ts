@@ -7,9 +7,8 @@ import { Rig } from "../../core/rig.js";
 import { placeTake, retimeTake, writeTake } from "../../core/take.js";
 import type { Placement, Take } from "../../core/types.js";
 import { Renderer, type RendererOptions } from "../../render/renderer.js";
-import type { Actor, Motion, PreparedMotion } from "./actor.js";
+import type { Actor, Motion, Playing, PreparedMotion } from "./actor.js";
 import { type Figure, jointsOf } from "./figure.js";
-import type { Settings } from "./settings.js";
 import { sha256 } from "./staging.js";
 import { statureOf } from "./standing.js";
 
@@ -20,7 +19,7 @@ interface PreparedTake extends PreparedMotion {
 
 function takeOf(
   { clip, take }: Motion,
-  { cleanup, fps }: Settings,
+  { cleanup, fps }: Playing,
 ): { take: Take; warnings: Warning[] } {
   if (take) return { take, warnings: [] };
   // A long capture at a high rate still fits a take at the video's rate.
@@ -32,7 +31,6 @@ export class CozyClayActor implements Actor<PreparedTake> {
   readonly posing = "studio";
   readonly renderer: Renderer;
   readonly #rig: Rig;
-  readonly #rootScale: number;
 
   constructor(
     character: Character,
@@ -48,11 +46,10 @@ export class CozyClayActor implements Actor<PreparedTake> {
       skinIndices: new Uint8Array(),
       skinWeights: none,
     };
-    this.#rig = new Rig({ ...character, mesh, parts: [], morphs: [] });
-    this.#rootScale = character.rootScale;
+    this.#rig = new Rig({ ...character, mesh, parts: [], morphs: [], faceMaterials: undefined });
   }
 
-  prepare(motion: Motion, settings: Settings): PreparedTake {
+  prepare(motion: Motion, settings: Playing): PreparedTake {
     const { take: read, warnings } = takeOf(motion, settings);
     // As in CozyClay's renderer, a sideways offset goes on the character and not into the take.
     const { offsetX = 0, offsetZ = 0, ...baked } = settings.transform ?? {};
@@ -65,10 +62,14 @@ export class CozyClayActor implements Actor<PreparedTake> {
       placement: { offsetX, offsetZ },
       frames: take.frames,
       scale,
-      metresPerUnit: this.#rootScale * scale,
       takeSha256: placed === motion.take ? undefined : sha256(writeTake(placed)),
       warnings: [...warnings, ...this.#rig.warnings],
     };
+  }
+
+  shifted(prepared: PreparedTake, x: number, z: number): PreparedTake {
+    const { offsetX = 0, offsetZ = 0 } = prepared.placement;
+    return { ...prepared, placement: { offsetX: offsetX + x, offsetZ: offsetZ + z } };
   }
 
   show({ take, placement }: PreparedTake, frame: number): Float64Array {

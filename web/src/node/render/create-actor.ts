@@ -9,13 +9,12 @@ import { SkinnedActor } from "./skinned-actor.js";
 
 export async function createActor(data: ActorData): Promise<Actor> {
   await init();
-  const { sceneBox } = data;
   if ("bodyFolder" in data) {
     await initBodies();
-    return new BodyActor(data.bodyFolder, { sceneBox });
+    return new BodyActor(data.bodyFolder);
   }
   const { character } = data;
-  const [figure, options] = [figureOf(character), { sceneBox, boneMap: character.boneMap }];
+  const [figure, options] = [figureOf(character), { boneMap: character.boneMap }];
   // A rig archive brings CozyClay's own tables.
   if (character.posing ?? figure.suitsCozyClay)
     return new CozyClayActor(character, figure, options);

@@ -33,18 +33,15 @@ export interface Meta {
   createdAt: string;
 }
 
-export function runRecord(
-  motionSha256: string,
-  subjectSha256: string,
-  settings: Settings,
-): RunRecord {
-  const { fps, transform, sceneBox, source, cleanup, clip, box, crf, margin } = settings;
+/** `hashes` are those of the motions, the characters and the background. */
+export function runRecord(hashes: string[], settings: Settings): RunRecord {
+  const { fps, frames, stage, source, cleanup, exportSmpl, box, crf, margin } = settings;
   const { files, frameFolders } = outputsOf(settings);
   const outputs = [...frameFolders, ...files];
-  const cameras = settings.views.map(({ given, framing }) => given ?? framing);
+  const cameras = settings.views.map(({ given, framing, move, path }) => [given, framing, move, path]);
+  const members = settings.members.map(({ transform, clip, phase, apart }) => [transform, clip, phase, apart]);
   const hash = (...values: unknown[]): string => sha256(JSON.stringify(values)).slice(0, 32);
-  const inputs = [packageVersion(), motionSha256, subjectSha256];
-  const scene = hash(inputs, fps, cameras, transform, sceneBox, source, cleanup, clip);
+  const scene = hash(packageVersion(), hashes, fps, frames, cameras, members, stage, source, cleanup, exportSmpl);
   return { scene, fingerprint: hash(scene, outputs, box, crf, margin), outputs };
 }
 
@@ -79,7 +76,8 @@ export function finishedFrames(
   const isFinished =
     metas.every((meta) => meta.createdAt <= createdAt) &&
     files.every((file) => size(file) > 0) &&
-    frameFolders.every((path) => size(path) >= frames);
+    // The last frame has no flow.
+    frameFolders.every((path) => size(path) >= frames - Number(/(^|\/)flow$/.test(path)));
   return isFinished ? frames : undefined;
 }
 

@@ -14,36 +14,34 @@ export interface ReportedJoint {
   parent: number;
   /** A bit for each part whose skin lies over it. */
   ownParts: number;
-  /** How deep under that skin it can be, as a share of a leg's length. */
-  reach: number;
+  /** The part of its own bone. */
+  part: number;
 }
 
-/** What rendering needs to know of a humanoid skeleton. Lengths are in the skeleton's units. */
+/** What rendering needs to know of a humanoid skeleton. */
 export interface Figure {
   boneParts: Uint8Array;
   joints: ReportedJoint[];
-  legLength: number;
   /** Column-major 4×4: the turn and lift that stand it on zero, with +Y up, facing +Z. */
   toWorld: Float64Array;
   /** It has Mixamo's names, and rests in a T-pose that faces +Z. */
   suitsCozyClay: boolean;
 }
 
-type Entry = [name: string, bone: number | undefined, reach: number];
+type Entry = [name: string, bone: number | undefined];
 
 const ARM = [
-  ["Shoulder", "Shoulder", 0.2],
-  ["Arm", "UpperArm", 0.16],
-  ["ForeArm", "LowerArm", 0.2],
-  ["Hand", "Hand", 0.25],
+  ["Shoulder", "Shoulder"],
+  ["Arm", "UpperArm"],
+  ["ForeArm", "LowerArm"],
+  ["Hand", "Hand"],
 ] as const;
 const LEG = [
-  ["UpLeg", "UpperLeg", 0.2],
-  ["Leg", "LowerLeg", 0.2],
-  ["Foot", "Foot", 0.3],
-  ["ToeBase", "Toes", 0.25],
+  ["UpLeg", "UpperLeg"],
+  ["Leg", "LowerLeg"],
+  ["Foot", "Foot"],
+  ["ToeBase", "Toes"],
 ] as const;
-const TRUNK_REACH = 0.35;
 const REPORTED_JOINTS = 22;
 const CSKEL27_NAMES: Record<string, string> = {
   Spine: "Spine1",
@@ -57,17 +55,17 @@ const UNTURNED = 0.99;
 function entries({ boneMap, spine, neck }: Humanoid): Entry[] {
   const limbs = (limb: typeof ARM | typeof LEG): Entry[] =>
     (["Right", "Left"] as const).flatMap((side) =>
-      limb.map(([name, role, reach]): Entry => {
-        return [side + name, boneMap[(side.toLowerCase() + role) as Role], reach];
+      limb.map(([name, role]): Entry => {
+        return [side + name, boneMap[(side.toLowerCase() + role) as Role]];
       }),
     );
   return [
-    ["Hips", boneMap.hips, TRUNK_REACH],
-    ["Spine", spine[0], TRUNK_REACH],
-    ["Spine1", spine.length > 2 ? spine[spine.length >> 1] : undefined, TRUNK_REACH],
-    ["Spine2", spine.length > 1 ? spine.at(-1) : undefined, TRUNK_REACH],
-    ["Neck", neck[0], TRUNK_REACH],
-    ["Head", boneMap.head, TRUNK_REACH],
+    ["Hips", boneMap.hips],
+    ["Spine", spine[0]],
+    ["Spine1", spine.length > 2 ? spine[spine.length >> 1] : undefined],
+    ["Spine2", spine.length > 1 ? spine.at(-1) : undefined],
+    ["Neck", neck[0]],
+    ["Head", boneMap.head],
     ...limbs(ARM),
     ...limbs(LEG),
   ];
@@ -80,7 +78,7 @@ function reportedJoints(
 ): ReportedJoint[] {
   const found = entries(humanoid).filter(([, bone]) => bone !== undefined);
   const indices = found.map(([, bone]) => bone as number);
-  return found.map(([name, , reach], joint) => {
+  return found.map(([name], joint) => {
     const index = indices[joint];
     let above = boneParents[index];
     while (above >= 0 && !indices.includes(above)) above = boneParents[above];
@@ -92,7 +90,7 @@ function reportedJoints(
       index,
       parent: indices.indexOf(above),
       ownParts: neighbours.reduce<number>((bits, bone = -1) => bits | (1 << (parts[bone] ?? 0)), 0),
-      reach,
+      part: parts[index],
     };
   });
 }
@@ -105,7 +103,7 @@ export function figureOf(target: RetargetTarget): Figure {
   }
   const boneParts = partsOfBones(target.boneParents, humanoid);
   const joints = reportedJoints(target, humanoid, boneParts);
-  const { toWorld, legLength, restPose } = measureTarget(target);
+  const { toWorld, restPose } = measureTarget(target);
   const hasMixamoName = ({ name, bone }: ReportedJoint): boolean =>
     bone
       .replace(/[^a-z\d]/gi, "")
@@ -114,7 +112,7 @@ export function figureOf(target: RetargetTarget): Figure {
   const isUnturned = toWorld[5] > UNTURNED && toWorld[10] > UNTURNED;
   const suitsCozyClay =
     joints.filter(hasMixamoName).length === REPORTED_JOINTS && isUnturned && restPose === "T";
-  return { boneParts, joints, legLength, toWorld, suitsCozyClay };
+  return { boneParts, joints, toWorld, suitsCozyClay };
 }
 
 /** The reported joints' positions, from every bone's world matrix. */

@@ -1,21 +1,24 @@
 import { toRows } from "../../core/camera.js";
 import type { Box } from "../../core/types.js";
-import { BODY_PARTS } from "../../render/parts.js";
+import { BODY_PARTS, PROP_PART } from "../../render/parts.js";
+import type { CocoMask, CocoPerson } from "./coco.js";
 import type { ReportedJoint } from "./figure.js";
-import type { FrameJob, FrameResult } from "./frame.js";
+import type { CharacterFrame, FrameJob } from "./frame.js";
 import { Rows } from "./json-rows.js";
 
 type JsonRecord = Record<string, unknown>;
 
-const BOX_NUMBERS = 4 * (1 + BODY_PARTS.length);
+const PARTS = [...BODY_PARTS, PROP_PART];
+const BOX_NUMBERS = 4 * (1 + PARTS.length);
 
 const rounded = (value: number, digits = 6): number =>
   Math.round(value * 10 ** digits) / 10 ** digits;
 
-/** The numbers of one pass over the frames, and the JSON files that hold them. */
-export class FrameRecords {
+/** One character's numbers from one pass over the frames, and the JSON files that hold them. */
+export class FrameRecords implements CocoPerson {
   /** How far a joint, as it was drawn, has been from where joints.json has it. */
   jointDrift = 0;
+  readonly masks: (CocoMask | undefined)[] = [];
   readonly #frames: number;
   readonly #contacts: Float64Array;
   readonly #visibility: Uint8Array;
@@ -29,13 +32,13 @@ export class FrameRecords {
     private readonly world: Float64Array,
     private readonly projected: ArrayLike<number>,
   ) {
-    const frames = (this.#frames = job.prepared.frames);
+    const frames = (this.#frames = job.frames);
     this.#contacts = new Float64Array(job.contactBox ? frames * 2 : 0);
     this.#visibility = new Uint8Array(job.withVisibility ? frames * joints.length : 0);
     this.#boxes = new Int16Array(job.withBoxes ? frames * BOX_NUMBERS : 0);
   }
 
-  add({ frame, joints, contact, visibility, boxes }: FrameResult): void {
+  add(frame: number, { joints, contact, visibility, boxes, mask }: CharacterFrame): void {
     joints.forEach((value, i) => {
       const drift = Math.abs(value - this.world[frame * joints.length + i]);
       this.jointDrift = Math.max(this.jointDrift, drift);
@@ -43,6 +46,14 @@ export class FrameRecords {
     if (contact) this.#contacts.set([contact.minSignedDistance, contact.insideCount], frame * 2);
     if (visibility) this.#visibility.set(visibility, frame * visibility.length);
     if (boxes) this.#boxes.set(boxes, frame * BOX_NUMBERS);
+    if (mask) this.masks[frame] = mask;
+  }
+
+  keypoint(frame: number, name: string): number[] | undefined {
+    const joint = this.joints.findIndex((each) => each.name === name);
+    if (joint < 0) return;
+    const at = frame * this.joints.length + joint;
+    return [...[0, 1].map((axis) => rounded(this.projected[at * 3 + axis], 2)), this.#visibility[at]];
   }
 
   #byJoint(value: (at: number) => unknown): Rows {
@@ -101,7 +112,7 @@ export class FrameRecords {
     return {
       convention:
         "For each frame, [left, top, right, bottom] around the mask's pixels, right and bottom excluded, or null where none shows. A part's label in parts/ is its place in partNames, from 1.",
-      partNames: BODY_PARTS.map(({ name }) => name),
+      partNames: PARTS.map(({ name }) => name),
       body: new Rows(this.#frames, (frame) => boxesAt(frame)[0]),
       parts: new Rows(this.#frames, (frame) => boxesAt(frame).slice(1)),
     };

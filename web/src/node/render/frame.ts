@@ -5,33 +5,47 @@ import { addressOf } from "../../core/handle.js";
 import type { Box, BoxContact } from "../../core/types.js";
 import { encodePng, type Image } from "../../render/images.js";
 import { render } from "../../render/native.js";
-import { BODY_PARTS } from "../../render/parts.js";
+import { PROP_PART } from "../../render/parts.js";
 import { lookThrough, type Picture, type RenderCamera } from "../../render/renderer.js";
+import type { StageOptions } from "../../render/stage.js";
 import { writing } from "../files.js";
-import type { Actor, PreparedMotion } from "./actor.js";
+import { cameraAt, type CameraTrack } from "./camera-track.js";
+import type { Cast, Performance } from "./cast.js";
+import { type CocoMask, cocoMask } from "./coco.js";
+import { frameName } from "./staging.js";
 
-/** What to do for each frame of one motion through one camera. */
+/** What to do for each frame of one render through one camera. */
 export interface FrameJob {
-  prepared: PreparedMotion;
-  camera: RenderCamera;
+  performances: Performance[];
+  frames: number;
+  stage: StageOptions;
+  track: CameraTrack;
   /** The motion's folder, for messages. */
   folder: string;
   /** Those with a folder are written there, and those for a video are sent back. */
   pictures: { picture: Picture; folder: string | undefined; forVideo: boolean }[];
-  verticesFile: string | undefined;
+  /** One for each character, or none. */
+  verticesFiles: string[];
   contactBox: Box | undefined;
   withVisibility: boolean;
   withBoxes: boolean;
+  withMasks: boolean;
 }
 
-export interface FrameResult {
-  frame: number;
+/** One character in one frame. */
+export interface CharacterFrame {
   joints: Float64Array;
-  pixels: Partial<Record<Picture, Uint8Array>>;
   contact: Pick<BoxContact, "minSignedDistance" | "insideCount"> | undefined;
   visibility: Uint8Array | undefined;
   /** Left, top, right and bottom of the body, then of each part. */
   boxes: Int32Array | undefined;
+  mask: CocoMask | undefined;
+}
+
+export interface FrameResult {
+  frame: number;
+  pixels: Partial<Record<Picture, Uint8Array>>;
+  characters: CharacterFrame[];
 }
 
 function writeAt(path: string, bytes: Uint8Array, position: number): void {
@@ -45,52 +59,57 @@ function writeAt(path: string, bytes: Uint8Array, position: number): void {
   }
 }
 
+/** Middlebury's format. */
+function encodeFlow({ width, height, data }: Image<Uint8Array | Float32Array>): Uint8Array {
+  const size = new Uint8Array(Int32Array.of(width, height).buffer);
+  return Buffer.concat([Buffer.from("PIEH"), size, new Uint8Array(data.buffer)]);
+}
+
 export class FrameMaker {
   readonly #reused = new Map<Picture, Uint8Array | Float32Array>();
 
   constructor(
-    private readonly actor: Actor,
+    private readonly cast: Cast,
     private readonly job: FrameJob,
   ) {}
 
   make(frame: number): FrameResult {
-    const { actor, job } = this;
-    const joints = actor.show(job.prepared, frame);
-    const pixels: FrameResult["pixels"] = {};
-    const address = lookThrough(actor.renderer, job.camera);
+    const { cast, job } = this;
+    const pictures = job.pictures.filter(({ picture }) => picture !== "flow" || frame + 1 < job.frames);
+    if (pictures.some(({ picture }) => picture === "flow")) {
+      cast.show(frame + 1);
+      cast.renderer.markNext(cameraAt(job.track, frame + 1));
+    }
+    const camera = cameraAt(job.track, frame);
     // The mask goes last, because it can reuse any other drawing but none can reuse it.
-    const visibility = job.withVisibility ? this.#visibility(joints) : undefined;
-    const boxes = job.withBoxes ? render.api.partBoxes(address, BODY_PARTS.length) : undefined;
-    for (const { picture, folder, forVideo } of job.pictures) {
-      const image = this.#draw(picture, !forVideo);
+    const characters = cast.show(frame).map((joints, index) => this.#measure(frame, camera, index, joints));
+    const pixels: FrameResult["pixels"] = {};
+    for (const { picture, folder, forVideo } of pictures) {
+      const image = cast.renderer.draw(camera, picture, this.#reused.get(picture));
       if (forVideo) pixels[picture] = image.data as Uint8Array;
+      else this.#reused.set(picture, image.data);
       if (folder === undefined) continue;
-      const [name, png] = [`${String(frame).padStart(6, "0")}.png`, encodePng(image)];
-      writing(job.folder, () => fs.writeFileSync(join(folder, name), png));
+      const [name, bytes] =
+        picture === "flow" ? [frameName(frame, "flo"), encodeFlow(image)] : [frameName(frame), encodePng(image)];
+      writing(job.folder, () => fs.writeFileSync(join(folder, name), bytes));
     }
-    const { verticesFile, contactBox } = job;
-    if (verticesFile !== undefined) {
-      const bytes = new Uint8Array(render.api.surfaceVertices(address).buffer);
-      writing(job.folder, () => writeAt(verticesFile, bytes, frame * bytes.length));
-    }
-    const contact = contactBox && render.api.surfaceContact(address, contactBox);
-    return { frame, joints, pixels, contact, visibility, boxes };
+    return { frame, pixels, characters };
   }
 
-  #draw(picture: Picture, keepsPixels: boolean): Image<Uint8Array | Float32Array> {
-    const image = this.actor.renderer.draw(this.job.camera, picture, this.#reused.get(picture));
-    if (keepsPixels) this.#reused.set(picture, image.data);
-    return image;
-  }
-
-  #visibility(positions: Float64Array): Uint8Array {
-    const { renderer, figure } = this.actor;
-    const leg = figure.legLength * this.job.prepared.metresPerUnit;
-    return render.api.jointVisibility(
-      addressOf(renderer),
-      positions,
-      figure.joints.map(({ ownParts }) => ownParts),
-      figure.joints.map(({ reach }) => reach * leg),
-    );
+  #measure(frame: number, camera: RenderCamera, index: number, joints: Float64Array): CharacterFrame {
+    const { cast, job } = this;
+    const { renderer, figure } = cast.actors[index];
+    const [own, all] = [addressOf(renderer), lookThrough(cast.renderer, camera)];
+    if (job.verticesFiles.length > 0) {
+      const bytes = new Uint8Array(render.api.surfaceVertices(own).buffer);
+      writing(job.folder, () => writeAt(job.verticesFiles[index], bytes, frame * bytes.length));
+    }
+    return {
+      joints,
+      contact: job.contactBox && render.api.surfaceContact(own, job.contactBox),
+      visibility: job.withVisibility ? render.api.jointVisibility(all, index, joints, figure.joints) : undefined,
+      boxes: job.withBoxes ? render.api.partBoxes(all, index, PROP_PART.label) : undefined,
+      mask: job.withMasks ? cocoMask(render.api.maskRuns(all, index, PROP_PART.label), camera.height) : undefined,
+    };
   }
 }

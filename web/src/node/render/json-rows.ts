@@ -26,7 +26,7 @@ export function writeJsonRows(path: string, record: Record<string, unknown>): vo
         const rows = Array.from({ length }, (_, i) => value.row(first + i));
         write((first === 0 ? "[" : ",") + JSON.stringify(rows).slice(1, -1));
       }
-      write("]");
+      write(value.count > 0 ? "]" : "[]");
     }
     write("}\n");
   } finally {

@@ -1,7 +1,8 @@
 import type { Camera } from "../../core/camera.js";
 import { packageVersion } from "../version.js";
 import type { RenderJob } from "./job.js";
-import type { Variant, View } from "./settings.js";
+import type { Variant } from "./settings.js";
+import type { View } from "./views.js";
 
 /** What was measured while one camera's frames were drawn. */
 export interface Checks {
@@ -20,30 +21,32 @@ function variantDetail({ picture, filter }: Variant): object {
 
 /** The content of meta.json, for a variant or, without one, for a run with no video. */
 export function metaRecord(
-  { source, name, prepared, run, createdAt, actor, model, settings }: RenderJob,
+  { source, name, sample, run, createdAt, cast, models, settings }: RenderJob,
   { view, camera, checks }: { view: View; camera: Camera; checks: Checks },
   variant: Variant | undefined,
 ): object {
-  const { transform } = settings;
+  const [[{ transform }], [{ prepared }], [actor]] = [settings.members, cast.performances, cast.actors];
   const common = {
     tool: "marrow render",
     toolVersion: packageVersion(),
     createdAt,
     source,
     motionName: name,
-    frames: prepared.frames,
+    frames: cast.frames,
     fps: settings.fps,
     placement: {
       transform: transform ?? null,
       sceneOffset: { x: transform?.offsetX ?? 0, y: 0, z: transform?.offsetZ ?? 0 },
       anchor: { x: 0, z: 0 },
       note: "The first frame's root is brought over the anchor, and the transform scales and turns about that point. Every position in these files includes it.",
-      renderedNpzSha256: actor.posing === "studio" ? (prepared.takeSha256 ?? source.sha256) : null,
+      renderedNpzSha256: actor.posing === "studio" ? (prepared.takeSha256 ?? (sample ? null : source.sha256)) : null,
     },
     camera: { source: view.source, given: view.given !== undefined },
-    characterModel: model,
+    characterModel: models[0],
     characterScale: prepared.scale,
     posing: actor.posing,
+    characters: cast.performances.map(({ firstFrame, prepared: { scale } }, index) => ({ model: models[index], scale, firstFrame })),
+    ...(sample && { sample: { seed: sample.seed, index: sample.index, values: sample.values } }),
     studio: null,
     checks,
     run,

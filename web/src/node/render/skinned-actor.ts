@@ -4,9 +4,8 @@ import { retarget } from "../../core/retarget.js";
 import { Animator } from "../../play/animator.js";
 import { render } from "../../render/native.js";
 import { Renderer, type RendererOptions } from "../../render/renderer.js";
-import type { Actor, Motion, PreparedMotion } from "./actor.js";
+import type { Actor, Motion, Playing, PreparedMotion } from "./actor.js";
 import { type Figure, jointsOf } from "./figure.js";
-import type { Settings } from "./settings.js";
 import { standingOf, statureOf } from "./standing.js";
 
 interface PreparedClip extends PreparedMotion {
@@ -33,10 +32,10 @@ export class SkinnedActor implements Actor<PreparedClip> {
     this.#bones = new Float32Array(character.boneNames.length * 16);
   }
 
-  prepare(motion: Motion, { cleanup, fps, transform }: Settings): PreparedClip {
+  prepare(motion: Motion, { cleanup, fps, transform }: Playing): PreparedClip {
     const { rootScale } = this.character;
     const { clip: whole, warnings } = retarget(motion.clip, this.character, { cleanup });
-    // Morphs are not drawn.
+    // The cast plays the morphs.
     const clip = retimeClip({ ...whole, morphTracks: undefined }, fps);
     const upright = this.figure.toWorld.map((value, at) =>
       at >= 12 && at < 15 ? value * rootScale : value,
@@ -49,9 +48,15 @@ export class SkinnedActor implements Actor<PreparedClip> {
       placement,
       frames: clip.frameCount,
       scale: standing.scale,
-      metresPerUnit: standing.scale * rootScale,
       warnings,
     };
+  }
+
+  shifted(prepared: PreparedClip, x: number, z: number): PreparedClip {
+    const placement = prepared.placement.slice();
+    placement[12] += x;
+    placement[14] += z;
+    return { ...prepared, placement };
   }
 
   show({ clip, placement }: PreparedClip, frame: number): Float64Array {

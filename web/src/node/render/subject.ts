@@ -1,12 +1,14 @@
 import { basename, join, parse, resolve } from "node:path";
 
 import { MarrowError, type Warning } from "../../core/error.js";
+import type { Character } from "../../core/model.js";
+import { namesMesh, withoutMeshes } from "../../render/hide.js";
 import { mannequin } from "../../tools/characters.js";
 import { bodyModelAt, bodyNamesIn, homeOf } from "../body-folder.js";
-import { isFolder, isStream, readInput } from "../files.js";
+import { isFolder, isStream, namingFile, readInput } from "../files.js";
 import { readRigFile } from "../open-file.js";
 import type { ActorData } from "./actor.js";
-import type { Settings } from "./settings.js";
+import type { Member } from "./settings.js";
 import { sha256 } from "./staging.js";
 
 /** The character or body that a batch draws. */
@@ -30,12 +32,31 @@ function bodySha256(path: string): string {
   return sha256(...files.map((file) => sha256(basename(file), readInput(file))));
 }
 
-export async function subjectOf({ rig, rigBoneMap, body, sceneBox }: Settings): Promise<Subject> {
+/** Only what is drawn goes to the threads. */
+function drawnPart(character: Character, isTextured: boolean): Character {
+  const { boneNames, boneParents, restMatrices, bindInverses, boneBoxes, boneMap } = character;
+  const { rootScale, soleHeight, mesh, parts, posing, morphs, expressions, faceMaterials } = character;
+  const materials = character.materials?.map((material) => ({ ...material, normalMap: undefined, emissionMap: undefined }));
+  return {
+    ...{ boneNames, boneParents, restMatrices, bindInverses, boneBoxes, boneMap, rootScale, soleHeight, parts },
+    ...(posing && { posing }),
+    ...(isTextured && { morphs, expressions, materials, faceMaterials }),
+    mesh: isTextured ? mesh : { ...mesh, uvs: undefined, colours: undefined },
+  };
+}
+
+function hashOf(value: unknown): string {
+  if (ArrayBuffer.isView(value)) return sha256(value as Uint8Array);
+  if (typeof value !== "object" || value === null) return String(JSON.stringify(value));
+  return sha256(...Object.entries(value).flatMap(([key, inner]) => [key, hashOf(inner)]));
+}
+
+export async function subjectOf({ rig, rigBoneMap, body, hide, isTextured }: Member): Promise<Subject> {
   if (body !== undefined) {
     if (isStream(body)) {
       throw new MarrowError("io", `${body}: each worker reads the body, so it cannot be a pipe.`);
     }
-    const actorData = { bodyFolder: resolve(body), sceneBox };
+    const actorData = { bodyFolder: resolve(body) };
     return {
       actorData,
       model: basename(actorData.bodyFolder),
@@ -46,40 +67,15 @@ export async function subjectOf({ rig, rigBoneMap, body, sceneBox }: Settings): 
   const { character: read, warnings } =
     rig === undefined
       ? { character: { ...mannequin(), boneMap: rigBoneMap }, warnings: [] }
-      : await readRigFile(rig, { boneMap: rigBoneMap });
-  // Only what is drawn goes to the threads.
-  const {
-    boneNames,
-    boneParents,
-    restMatrices,
-    bindInverses,
-    rootScale,
-    soleHeight,
-    boneBoxes,
-    boneMap,
-    mesh,
-    parts,
-    posing,
-  } = read;
-  const facts = { boneNames, rootScale, soleHeight, boneMap, parts, ...(posing && { posing }) };
-  const arrays = [mesh.positions, mesh.normals, mesh.faces, mesh.skinIndices, mesh.skinWeights];
+      : await readRigFile(rig, { boneMap: rigBoneMap, materials: isTextured });
+  const model = rig === undefined ? "mannequin" : parse(rig).name;
+  const unknown = hide.filter((name) => !name.includes("*") && !read.parts.some((part) => namesMesh(name, part)));
+  const message = `${model} has no mesh called ${unknown.join(" or ")}. It has ${read.parts.map(({ name }) => name).join(", ")}.`;
+  const character = drawnPart(namingFile(model, () => withoutMeshes(read, hide)), isTextured);
   return {
-    actorData: {
-      character: {
-        ...facts,
-        boneParents,
-        boneBoxes,
-        restMatrices,
-        bindInverses,
-        mesh: { ...mesh, uvs: undefined, colours: undefined },
-      },
-      sceneBox,
-    },
-    model: rig === undefined ? "mannequin" : parse(rig).name,
-    sha256: sha256(
-      JSON.stringify(facts),
-      ...[...arrays, restMatrices, bindInverses, boneParents].map((array) => array ?? ""),
-    ),
-    warnings,
+    actorData: { character },
+    model,
+    sha256: hashOf(character),
+    warnings: unknown.length > 0 ? [...warnings, { code: "unknown-mesh", message }] : warnings,
   };
 }
