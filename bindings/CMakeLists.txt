@@ -50,6 +50,11 @@ list(TRANSFORM play_set_up REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
 target_sources(play PRIVATE ${play_set_up})
 
 # These two have size budgets. Their loops are each within one file, so they lose little without
-# inlining across files.
-target_link_options(core PRIVATE -Wl,-mllvm,-inline-threshold=0 -sBINARYEN_EXTRA_PASSES=--converge)
-target_link_options(play PRIVATE -Wl,-mllvm,-inline-threshold=-30 -sBINARYEN_EXTRA_PASSES=--converge)
+# inlining across files. Functions of like names are alike, so gzip does better with them side by
+# side; asking for the symbol map keeps the names until they have been sorted.
+target_link_options(core PRIVATE -Wl,-mllvm,-inline-threshold=0)
+target_link_options(play PRIVATE -Wl,-mllvm,-inline-threshold=-30)
+foreach(module core play)
+  target_link_options(${module} PRIVATE
+    --emit-symbol-map -sBINARYEN_EXTRA_PASSES=--converge,--reorder-functions-by-name)
+endforeach()

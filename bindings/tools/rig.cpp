@@ -14,8 +14,8 @@ Value write_archive(Value character, Value model, Value source) {
       write_rig_archive(read_character(character), {read_string(model), read_string(source)}));
 }
 
-Value as_loaded(Value character) {
-  return new_character(as_cozyclay_loads(read_character(character)));
+Value as_loaded(Value character, bool splits_corners) {
+  return new_character(as_cozyclay_loads(read_character(character), splits_corners));
 }
 
 }  // namespace

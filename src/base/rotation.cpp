@@ -60,6 +60,13 @@ void write_rotation(const Quat& rotation, double* out, RotationFormat format) {
   }
 }
 
+/// The weighted sum at unit length, with one division where `normalized` has four.
+Quat unit_blend(const Quat& a, double a_weight, const Quat& b, double b_weight) {
+  const Eigen::Vector4d sum = a.coeffs() * a_weight + b.coeffs() * b_weight;
+  const double squared = sum.squaredNorm();
+  return Quat(sum * (squared > 0 ? 1 / std::sqrt(squared) : 1));
+}
+
 }  // namespace
 
 Vec3 rotate(const Quat& rotation, const Vec3& vector) { return rotation * vector; }
@@ -95,11 +102,11 @@ Quat slerp(const Quat& from, const Quat& to, double t) {
     to_weight = std::sin(to_weight * angle);
   }
   if (dot < 0) to_weight = -to_weight;
-  return Quat(from.coeffs() * from_weight + to.coeffs() * to_weight).normalized();
+  return unit_blend(from, from_weight, to, to_weight);
 }
 
 Quat midpoint(const Quat& a, const Quat& b) {
-  return Quat(a.coeffs() + b.coeffs() * (a.dot(b) < 0 ? -1.0 : 1.0)).normalized();
+  return unit_blend(a, 1, b, a.dot(b) < 0 ? -1.0 : 1.0);
 }
 
 double degrees_between(const Quat& a, const Quat& b) {

@@ -9,6 +9,7 @@ namespace marrow::simd {
 using F32x4 = float __attribute__((vector_size(16)));
 using F64x2 = double __attribute__((vector_size(16)));
 using I32x4 = int32_t __attribute__((vector_size(16)));
+using I16x8 = int16_t __attribute__((vector_size(16)));
 using I64x2 = int64_t __attribute__((vector_size(16)));
 
 inline F32x4 load(const float* from) {
@@ -33,6 +34,17 @@ inline F32x4 max(F32x4 a, F32x4 b) { return a < b ? b : a; }
 inline float sum(F32x4 value) {
   value += __builtin_shufflevector(value, value, 2, 3, 0, 1);
   return value[0] + value[1];
+}
+
+/// The sums of the products of neighbouring lanes.
+inline I32x4 dot_pairs(I16x8 a, I16x8 b) {
+#ifdef __wasm_simd128__
+  return __builtin_wasm_dot_s_i32x4_i16x8(a, b);
+#else
+  I32x4 sums{};
+  for (int lane = 0; lane < 8; ++lane) sums[lane / 2] += a[lane] * b[lane];
+  return sums;
+#endif
 }
 
 inline F32x4 abs(F32x4 value) { return __builtin_elementwise_abs(value); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -30,6 +31,11 @@ class Directions {
     return values_[(coordinate / kTile * count_ + direction) * kTile + coordinate % kTile];
   }
 
+  /// Halves the memory that a frame must read, by keeping 16 bits of each value, scaled to its
+  /// coordinate's largest. Weights must then be within ±2, as a rotation's less the identity are,
+  /// and `at` no longer works.
+  void quantise();
+
   /// Each padded row of `out` becomes the same row of `bases`, or its only one, plus the directions
   /// weighted by a row of `weights`. Those rows are `count()` long. `bases` may be `out`.
   void blend(std::span<const float> bases, std::span<const float> weights, size_t rows,
@@ -38,6 +44,9 @@ class Directions {
  private:
   size_t count_ = 0;
   std::vector<float> values_;
+  // Once quantised: the tiles hold two directions side by side, and each coordinate has a scale.
+  std::vector<int16_t> packed_;
+  std::vector<float> scales_;
 };
 
 }  // namespace marrow

@@ -108,6 +108,8 @@ BodyFile read_smpl(const RangedArchive& archive) {
         fail("bad-body", {"it has ", count, " directions; ", body.skeleton.size(), " joints need ",
                           needed, "."});
       });
+  body.body_correctives.quantise();
+  body.hand_correctives.quantise();
   return body;
 }
 

@@ -34,41 +34,65 @@ std::vector<uint32_t> keep_bones(const Character& from, Character& to) {
   return index_of;
 }
 
-}  // namespace
-
-Character as_cozyclay_loads(const Character& character) {
-  check_character(character);
-  const SkinnedMesh& from = character.mesh;
-  const size_t corners = from.faces.size();
-  check_limit(corners, limits::kVertices, "the vertex count");
-  Character out{.root_scale = character.root_scale, .sole_height = character.sole_height};
-  const std::vector<uint32_t> bone_of = keep_bones(character, out);
-  for (const MeshPart& part : character.parts) {
-    out.parts.push_back({sanitised(part.name), part.first_face * 3, part.face_count * 3,
-                         part.first_face, part.face_count});
-  }
-  SkinnedMesh& to = out.mesh;
-  to.positions.resize(corners * 3);
-  to.normals.resize(from.normals.empty() ? 0 : corners * 3);
-  to.faces.resize(corners);
-  std::iota(to.faces.begin(), to.faces.end(), 0);
-  to.skin_indices.resize(corners * kKeptWeights);
-  to.skin_weights.resize(corners * kKeptWeights);
+void keep_strongest_weights(const SkinnedMesh& from, std::span<const uint32_t> bone_of,
+                            SkinnedMesh& to) {
+  to.skin_indices.resize(from.vertex_count() * kKeptWeights);
+  to.skin_weights.resize(from.vertex_count() * kKeptWeights);
   const size_t kept = std::min(from.influences, kKeptWeights);
-  for (size_t corner = 0; corner < corners; ++corner) {
-    const size_t vertex = from.faces[corner];
-    std::copy_n(&from.positions[vertex * 3], 3, &to.positions[corner * 3]);
-    if (!to.normals.empty()) std::copy_n(&from.normals[vertex * 3], 3, &to.normals[corner * 3]);
+  for (size_t vertex = 0; vertex < from.vertex_count(); ++vertex) {
     // The FBX reader puts the strongest first.
     const float* weights = &from.skin_weights[vertex * from.influences];
     const float total = std::accumulate(weights, weights + kept, 0.0F);
     for (size_t k = 0; k < kept; ++k) {
       if (weights[k] == 0) continue;
-      to.skin_weights[corner * kKeptWeights + k] = weights[k] / total;
-      to.skin_indices[corner * kKeptWeights + k] =
+      to.skin_weights[vertex * kKeptWeights + k] = weights[k] / total;
+      to.skin_indices[vertex * kKeptWeights + k] =
           bone_of[from.skin_indices[vertex * from.influences + k]];
     }
   }
+}
+
+void split_corners(Character& character) {
+  SkinnedMesh& mesh = character.mesh;
+  check_limit(mesh.faces.size(), limits::kVertices, "the vertex count");
+  const auto spread = [&]<class T>(std::vector<T>& values, size_t width) {
+    if (values.empty()) return;
+    std::vector<T> corners(mesh.faces.size() * width);
+    for (size_t corner = 0; corner < mesh.faces.size(); ++corner)
+      std::copy_n(&values[mesh.faces[corner] * width], width, &corners[corner * width]);
+    values = std::move(corners);
+  };
+  spread(mesh.positions, 3);
+  spread(mesh.normals, 3);
+  spread(mesh.skin_indices, kKeptWeights);
+  spread(mesh.skin_weights, kKeptWeights);
+  mesh.uvs = mesh.colours = {};
+  std::iota(mesh.faces.begin(), mesh.faces.end(), 0);
+  for (MeshPart& part : character.parts) {
+    part.first_vertex = part.first_face * 3;
+    part.vertex_count = part.face_count * 3;
+  }
+}
+
+}  // namespace
+
+Character as_cozyclay_loads(const Character& character, bool splits_corners) {
+  check_character(character);
+  const SkinnedMesh& from = character.mesh;
+  Character out{.root_scale = character.root_scale,
+                .mesh = {.positions = from.positions,
+                         .normals = from.normals,
+                         .faces = from.faces,
+                         .uvs = from.uvs,
+                         .colours = from.colours},
+                .parts = character.parts,
+                .sole_height = character.sole_height};
+  keep_strongest_weights(from, keep_bones(character, out), out.mesh);
+  for (MeshPart& part : out.parts) {
+    part.name = sanitised(part.name);
+    part.bone = kNoJoint;
+  }
+  if (splits_corners) split_corners(out);
   return out;
 }
 

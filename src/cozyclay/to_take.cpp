@@ -7,7 +7,6 @@
 #include "cozyclay/transfer_preset.h"
 #include "edit/retime.h"
 #include "import/euler_channels.h"
-#include "model/glitches.h"
 #include "retarget/anatomical_plan.h"
 
 namespace marrow {
@@ -22,7 +21,7 @@ bool suits_studio_preset(const Clip& clip, const ClipAnalysis& analysis, const S
   return hints.roles.empty() && analysis.frames.rest_pose == RestPose::kT &&
          analysis.up == Vec3::UnitY() && analysis.rest_up == Vec3::UnitY() &&
          analysis.facing == Vec3::UnitZ() && has_studio_names(clip.skeleton) &&
-         find_glitches(clip).empty();
+         !analysis.has_glitches;
 }
 
 TakeConversion finish(const Clip& clip, const TransferPlan& plan, Cleanup cleanup, double fps,

@@ -9,49 +9,62 @@
 namespace marrow::bvh {
 namespace {
 
-constexpr uint64_t kEachByte = 0x0101010101010101;
-constexpr std::array<double, 9> kPowersOfTen{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
-// A sign, seven digits, a point, eight digits and the character after them.
-constexpr std::ptrdiff_t kLookAhead = 18;
+using Bytes16 = uint8_t __attribute__((vector_size(16)));
+using Signed16 = int8_t __attribute__((vector_size(16)));
+using Pairs = uint16_t __attribute__((vector_size(16)));
+using Fours = uint32_t __attribute__((vector_size(16)));
+using Eights = uint64_t __attribute__((vector_size(16)));
+using Bits16 = bool __attribute__((ext_vector_type(16)));
 
-struct Digits {
-  uint32_t value;
-  int count;
-};
+// Sixteen characters, and the eight digits after a point that is the last of them.
+constexpr std::ptrdiff_t kLookAhead = 25;
+constexpr std::array<double, 2> kSignedScales{1e8, -1e8};
 
-/// Up to eight digits at once, with no branch on how many there are.
-Digits read_digits(const char* text) {
-  uint64_t bytes = 0;
-  std::memcpy(&bytes, text, sizeof bytes);
-  bytes ^= '0' * kEachByte;
-  const uint64_t not_digits = ((bytes + 0x76 * kEachByte) | bytes) & (0x80 * kEachByte);
-  const int count = std::countr_zero(not_digits) / 8;
-  // In two steps, because a shift by all 64 bits is undefined.
-  bytes = bytes << (32 - 4 * count) << (32 - 4 * count);
-  bytes = (bytes * 10 + (bytes >> 8)) & 0x00ff00ff00ff00ff;
-  bytes = (bytes * 100 + (bytes >> 16)) & 0x0000ffff0000ffff;
-  return {static_cast<uint32_t>(bytes * 10000 + (bytes >> 32)), count};
+Bytes16 load_bytes(const char* text, const char* rest) {
+  uint64_t first = 0;
+  uint64_t second = 0;
+  std::memcpy(&first, text, sizeof first);
+  std::memcpy(&second, rest, sizeof second);
+  return std::bit_cast<Bytes16>(Eights{first, second});
+}
+
+uint32_t bits_of(Signed16 lanes) {
+  return std::bit_cast<uint16_t>(__builtin_convertvector(lanes, Bits16));
 }
 
 bool ends_word(char c) { return static_cast<unsigned char>(c) <= ' '; }
 
-/// The end of a short decimal such as -12.345678, or null. Its digits and its power of ten are both
-/// exact doubles, so their quotient is correctly rounded, as a general parser's result is.
+/// The end of a short decimal such as -12.345678, or null. Its digits, filled out to eight
+/// decimals, are an exact double, so the quotient is correctly rounded, as a general parser's
+/// result is. The end does not wait for the value, so several numbers are in flight at once.
+/// The eight bytes before it are read too: a row always follows a header.
 const char* read_short_decimal(const char* at, double& value) {
+  Bytes16 text;
+  std::memcpy(&text, at, sizeof text);
+  const int length = std::countr_zero(bits_of(text <= ' ') | 1U << 16);
   const int negative = *at == '-';
-  at += negative;
-  const Digits whole = read_digits(at);
-  if (whole.count == 8) return nullptr;
-  at += whole.count;
-  Digits fraction{0, 0};
-  if (*at == '.') {
-    fraction = read_digits(at + 1);
-    at += 1 + fraction.count;
-  }
-  if (!ends_word(*at) || whole.count + fraction.count == 0) return nullptr;
-  const double scale = kPowersOfTen[fraction.count];
-  value = (whole.value * scale + fraction.value) / scale * (1 - 2 * negative);
-  return at;
+  const uint32_t others = (bits_of(text - '0' > 9) | 1U << 16) & ~negative;
+  const int point = std::countr_zero(others);
+  const int has_point = at[point] == '.';
+  const int whole = point - negative;
+  const int decimals = length - point - has_point;
+  const bool is_plain = std::countr_zero(others & (others - has_point)) == length;
+  if (!is_plain || length == 16 || whole > 7 || decimals > 8 || whole + decimals == 0)
+    return nullptr;
+
+  constexpr Signed16 kPlaces{-7, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8};
+  const Signed16 is_digit =
+      (kPlaces > static_cast<int8_t>(-whole)) & (kPlaces <= static_cast<int8_t>(decimals));
+  const Bytes16 digits =
+      (load_bytes(at + point - 8, at + point + 1) - '0') & std::bit_cast<Bytes16>(is_digit);
+  const Pairs pairs = std::bit_cast<Pairs>(digits) * (1 + (10 << 8)) >> 8;
+  const Fours fours = std::bit_cast<Fours>(pairs) * (1 + (100 << 16)) >> 16;
+  const auto eight = [&](int half) {
+    return std::bit_cast<Eights>(fours)[half] * (1 + (uint64_t{10000} << 32)) >> 32;
+  };
+  value = static_cast<double>(static_cast<int64_t>(eight(0) * 100'000'000 + eight(1))) /
+          kSignedScales[negative];
+  return at + length;
 }
 
 const char* read_any_number(const char* at, const char* end, double& value) {
@@ -71,6 +84,7 @@ bool read_plain_row(TextScanner& scanner, std::span<double> row) {
     const char* after = end - at >= kLookAhead ? read_short_decimal(at, value) : nullptr;
     at = after != nullptr ? after : read_any_number(at, end, value);
     if (at == nullptr) return false;
+    if (at < end && *at == ' ') ++at;
   }
   TextScanner after = scanner;
   after.move_to(at);

@@ -32,7 +32,7 @@ bool equals_ignoring_case(std::string_view text, std::string_view lower_case) {
 
 void TextScanner::skip_spaces() {
   while (at_ < text_.size()) {
-    const size_t length = space_length(rest());
+    const size_t length = text_[at_] == ' ' || text_[at_] == '\t' ? 1 : space_length(rest());
     if (length == 0) return;
     at_ += length;
   }
@@ -49,6 +49,7 @@ std::string_view TextScanner::word_on_line() {
   skip_spaces();
   const size_t start = at_;
   if (!at_line_end() && is_brace(text_[at_])) return text_.substr(at_++, 1);
+  while (at_ < text_.size() && static_cast<unsigned char>(text_[at_] - '!') < '{' - '!') ++at_;
   while (!at_line_end() && !is_brace(text_[at_]) && space_length(rest()) == 0) ++at_;
   return text_.substr(start, at_ - start);
 }

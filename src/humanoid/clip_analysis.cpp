@@ -138,6 +138,7 @@ ClipAnalysis analyse(const Clip& clip, const SourceHints& hints) {
   Clip bridged = clip;
   bridge_frames(bridged, glitches);
   ClipAnalysis result = analyse_sound(bridged, hints);
+  result.has_glitches = true;
   result.warnings.push_back(
       {"glitch-frames",
        join({"the body jumps out of its place or pose in ", describe_frames(glitches),

@@ -29,6 +29,7 @@ struct ClipAnalysis {
   Vec3 facing = Vec3::UnitZ();  // of the rest pose: the axis that becomes +Z
   double floor_height = 0;      // along `up`, in the clip's units: that of a planted foot's ball
   std::optional<UnevenFloor> uneven_floor;
+  bool has_glitches = false;
   Warnings warnings;
 
   /// From the clip's axes to the world's.

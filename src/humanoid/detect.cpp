@@ -35,17 +35,17 @@ void check_roles(const Figure& figure, const Humanoid& body) {
       const int32_t below = body.role(other);
       if (other == role || below == kNoJoint || !figure.contains(joint, below)) continue;
       if (below == joint)
-        refuse_map({role_name(role), " and ", role_name(other), " are both joint ", joint});
+        refuse_map({role_name(role), " and ", role_name(other), " are both ", figure.label(joint)});
       size_t above = other;
       while (above != kRoles && above != role) above = role_above(above);
       if (above == role) continue;
-      refuse_map({role_name(role), " (joint ", joint, ") cannot be above ", role_name(other),
-                  " (joint ", below, ")"});
+      refuse_map({role_name(role), " (", figure.label(joint), ") cannot be above ", role_name(other),
+                  " (", figure.label(below), ")"});
     }
     if (is_limb_role(role) && is_limb_role(role_above(role)) &&
         !(figure.distance(body.role(role - 1), joint) > 0)) {
       refuse_map(
-          {role_name(role), " (joint ", joint, ") is at the same place as ", role_name(role - 1)});
+          {role_name(role), " (", figure.label(joint), ") is at the same place as ", role_name(role - 1)});
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
 #include "base/rotation.h"
 
 namespace marrow {
@@ -40,6 +41,11 @@ void Figure::add_joints(std::span<const StandIn> stand_ins) {
   for (const StandIn& each : stand_ins) skeleton_.parents.push_back(each.parent);
   known_distances_ = {};
   link_nodes();
+}
+
+std::string Figure::label(int32_t joint) const {
+  const bool is_named = joint < std::ssize(skeleton_.names) && !skeleton_.names[joint].empty();
+  return is_named ? join({"\"", skeleton_.names[joint], "\""}) : join({"joint ", joint});
 }
 
 void Figure::link_nodes() {

@@ -45,6 +45,8 @@ class Figure {
   [[nodiscard]] const Pose& rest() const { return rest_; }
   [[nodiscard]] std::span<const Pose> samples() const { return samples_; }
   [[nodiscard]] const JointName& name(int32_t node) const { return names_[node]; }
+  /// What a message calls it: its name in the file or, with none, its number.
+  [[nodiscard]] std::string label(int32_t joint) const;
 
   [[nodiscard]] bool knows_skin() const { return !boxes_.empty(); }
   /// Empty unless it moves some of the mesh itself.

@@ -48,6 +48,8 @@ class ChainPoser {
 std::vector<int32_t> limb_joints(const TransferPlan& plan) {
   const auto& [left, right] = plan.source.roles.sides;
   const auto [a, b] = plan.source.travel_joints;
+  // CozyClay's own plan looks only at the soles.
+  if (plan.source.anatomical.empty()) return {a, b, left.foot, right.foot};
   std::vector<int32_t> joints{a, b, plan.source.roles.chest(), plan.source.roles.head};
   for (const BodySide& side : {left, right}) {
     for (const LimbKind kind : {kArm, kLeg})
@@ -103,6 +105,13 @@ void place_markers(const ChainPoser& at, const Vec3& shift, const SourcePlan& so
   const auto from = [&](int32_t joint, const Vec3& offset) -> Vec3 {
     return at[joint] + rotate(motion.rotations[joint][f], offset);
   };
+  for (size_t s = 0; s < 2; ++s) {
+    const int32_t foot = source.roles.sides[s].foot;
+    place(part_of(s, kHeel), at[foot]);
+    markers[part_of(s, kHeel)].underside -= source.ankle_rise;
+    place(part_of(s, kBall), from(foot, source.balls[s]));
+  }
+  if (source.anatomical.empty()) return;
   const auto& [left, right] = source.roles.sides;
   place(kSeat, (at[left.upper_leg] + at[right.upper_leg]) / 2);
   place(kBack, (at[left.upper_arm] + at[right.upper_arm]) / 2);
@@ -111,9 +120,6 @@ void place_markers(const ChainPoser& at, const Vec3& shift, const SourcePlan& so
   for (size_t s = 0; s < 2; ++s) {
     const BodySide& side = source.roles.sides[s];
     place(part_of(s, kKnee), at[side.lower_leg]);
-    place(part_of(s, kHeel), at[side.foot]);
-    markers[part_of(s, kHeel)].underside -= source.ankle_rise;
-    place(part_of(s, kBall), from(side.foot, source.balls[s]));
     markers[part_of(s, kToes)] = markers[part_of(s, kBall)];
     place(part_of(s, kElbow), at[side.lower_arm]);
     place(part_of(s, kPalm), at[side.hand]);

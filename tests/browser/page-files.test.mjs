@@ -8,7 +8,9 @@ import * as marrow from "marrow-motion";
 import * as gltf from "marrow-motion/gltf";
 import { open, save } from "marrow-motion/io";
 import * as tools from "marrow-motion/tools";
+import { Box3, PerspectiveCamera, Vector3 } from "three";
 
+import { assertClose } from "../support/assertions.mjs";
 import {
   needsChromium,
   needsShared,
@@ -18,7 +20,8 @@ import {
   scratchFolder,
   sharedPath,
 } from "../support/environment.mjs";
-import { validatorErrors } from "../support/gltf-playback.mjs";
+import { load, validatorErrors } from "../support/gltf-playback.mjs";
+import { drawnVertices, seeker } from "../support/played-character.mjs";
 import { studioForSuite } from "../support/studio-page.mjs";
 
 const BVH = "bvh/cmu_motionbuilder.bvh";
@@ -26,6 +29,7 @@ const GLB = "characters/quaternius-male.glb";
 const Y_BOT = join(ROOT, "node_modules/cozyclay/dist/models/y-bot-tpose.fbx");
 const SOMA_RUN = "kimodo/motions/soma_run_leap.npz";
 const VRM = "characters/vrm1-human-male.vrm";
+const CAMERA_RIGS = ["characters/vrm0-cryptovoxels.vrm", "rig-cases/z_up_rig.glb", "rigs/kenney_medium.fbx", "characters/cesium-man.gltf"];
 const FLY_PACK = [
   "bindings/fly38@neuromechfly.toml",
   "skeletons/fly38.toml",
@@ -51,72 +55,93 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
     await studio.scrubTo(0.5);
     assert.ok(Math.abs((await studio.frame()) - clip.frameCount / 2) < 3);
     assert.ok(!first.equals(await studio.picture()));
-    await studio.runSnippet(sharedFiles(BVH, GLB), "motion.tracks.length > 15");
 
     const character = await gltf.readCharacter(readShared(GLB));
     const name = "cmu_motionbuilder";
     const expected = {
-      GLB: await save({ character, clips: [{ ...clip, name }] }, "glb"),
+      GLB: await save({ character, clips: [{ ...clip, name }] }, "glb", { keepOwnClips: false }),
       BVH: tools.writeBvh(gltf.retargetForBvh(clip, character).clip),
       VRMA: gltf.clipToVrma(clip, { name }).bytes,
       npz: marrow.writeTake(marrow.clipToTake(clip).take),
     };
     const saved = [];
+    for (const own of (await studio.clips()).slice(1)) await studio.click(`Remove ${own}`);
     for (const [title, content] of Object.entries(expected)) {
       saved.push(await studio.save(title));
       assert.ok(
         saved.at(-1).bytes.equals(Buffer.from(content)),
         `the ${title} should be the package's`,
       );
+      await studio.assertCodeWrites(sharedFiles(BVH, GLB), saved.at(-1));
     }
     for (const { name: file, bytes } of saved) {
       await studio.drop({ [`again-${file}`]: bytes });
-      if (file.endsWith(".glb")) await studio.choose("Motion", `again-${file}: ${name}`);
-      assert.ok((await studio.chosen("Motion")).startsWith(`again-${file}`));
+      assert.equal(await studio.page.textContent("#clips li:has(:checked) span"), `again-${file}`);
       assert.deepEqual([await studio.notices(), await frames()], [[], clip.frameCount]);
     }
   });
 
   test("the page, the command and the library give the same bytes for a scene's motion", async (t) => {
     const [motion, rig] = ["motions/mixamo_walk_noskin.fbx", "rigs/larry.fbx"];
+    await studio.restart();
     await studio.pick(sharedPath(motion), sharedPath(rig));
     const folder = scratchFolder(t);
-    const contents = {
-      ...(await open(readShared(motion), { fileName: motion })),
-      character: (await open(readShared(rig))).character,
-    };
+    const [clip] = (await open(readShared(motion))).clips;
+    const name = "mixamo_walk_noskin";
+    const { character } = await open(readShared(rig));
     for (const format of ["glb", "bvh"]) {
-      assert.equal(
-        runMarrow(
-          folder,
-          "convert",
-          sharedPath(motion),
-          `out.${format}`,
-          "--character",
-          sharedPath(rig),
-        ).status,
-        0,
-      );
-      const { bytes } = await studio.save(format.toUpperCase());
-      assert.ok(
-        bytes.equals(readFileSync(join(folder, `out.${format}`))),
-        `the command's ${format}`,
-      );
-      assert.ok(bytes.equals(await save(contents, format)), `the library's ${format}`);
+      const naming = format === "glb" ? ["--name", name, "--old-clips", "drop"] : [];
+      const out = `out.${format}`;
+      runMarrow(folder, "convert", sharedPath(motion), out, "--character", sharedPath(rig), ...naming);
+      const saved = await studio.save(format.toUpperCase());
+      assert.ok(saved.bytes.equals(readFileSync(join(folder, out))), `the command's ${format}`);
+      const own = await save({ character, clips: [{ ...clip, name }] }, format, { keepOwnClips: false });
+      assert.ok(saved.bytes.equals(own), `the library's ${format}`);
+      await studio.assertCodeWrites(sharedFiles(motion, rig), saved);
+    }
+  });
+
+  test("camera.json frames the exported GLB, whichever way its character stands", async () => {
+    for (const rig of CAMERA_RIGS) {
+      await studio.restart();
+      await studio.pick(sharedPath(rig), sharedPath("rig-cases/walk.bvh"));
+      const { bytes } = await studio.save("GLB", async () => {
+        if (await studio.page.isVisible("#scope")) await studio.turnOn("This clip");
+      });
+      const record = JSON.parse((await studio.save("camera.json")).bytes);
+      const { fovDeg, width, height, near, far, position, pitch, yaw, margin } = record;
+      const camera = new PerspectiveCamera(fovDeg, width / height, near, far);
+      camera.position.copy(position);
+      camera.rotation.set(pitch, yaw, 0, "YXZ");
+      camera.updateMatrixWorld();
+      const { scene, animations } = await load(bytes);
+      const seek = seeker(scene, animations[0]);
+      const seen = new Box3();
+      for (const time of animations[0].tracks.find(({ times }) => times.length > 2).times) {
+        seek(time);
+        const places = drawnVertices(scene);
+        for (let at = 0; at < places.length; at += 3)
+          seen.expandByPoint(new Vector3().fromArray(places, at).project(camera));
+      }
+      const reach = Math.max(seen.max.x, seen.max.y, -seen.min.x, -seen.min.y);
+      assertClose(reach, 1 - 2 * margin, 2e-3, rig);
+      assert.ok(seen.min.z > -1 && seen.max.z < 1, rig);
     }
   });
 
   test("a glTF needs its side file, and opens with it", async () => {
+    await studio.restart();
     const json = JSON.parse(readShared("characters/cesium-man.gltf"));
     const buffer = Buffer.from(json.buffers[0].uri.split(",")[1], "base64");
     json.buffers[0].uri = "parts/the%20man.bin";
     await studio.drop({ "man.gltf": JSON.stringify(json) });
     assert.match((await studio.notices())[0], /the man\.bin/);
-    await studio.drop({ "the man.bin": buffer, "man.gltf": JSON.stringify(json) });
+    await studio.drop({ "the man.bin": buffer });
     assert.deepEqual([await studio.notices(), await studio.chosen("Character")], [[], "man.gltf"]);
   });
 
   test("an FBX takes a Kimodo motion, and exports as a valid GLB in metres", async () => {
+    await studio.restart();
     await studio.pick(Y_BOT, sharedPath(SOMA_RUN));
     const { bytes } = await studio.save("GLB");
     assert.deepEqual(await validatorErrors(bytes), []);
@@ -134,7 +159,6 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
     const first = await studio.page.screenshot({ clip });
     await studio.press("Shift+ArrowRight");
     assert.ok(!first.equals(await studio.page.screenshot({ clip })));
-    await studio.runSnippet(sharedFiles(VRM, SOMA_RUN), "crowd.count === 500");
     await studio.turnOn("Scene");
     assert.equal((await gltf.readCharacter((await studio.save("VRM")).bytes)).vrmVersion, "1.0");
   });
@@ -147,20 +171,13 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
     );
     await studio.turnOn("Camera");
     assert.ok((await studio.mask()).count > 200);
-    const files = sharedFiles(
-      "kimodo/somaskel77/skin_standard.npz",
-      "kimodo/somaskel77/relaxed_hands_rest_pose.npy",
-      SOMA_RUN,
-    );
-    const { position } = JSON.parse((await studio.save("camera.json")).bytes);
-    await studio.runSnippet(
-      files,
-      `camera.position.z === ${position.z} && mask.data.some(Boolean)`,
+    const files = Object.fromEntries(
+      ["skin_standard.npz", "relaxed_hands_rest_pose.npy"].map((name) => [`somaskel77/${name}`, readShared("kimodo/somaskel77", name)]),
     );
     await studio.turnOn("Scene");
-    await studio.choose("Motion", "Built-in walk");
+    await studio.click("Remove soma_run_leap");
     assert.match(await studio.page.textContent("#lane-names"), /Foot slide/);
-    await studio.runSnippet(files, "motion.frameCount === 120");
+    await studio.assertCodeWrites(files, await studio.save("GLB"));
   });
 
   test("a fly pack and a recording are fitted, and the fit exports", async () => {
@@ -170,10 +187,10 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
       [await studio.notices(), await studio.chosen("Character")],
       [[], "neuromechfly"],
     );
-    const { angles } = marrow.readNpz((await studio.save("npz")).bytes);
-    assert.equal(angles.shape[0], await frames());
-    await studio.runSnippet(sharedFiles(...paths), `fit.angles[100] === ${angles.data[100]}`);
-    await studio.choose("Motion", "Built-in walk");
+    const saved = await studio.save("npz");
+    assert.equal(marrow.readNpz(saved.bytes).angles.shape[0], await frames());
+    await studio.assertCodeWrites(sharedFiles(...paths), saved);
+    await studio.click("Remove synthetic");
     assert.equal(await studio.chosen("Character"), "skin_standard.npz");
   });
 

@@ -8,7 +8,7 @@ import * as marrow from "marrow-motion";
 import { readCharacter } from "marrow-motion/gltf";
 import * as tools from "marrow-motion/tools";
 
-import { assertBelow } from "../support/assertions.mjs";
+import { assertBelow, assertClose } from "../support/assertions.mjs";
 import { repeated } from "../support/bvh-edits.mjs";
 import { needsChromium, scratchFolder } from "../support/environment.mjs";
 import { studioForSuite } from "../support/studio-page.mjs";
@@ -39,7 +39,7 @@ describe("the converter page", needsChromium(), () => {
     assert.match(policy, /default-src 'none'; script-src 'self' 'wasm-unsafe-eval';/);
   });
 
-  test("every control has a name, and nothing spills off a narrow screen", async () => {
+  test("every control has a name, and a phone shows the stage either way up", async () => {
     const { page } = studio;
     const nameless = await page.$$eval("button, input, select", (controls) =>
       controls
@@ -55,8 +55,18 @@ describe("the converter page", needsChromium(), () => {
     );
     assert.deepEqual(nameless, []);
     const size = page.viewportSize();
-    await page.setViewportSize({ width: 340, height: 640 });
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
+    const boxOf = (selector) => page.locator(selector).boundingBox();
+    await page.setViewportSize({ width: 844, height: 390 });
+    assert.ok((await boxOf("#scene")).height > 260);
+    await page.setViewportSize({ width: 320, height: 640 });
+    for (const tab of ["Bones", "Code", "Set-up", "Lens"]) {
+      await studio.turnOn(tab);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, tab);
+    }
+    await page.locator("#margin").scrollIntoViewIfNeeded();
+    const [stage, slider] = [await boxOf("#scene"), await boxOf("#margin")];
+    assert.ok(stage.y >= 0 && slider.y >= stage.y + stage.height, "a slider leaves the picture in view");
+    await studio.turnOn("Set-up");
     await page.setViewportSize(size);
   });
 
@@ -100,7 +110,13 @@ describe("the converter page", needsChromium(), () => {
     assert.deepEqual(marrow.readTake((await studio.save("npz")).bytes).rotMats, take.rotMats);
 
     await studio.choose("Character: left hand", "Hips");
-    assert.equal((await studio.notices()).length, 1);
+    const [fault] = await studio.notices();
+    assert.match(fault, /left hand \("mixamorig:Hips"\) cannot be above left upper arm/);
+    await studio.click("Export");
+    assert.equal(await studio.page.textContent("#size-glb"), "cannot be written");
+    await studio.page.getByRole("button", { name: /^GLB / }).click();
+    await studio.settled();
+    assert.deepEqual(await studio.notices(), [fault, fault.replace(/^walk/, "The export")]);
     await studio.page.getByRole("button", { name: "Reset the bone map" }).click();
     await studio.turnOn("Set-up");
     await studio.choose("Facing", "Auto");
@@ -117,14 +133,22 @@ describe("the converter page", needsChromium(), () => {
     assert.ok(last.top >= camera.height * camera.margin - 1);
     assert.ok(last.bottom <= camera.height * (1 - camera.margin) + 1);
     assert.ok(last.bottom - last.top > camera.height * 0.7);
-    await studio.runSnippet({}, "mask.data.some(Boolean)");
+
+    // From inside the page, so that it cannot come too late.
+    await studio.page.evaluate(() => {
+      document.querySelector("#fMm").dispatchEvent(new Event("input", { bubbles: true }));
+      setTimeout(() => document.querySelector("#cancel").click());
+    });
+    await studio.settled();
+    assert.equal(await studio.page.textContent("#camera-note"), "");
+    assert.ok(await studio.page.isHidden("#gate"), "no camera is shown after Cancel");
     await studio.press("1", "Home");
   });
 
   test("a bad file gets its message, as text, and what was loaded stays", async () => {
     const markup = "<img src=x onerror=alert(1)>";
     await studio.drop({ [`${markup}.bvh`]: WALK.replace("mixamorig:Head", "<b>Head</b>") });
-    assert.equal(await studio.chosen("Motion"), `${markup}.bvh`);
+    assert.equal(await studio.clip(), markup);
     await studio.turnOn("Bones");
     assert.equal(await studio.chosen("Motion: head"), "<b>Head</b>");
     const picture = await studio.picture();
@@ -138,21 +162,21 @@ describe("the converter page", needsChromium(), () => {
     });
     const notices = await studio.notices();
     assert.equal(notices.length, 5);
-    assert.match(notices[0], /^cut\.bvh.*cut off/);
+    assert.match(notices[0], /^cut\.bvh.*cut off.*; Repair keeps/);
     assert.ok(notices[1].startsWith(markup));
     assert.equal(await studio.page.locator("img").count(), 1);
-    assert.equal(await studio.chosen("Motion"), `${markup}.bvh`);
+    assert.equal(await studio.clip(), markup);
     assert.ok(picture.equals(await studio.picture()));
 
     await studio.page.getByRole("button", { name: "Repair" }).click();
     await studio.settled();
-    assert.equal(await studio.chosen("Motion"), "cut.bvh");
+    assert.equal(await studio.clip(), "cut");
   });
 
   test("a long file can be cancelled, and opens at the next try", async (t) => {
     const path = join(scratchFolder(t), "long.bvh");
     writeFileSync(path, repeated(WALK, 100));
-    const shown = await studio.chosen("Motion");
+    const shown = await studio.clip();
     // From inside the page, so that it cannot come too late.
     await studio.page.evaluate(() => {
       const label = document.querySelector("#busy-label");
@@ -164,23 +188,47 @@ describe("the converter page", needsChromium(), () => {
       watcher.observe(label, { childList: true });
     });
     await studio.pick(path);
-    assert.deepEqual([await studio.chosen("Motion"), await studio.notices()], [shown, []]);
-    await studio.pick(path);
-    await studio.press("End");
-    assert.equal(await studio.frame(), 11_999);
-
-    await studio.page.fill("#zoom", "1");
-    await studio.page.$eval("#part", (box) => box.click());
-    assert.equal(marrow.readTake((await studio.save("npz")).bytes).frames, 25);
-    await studio.page.$eval("#part", (box) => box.click());
-
+    assert.deepEqual([await studio.clip(), await studio.notices()], [shown, []]);
     // The page keeps its own copy.
     truncateSync(path);
-    await studio.choose("Motion", "Built-in walk");
-    await studio.page.selectOption("#motion", { label: "long.bvh" });
+    await studio.turnOn("long");
+    await studio.press("End");
+    assert.deepEqual([await studio.frame(), await studio.notices()], [11_999, []]);
+  });
+
+  test("a zoomed timeline pans", async () => {
+    const { page } = studio;
+    const firstInView = async () => Number(await page.getAttribute("#scrub", "min"));
+    await page.fill("#zoom", "1");
     await studio.settled();
-    assert.deepEqual([await studio.chosen("Motion"), await studio.notices()], ["long.bvh", []]);
-    await studio.choose("Motion", "Built-in walk");
+    assert.equal(await firstInView(), 11_975);
+    await page.fill("#pan", "500");
+    await studio.settled();
+    assert.equal(await firstInView(), 500);
+    await page.hover("#scrub");
+    await page.mouse.wheel(300, 0);
+    await page.waitForFunction(() => document.querySelector("#scrub").min > 500);
+  });
+
+  test("after the mouse has used a menu, the keys still play", async () => {
+    await studio.restart();
+    await studio.page.click("#units");
+    await studio.page.selectOption("#units", "in");
+    await studio.page.keyboard.press("Escape");
+    await studio.press("ArrowRight", "End", "ArrowLeft", "d", "ArrowDown");
+    assert.deepEqual([await studio.frame(), await studio.chosen("Units")], [118, "inches"]);
+  });
+
+  test("a BVH of its own skeleton takes the corrected units and axes", async () => {
+    await studio.choose("Character", "None: its own skeleton");
+    await studio.choose("Up axis", "+Z");
+    await studio.type("Floor height", 3);
+    const saved = await studio.save("BVH");
+    const places = marrow.jointPositions(marrow.readBvh(WALK));
+    const inches = places.map((_, at) => [places[at], places[at + 1] - 3, -places[at - 1]][at % 3]);
+    assertClose(marrow.jointPositions(marrow.readBvh(saved.bytes)), inches.map((value) => value * 2.54), 1e-3);
+    await studio.assertCodeWrites({}, saved);
+    await studio.restart();
   });
 
   test("a rig archive opens, exports as a GLB with its mesh, and the GLB opens", async () => {
@@ -188,13 +236,15 @@ describe("the converter page", needsChromium(), () => {
     assert.equal(await studio.chosen("Character"), "rig.npz");
     const { name, bytes } = await studio.save("GLB");
     const { json } = (await readCharacter(bytes)).container;
-    assert.deepEqual([name, json.meshes.length, json.animations[0].name], ["walk.glb", 1, "walk"]);
+    assert.deepEqual([name, json.meshes.length, json.animations[0].name], ["rig-walk.glb", 1, "walk"]);
     await studio.drop({ [name]: bytes });
-    assert.deepEqual(
-      [await studio.chosen("Motion"), await studio.chosen("Character")],
-      ["walk.glb: walk", "walk.glb"],
-    );
+    assert.deepEqual(await studio.news(), [
+      `${name}It brought a character and a clip. The character is still rig.npz.`,
+    ]);
+    assert.deepEqual([await studio.clips(), await studio.chosen("Character")], [["walk"], "rig.npz"]);
+    await studio.click("Use its character");
+    assert.equal(await studio.chosen("Character"), name);
     assert.match(await studio.page.textContent("#summary"), /^120 frames/);
-    await studio.runSnippet({ [name]: bytes }, "motion.duration > 3.9");
+    await studio.assertCodeWrites({ [name]: bytes }, await studio.save("GLB"));
   });
 });

@@ -45,12 +45,17 @@ TEST(Directions, BlendAsAPlainSumAtAwkwardSizes) {
     const std::vector<float> weights = body_noise(random, rows * count);
     std::vector<float> out(rows * width);
     directions.blend(base, weights, rows, out);
+    std::vector<float> coarse(rows * width);
+    directions.quantise();
+    directions.blend(base, weights, rows, coarse);
     for (size_t i = 0; i < rows * coordinates; ++i) {
       const size_t row = i / coordinates;
       const size_t at = i % coordinates;
       float sum = base[at];
       for (size_t k = 0; k < count; ++k) sum += dense[at * count + k] * weights[row * count + k];
       EXPECT_NEAR(out[row * width + at], sum, 1e-5);
+      // Each term may be off by half a step of its value and half a step of its weight.
+      EXPECT_NEAR(coarse[row * width + at], sum, 1e-6 + static_cast<double>(count) * 1.5 / 32767);
     }
   }
 }

@@ -38,7 +38,7 @@ void run_fbx(ByteView input) {
       require(track.morph < character.morphs.size(), "a track's morph is the character's");
   }
   split_primitives(character);
-  as_cozyclay_loads(character);
+  as_cozyclay_loads(character, true);
 
   fbx::Export again{.character = character, .saved = scene.saved, .materials = scene.materials};
   again.images.resize(scene.images.size());

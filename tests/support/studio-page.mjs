@@ -1,18 +1,19 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, afterEach, before } from "node:test";
 
 import { build } from "vite";
 
-import { blankPage, openPage } from "./browser.mjs";
+import { openPage } from "./browser.mjs";
 import { ROOT } from "./environment.mjs";
 
 export const STUDIO_ROOT = join(ROOT, "web/studio");
-export const SMALL_SCREEN = { width: 840, height: 520 };
+export const SMALL_SCREEN = { width: 840, height: 560 };
 // Software GL on a busy machine.
-const PATIENCE_MILLISECONDS = 120_000;
+const PATIENCE_MILLISECONDS = Number(process.env.PAT ?? 120_000);
 
 export async function buildStudio(outDir) {
   await build({ root: STUDIO_ROOT, logLevel: "error", build: { outDir } });
@@ -49,7 +50,24 @@ export function driver(page) {
     field,
     frame: async () => Number(await page.textContent("#frame")),
     chosen: (name) => field(name).evaluate((menu) => menu.selectedOptions[0].text),
-    notices: () => page.locator("#notices .notice p").allTextContents(),
+    notices: () => page.locator("#notices .problem p").allTextContents(),
+    news: () => page.locator("#notices .news p").allTextContents(),
+    clips: () => page.locator("#clips b").allTextContents(),
+    clip: () => page.textContent("#clips li:has(:checked) b"),
+    async click(name) {
+      await page.getByRole("button", { name, exact: true }).click();
+      await settled();
+    },
+    async tick(name, isOn = true) {
+      await page.getByRole("checkbox", { name, exact: true }).setChecked(isOn);
+      await settled();
+    },
+    async type(name, text) {
+      const box = page.getByLabel(name, { exact: true });
+      await box.fill(String(text));
+      await box.blur();
+      await settled();
+    },
     /** The 3D view alone. */
     picture: async () => Buffer.from(await page.evaluate(drawnPicture)),
     mask: () => page.$eval("#mask-picture", measureMask),
@@ -101,8 +119,10 @@ export function driver(page) {
       for (const key of keys) await page.keyboard.press(key);
       await settled();
     },
-    async save(title) {
+    /** `adjust` runs with the menu open. */
+    async save(title, adjust) {
       await page.getByRole("button", { name: "Export", exact: true }).click();
+      await adjust?.();
       const [download] = await Promise.all([
         page.waitForEvent("download"),
         page.getByRole("button", { name: new RegExp(`^${title} `) }).click(),
@@ -114,9 +134,7 @@ export function driver(page) {
 
 /** Opens the site that was built into `folder`/site, below the server's root. */
 export async function openStudio(folder, viewport) {
-  // The blank page at the root is for snippets.
-  const pages = { "/index.html": blankPage() };
-  const session = await openPage({ folders: [folder, ROOT], pages, path: "/site/", viewport });
+  const session = await openPage({ folders: [folder], path: "/site/", viewport });
   return { ...session, ...driver(session.page) };
 }
 
@@ -136,20 +154,24 @@ export function studioForSuite() {
     rmSync(folder, { recursive: true, force: true });
   });
 
-  /** Runs the page's code in a blank page with `files` beside it, and then `claim` must hold. */
-  studio.runSnippet = async (files, claim) => {
-    const code = await studio.page.textContent("#code");
-    const all = { ...files, "snippet.js": `${code}\nexport default ${claim};` };
-    // The server does not decode URLs.
-    for (const [name, content] of Object.entries(all))
-      writeFileSync(join(folder, encodeURIComponent(name)), content);
-    const blank = await studio.page.context().browser().newPage();
-    try {
-      await blank.goto(studio.origin);
-      assert.equal(await blank.evaluate(async () => (await import("/snippet.js")).default), true);
-    } finally {
-      await blank.close();
+  studio.restart = async () => {
+    await studio.page.reload();
+    await studio.settled();
+    await studio.press("Home");
+  };
+
+  /** The Code panel's module, unchanged and with `files` beside it, must write in Node what the page saved. */
+  studio.assertCodeWrites = async (files, { name, bytes }) => {
+    const project = mkdtempSync(join(folder, "project-"));
+    mkdirSync(join(project, "node_modules"));
+    symlinkSync(ROOT, join(project, "node_modules/marrow-motion"));
+    const all = { ...files, "code.mjs": await studio.page.textContent("#code") };
+    for (const [path, content] of Object.entries(all)) {
+      mkdirSync(dirname(join(project, path)), { recursive: true });
+      writeFileSync(join(project, path), content);
     }
+    execFileSync(process.execPath, ["code.mjs"], { cwd: project });
+    assert.ok(readFileSync(join(project, name)).equals(bytes), `the code should write ${name}`);
   };
   return studio;
 }

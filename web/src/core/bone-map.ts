@@ -30,7 +30,7 @@ function toHumanoid({ roles, spine, neck }: NonNullable<RawSearch["body"]>): Hum
 
 export function fromRawSearch({ body, ...rest }: RawSearch): HumanoidSearch {
   if (!body) return { humanoid: null, confidence: 0, evidence: {}, ...rest };
-  const twoDigits = (value: number): number => Number(value.toFixed(2));
+  const twoDigits = (value: number): number => Math.round(value * 100) / 100;
   const evidence = roleNames().flatMap((role, i) => {
     const reasons = REASONS.filter((_, bit) => body.reasons[i] & (1 << bit));
     return reasons.length > 0

@@ -6,7 +6,7 @@ import { type ConversionOptions, retarget, type Retargeted } from "./retarget.js
 import type { BoneMap } from "./roles.js";
 import { selectJoints } from "./scene.js";
 
-const CENTIMETRES = 100;
+export const CENTIMETRES = 100;
 
 /** The hips and all below, since most readers expect only a root to travel. */
 function bodyJoints({ parents, boneMap = {} }: Clip): number[] {

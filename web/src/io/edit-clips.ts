@@ -3,12 +3,14 @@ import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import type { Clip } from "../core/model.js";
 import { known, picked, withoutUndefined } from "../core/options.js";
+import { type Cleanup, CLEANUPS } from "../core/retarget.js";
 import { clipsOf } from "./pick-clip.js";
-import { type Contents, EDITS, type Edits, type SavedClip } from "./types.js";
+import { type Contents, EDITS, type Edits, type SavedClip, type SaveOptions } from "./types.js";
 
 export interface Entry {
   clip: Clip;
   edits: Edits;
+  cleanup?: Cleanup | undefined;
 }
 
 export type EditFacts = Pick<SavedClip, "speed" | "cycle">;
@@ -35,10 +37,11 @@ export function mergedEdits(common: Edits, own: Edits): Edits {
   return checkedEdits({ ...picked(common, EDITS), ...travel, ...withoutUndefined(own) });
 }
 
-export function entriesOf(contents: Contents, common: Edits): Entry[] {
+export function entriesOf(contents: Contents, common: SaveOptions): Entry[] {
   return clipsOf(contents).map((clip, at) => {
-    const { edits = {} } = contents.clips![at] as Partial<Entry>;
-    return { clip, edits: mergedEdits(common, known(edits, EDITS, "edits")) };
+    const { edits = {}, cleanup = common.cleanup } = contents.clips![at] as Partial<Entry>;
+    if (cleanup !== undefined) check.choice(cleanup, "cleanup", CLEANUPS);
+    return { clip, cleanup, edits: mergedEdits(common, known(edits, EDITS, "edits")) };
   });
 }
 

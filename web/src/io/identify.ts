@@ -18,6 +18,7 @@ export type FileKind =
   | "json"
   | "table"
   | "pickle"
+  | "zip"
   | "other";
 
 export interface FileIdentity {
@@ -42,6 +43,7 @@ const DESCRIPTIONS: Record<FileKind, string> = {
   json: "JSON",
   table: "a table in CSV or TRC",
   pickle: "a pickle, which is never opened",
+  zip: "a zip archive (unpack it first)",
   other: "of no kind that is known",
 };
 
@@ -99,16 +101,11 @@ const identity = (kind: FileKind, description = DESCRIPTIONS[kind]): FileIdentit
 function ofArchive(bytes: Uint8Array): FileIdentity {
   const names = core.api.zipNames(bytes);
   if (names.some((name) => name.endsWith("/data.pkl"))) return identity("pickle");
-  if (names.length > 0 && !names.some((name) => name.endsWith(".npy"))) {
-    return identity(
-      "other",
-      /\.usd[ac]?$/.test(names[0]) ? "a USDZ file" : "a zip archive (unpack it first)",
-    );
-  }
+  if (/\.usd[ac]?$/.test(names[0] ?? "")) return identity("other", "a USDZ file");
   const found = ARCHIVES.find(([members]) =>
     members.some((member) => names.includes(`${member}.npy`)),
   );
-  return identity(found?.[1] ?? "npz");
+  return identity(found?.[1] ?? (names.every((name) => name.endsWith(".npy")) ? "npz" : "zip"));
 }
 
 function byContent(bytes: Uint8Array): FileIdentity | undefined {
@@ -167,6 +164,9 @@ export function fileNameOf(file: FileContent, given: unknown): string | undefine
     checkedFileName(given) ?? (file instanceof Blob ? (file as Partial<File>).name : undefined)
   );
 }
+
+export const stemOf = (path: string): string =>
+  path.replace(/^.*[/\\]/s, "").replace(/(?<=.)\.[^.]*$/s, "");
 
 export function checkedFileName(name: unknown): string | undefined {
   return name === undefined || typeof name === "string"

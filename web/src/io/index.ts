@@ -1,7 +1,7 @@
 export { type FileContent, type FileIdentity, type FileKind, identify } from "./identify.js";
 export { inspect, type InspectOptions, type Summary } from "./inspect.js";
 export { initFbx, open, openCharacter } from "./open.js";
-export { pickClip } from "./pick-clip.js";
+export { clipsForSet, pickClip } from "./pick-clip.js";
 export { SAVE_FORMATS, save, type SaveFormat, saveWithReport } from "./save.js";
 export type {
   CharacterFileOptions,
@@ -14,3 +14,4 @@ export type {
   SavedClip,
   SaveOptions,
 } from "./types.js";
+export { unzip } from "./unzip.js";

@@ -16,6 +16,7 @@ import {
   type FileKind,
   fileNameOf,
   identityOfBytes,
+  stemOf,
 } from "./identify.js";
 import { isPickledArray, refusePickle } from "./pickles.js";
 import {
@@ -99,7 +100,7 @@ export async function readContents(
   if (options.boneMap !== undefined) check.object(options.boneMap, "boneMap");
   check.callbacks({ onProgress: options.onProgress });
   const identity = identityOfBytes(bytes, fileName);
-  const name = fileName?.replace(/^.*[/\\]/s, "").replace(/(?<=.)\.[^.]*$/s, "");
+  const name = fileName === undefined ? undefined : stemOf(fileName);
   const { kind, description } = identity;
   let opened: Opened;
   if (kind === "gltf") {

@@ -2,11 +2,15 @@ import { checkedClip, clipOf } from "../core/checked.js";
 import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import type { Clip } from "../core/model.js";
+import { unusedName } from "../core/names.js";
+import { stemOf } from "./identify.js";
 import type { Contents, Opened } from "./types.js";
 
 // Exporters leave a frame or two of the rest pose in a character.
 const SHORTEST_MOTION_SECONDS = 0.1;
 const MOST_LISTED = 40;
+// What exporters call a take that has no name of its own.
+const NO_NAME = /(^|\|)(mixamo\.com|Take ?0*1|Unreal Take|Scene|Layer0|Animation( 0)?)(\||$)/i;
 
 export function clipsOf(contents: Contents): Clip[] {
   const { clips = [] } = check.object(contents, "contents");
@@ -25,6 +29,30 @@ export const movingClips = (clips: Clip[]): Clip[] =>
 /** Whether a file is a motion, as against a character that has poses at most. */
 export const holdsMotion = ({ character, clips }: Opened): boolean =>
   !character || clips.some(moves);
+
+/** A file's only clip takes the file's name if its own says nothing, or is taken. */
+export function nameInSet({ name = "" }: Clip, fileName: string, taken: readonly string[]): string {
+  return NO_NAME.test(name) || taken.includes(name) ? stemOf(fileName) : name;
+}
+
+/** The clips that a file adds to a set, by index, with names that are not among those `taken`. */
+export function clipsForSet(
+  opened: Opened,
+  fileName: string,
+  taken: readonly string[] = [],
+): { index: number; name: string }[] {
+  const clips = clipsOf(opened);
+  if (typeof fileName !== "string") check.refuse("fileName", "a string", fileName);
+  if (!(Array.isArray(taken) as boolean)) check.refuse("taken", "an array of names", taken);
+  const wanted = holdsMotion({ ...opened, clips }) ? movingClips(clips) : [];
+  const names = taken.map((name) => ({ name }));
+  return wanted.map((clip) => {
+    const usual = wanted.length === 1 ? nameInSet(clip, fileName, taken) : clip.name;
+    const name = unusedName(usual || stemOf(fileName), names);
+    names.push({ name });
+    return { index: clips.indexOf(clip), name };
+  });
+}
 
 /** The clip of that name or, failing that, of that index. With neither, the only one. */
 export function pickClip(contents: Contents, wanted?: string | number): Clip {

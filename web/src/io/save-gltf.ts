@@ -44,7 +44,7 @@ async function saveOnCharacter(
   entries: Entry[],
   options: SaveOptions,
 ): Promise<Saved> {
-  const { cleanup, mesh = true } = options;
+  const { mesh = true } = options;
   const whole = isGltfCharacter(given) ? checkedCharacter(given) : asGltfCharacter(given);
   if (mesh) checkHasImages(whole.container);
   const codec = await codecFor(options, whole === given ? whole.rootScale : 1);
@@ -67,7 +67,7 @@ async function saveOnCharacter(
   // For each of the file's own that is among the clips: whether it stays as the file has it.
   const stays = new Map<number | undefined, boolean>();
   for (const [at, entry] of entries.entries()) {
-    const fitted = fitClip(await editedSource(entry), whole, cleanup);
+    const fitted = fitClip(await editedSource(entry), whole, entry.cleanup);
     const isCopied =
       own[at] !== undefined && !fitted.source && !hasEdits(entry.edits) && !codec && mesh;
     if (!fitted.source) stays.set(own[at], isCopied || stays.get(own[at]) === true);

@@ -1,12 +1,13 @@
 // The formats that are not glTF.
-import { analyseClip } from "../core/analysis.js";
-import { bodyForBvh, centimetresIn } from "../core/bvh-body.js";
+import { analyseClip, type ClipAnalysis } from "../core/analysis.js";
+import { bodyForBvh, CENTIMETRES, centimetresIn } from "../core/bvh-body.js";
 import type { Character, Clip } from "../core/model.js";
 import { clipToTake } from "../core/retarget.js";
 import { Rig } from "../core/rig.js";
 import { writeTake } from "../core/take.js";
 import * as tools from "../tools/index.js";
 import { describeClip, fitClip } from "./fit-clip.js";
+import { stemOf } from "./identify.js";
 import type { Saved, SaveOptions } from "./types.js";
 
 /** A scene's clip has nodes above its hips, and may have cameras and meshes among its joints. */
@@ -16,16 +17,43 @@ function forBvh(clip: Clip, factor: number | undefined): Clip {
   return bodyForBvh({ ...clip, boneMap }, factor ?? 1).clip;
 }
 
+/** The same motion in centimetres, with +Y up and its floor at zero. The clip has the world's axes. */
+function stoodUpright(clip: Clip, { toWorld: m, metresPerUnit }: ClipAnalysis): Clip {
+  const mapped = (rows: Float64Array, width: number, scale: number): Float64Array =>
+    rows.map((value, at) => {
+      const axis = at % width;
+      const [x, y, z] = rows.subarray(at - axis, at - axis + 3);
+      return axis === 3 ? value : scale * (m[axis] * x + m[4 + axis] * y + m[8 + axis] * z);
+    });
+  const { parents, translatedJoints } = clip;
+  const placed = (rows: Float64Array, jointOf: (row: number) => number): Float64Array =>
+    mapped(rows, 3, CENTIMETRES).map((value, at) =>
+      parents[jointOf(Math.floor(at / 3))] < 0 ? value + CENTIMETRES * m[12 + (at % 3)] : value,
+    );
+  return {
+    ...clip,
+    offsets: placed(clip.offsets, (joint) => joint),
+    translations: placed(
+      clip.translations,
+      (row) => translatedJoints[row % translatedJoints.length],
+    ),
+    endSiteOffsets: mapped(clip.endSiteOffsets, 3, CENTIMETRES),
+    // A rotation keeps its angle, and its axis turns.
+    rotations: mapped(clip.rotations, 4, 1 / metresPerUnit),
+  };
+}
+
 export async function saveBvh(
   character: Character | undefined,
   given: Clip,
-  { cleanup }: SaveOptions,
+  { cleanup, upright }: SaveOptions,
 ): Promise<Saved> {
   await tools.init();
   const result = character
     ? fitClip(given, character, cleanup)
     : { clip: given, source: analyseClip(given), warnings: [] };
-  const text = tools.writeBvh(forBvh(result.clip, character && centimetresIn(character)));
+  const clip = forBvh(result.clip, character && centimetresIn(character));
+  const text = tools.writeBvh(upright && !character ? stoodUpright(clip, result.source!) : clip);
   return {
     bytes: new TextEncoder().encode(text),
     clips: [describeClip(given, result)],
@@ -51,6 +79,6 @@ export async function saveRigArchive(
   rig.dispose();
   const source = fileName?.replace(/^.*[/\\]/s, "");
   const notes =
-    source === undefined ? {} : { source, model: source.replace(/(?<=.)\.[^.]*$/s, "") };
+    source === undefined ? {} : { source, model: stemOf(source) };
   return { bytes: tools.writeRigArchive(character, notes), clips: [], warnings: rig.warnings };
 }

@@ -24,6 +24,7 @@ const SAVE_OPTIONS: OptionNames<SaveOptions> = {
     compress: 1,
     fileName: 1,
     zUp: 1,
+    upright: 1,
     body: 1,
   },
 };
@@ -47,12 +48,13 @@ export function checkOptionsSuit(
   format: SaveFormat,
   options: Omit<SaveOptions, "body"> & { body?: unknown },
 ): void {
-  const { zUp, tolerance, compress, rootMotion, mesh, replaceClips } = options;
-  for (const [name, value] of Object.entries({ zUp, compress, mesh, replaceClips }))
+  const { zUp, upright, tolerance, compress, rootMotion, mesh, replaceClips } = options;
+  for (const [name, value] of Object.entries({ zUp, upright, compress, mesh, replaceClips }))
     if (value !== undefined && typeof value !== "boolean")
       check.refuse(name, "true or false", value);
   if (tolerance !== undefined) check.positive(tolerance, "tolerance");
   if (zUp && format !== "fbx") check.refuse("zUp", "false, or true for an FBX", zUp);
+  if (upright && format !== "bvh") check.refuse("upright", "false, or true for a BVH", upright);
   const needs = (what: string, ...formats: SaveFormat[]): void => {
     if (!formats.includes(format))
       throw new MarrowError("bad-usage", `${what} is for writing .${formats.join(" or .")}.`);
@@ -105,8 +107,9 @@ export async function saveWithReport(
   if (format === "npz" && entries.length === 0)
     return (await import("./save-plain.js")).saveRigArchive(character!, options);
   const only = pickClip({ clips: entries });
-  const { clip, ...facts } = await editedWhole(entries.find((entry) => entry.clip === only)!);
-  const saved = await saveOne(character, clip, format, options);
+  const entry = entries.find(({ clip }) => clip === only)!;
+  const { clip, ...facts } = await editedWhole(entry);
+  const saved = await saveOne(character, clip, format, { ...options, cleanup: entry.cleanup });
   return { ...saved, clips: saved.clips.map((each) => ({ ...each, ...facts })) };
 }
 

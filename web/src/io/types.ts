@@ -85,8 +85,10 @@ export const EDITS: OptionNames<Edits> = { rate: 1, mirror: 1, loop: 1, inPlace:
 export interface Contents {
   /** Or its bones alone. */
   character?: Character | RetargetTarget | undefined;
-  /** A clip's own `edits` go over those of the options. */
-  clips?: readonly (ClipSource | { clip: Clip; edits: Edits })[] | undefined;
+  /** A clip's own `edits` and `cleanup` go over those of the options. */
+  clips?:
+    | readonly (ClipSource | { clip: Clip; edits?: Edits; cleanup?: Cleanup | undefined })[]
+    | undefined;
 }
 
 export interface SaveOptions extends Edits {
@@ -104,6 +106,8 @@ export interface SaveOptions extends Edits {
   compress?: boolean | undefined;
   /** Writes an FBX with +Z up, as 3ds Max and Unreal have it. */
   zUp?: boolean | undefined;
+  /** Writes a BVH that has no character in centimetres, with +Y up and its floor at zero. */
+  upright?: boolean | undefined;
   /** For `amass`: the SMPL-X body to fit the motion to, in place of the mean one. */
   body?: BodyModel | undefined;
   /** What a rig archive names as its source. */

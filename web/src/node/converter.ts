@@ -1,5 +1,3 @@
-import { parse } from "node:path";
-
 import type { BodyModel } from "../body/body-model.js";
 import { init as initBodies } from "../body/native.js";
 import { MarrowError, type Warning } from "../core/error.js";
@@ -8,7 +6,7 @@ import type { Character, Clip } from "../core/model.js";
 import { picked, withoutUndefined } from "../core/options.js";
 import { analyseTarget } from "../core/retarget.js";
 import { hasEdits, mergedEdits } from "../io/edit-clips.js";
-import { holdsMotion, movingClips, pickClip } from "../io/pick-clip.js";
+import { holdsMotion, movingClips, nameInSet, pickClip } from "../io/pick-clip.js";
 import { type SaveFormat, saveWithReport } from "../io/save.js";
 import { EDITS, type Opened, type Saved } from "../io/types.js";
 import { asCozyClayLoads } from "../tools/characters.js";
@@ -24,9 +22,6 @@ import { namingFile, namingFileLater, refuseUsage } from "./files.js";
 import type { OutputKind } from "./marks.js";
 import { boneMapOf, openCharacterFile, withoutTextureWarnings } from "./open-file.js";
 import { type Input, readSource, type Taken } from "./read-motion.js";
-
-// What exporters call a take that has no name of its own.
-const NO_NAME = /(^|\|)(mixamo\.com|Take ?0*1|Unreal Take|Scene|Layer0|Animation( 0)?)(\||$)/i;
 
 /** A file's bytes, which are still to be written, and what went into them. */
 export interface Made {
@@ -163,9 +158,9 @@ export class Converter {
         return [];
       });
       for (const one of clips) {
-        const own = one.clip.name ?? "";
-        const isUnclear = NO_NAME.test(own) || taken.some(({ clip }) => clip.name === own);
-        const usual = clips.length === 1 && isUnclear ? parse(each.input).name : own;
+        const names = taken.map(({ clip }) => clip.name ?? "");
+        const usual =
+          clips.length === 1 ? nameInSet(one.clip, each.input, names) : (one.clip.name ?? "");
         taken.push({ ...one, clip: { ...one.clip, name: name ?? usual } });
       }
       const said = isCharacter ? opened.warnings : withoutTextureWarnings(opened.warnings);

@@ -12,10 +12,10 @@ export function readRigArchive(bytes: check.Bytes): Character {
 }
 
 /** CozyClay's files count an FBX's vertices as three.js's loader leaves them. Other characters pass unchanged. */
-export function asCozyClayLoads(character: Character): Character {
+export function asCozyClayLoads(character: Character, splitsCorners = true): Character {
   const { savedPose, boneMap, boneNames } = check.object(character, "character");
   if (savedPose === undefined) return character;
-  const loaded = fromRawCharacter(tools.api.asCozyClayLoads(toRawCharacter(character)));
+  const loaded = fromRawCharacter(tools.api.asCozyClayLoads(toRawCharacter(character), splitsCorners));
   const byName = Object.entries(boneMap ?? {}).map(([role, bone]) => [
     role,
     typeof bone === "number" ? (boneNames[bone] ?? bone) : bone,

@@ -24,11 +24,12 @@ export interface Sampling {
 export interface ToolsApi extends BaseApi {
   readRigArchive(bytes: Uint8Array): RawCharacter;
   writeRigArchive(character: RawCharacter, model: string, source: string): Uint8Array;
-  asCozyClayLoads(character: RawCharacter): RawCharacter;
+  asCozyClayLoads(character: RawCharacter, splitsCorners: boolean): RawCharacter;
   writeFbx(scene: RawFbxExport): Uint8Array;
   mannequin(): RawCharacter;
   sampleWalkBvh(): string;
   compressNpz(bytes: Uint8Array): Uint8Array;
+  unzip(bytes: Uint8Array): { path: string; bytes: Uint8Array }[];
   writeBvh(clip: Clip): string;
   readMotionArchive(bytes: Uint8Array, up: number[] | undefined): ArchivedMotion;
   /** The mean body, and where its pelvis rests; and where that of a file that is read does. */

@@ -1,3 +1,5 @@
+import type { Outcome } from "./model.js";
+
 // After a longer gap, as in a hidden tab, play goes on from where it was.
 const LONGEST_STEP_SECONDS = 0.5;
 
@@ -5,6 +7,9 @@ const LONGEST_STEP_SECONDS = 0.5;
 export class Clock {
   frameCount = 1;
   frameTime = 1 / 30;
+  /** It plays from the one to the other. */
+  first = 0;
+  last = 0;
   /** Between frames while playing. */
   position = 0;
   /** Seconds played or scrubbed in all. It does not jump back at a loop. */
@@ -27,16 +32,16 @@ export class Clock {
   set playing(playing: boolean) {
     this.#playing = playing;
     this.#lastTick = undefined;
-    this.seek(playing && this.frame === this.frameCount - 1 ? 0 : this.frame);
+    this.seek(playing && this.frame === this.last ? this.first : this.frame);
   }
 
-  setLength(frameCount: number, frameTime: number): void {
-    Object.assign(this, { frameCount, frameTime });
+  setLength({ frameCount, frameTime, played: [first, end] }: Outcome): void {
+    Object.assign(this, { frameCount, frameTime, first, last: end - 1 });
     this.seek(this.position);
   }
 
   seek(frame: number): void {
-    const position = Math.max(0, Math.min(frame, this.frameCount - 1));
+    const position = Math.max(this.first, Math.min(frame, this.last));
     this.elapsed += (position - this.position) * this.frameTime;
     this.position = position;
     this.onChange();
@@ -52,10 +57,10 @@ export class Clock {
     const gap = (milliseconds - (this.#lastTick ?? milliseconds)) / 1000;
     const seconds = Math.min(gap, LONGEST_STEP_SECONDS) * this.speed;
     const next = this.position + seconds / this.frameTime;
-    const last = this.frameCount - 1;
+    const { first, last } = this;
     this.#lastTick = milliseconds;
     this.elapsed += seconds;
-    this.position = this.loops && last > 0 ? next % last : Math.min(next, last);
+    this.position = this.loops && last > first ? first + ((next - first) % (last - first)) : Math.min(next, last);
     if (this.position === last) this.#playing = false;
     this.onChange();
   }

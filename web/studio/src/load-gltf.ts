@@ -1,45 +1,35 @@
 import { Group, type Object3D } from "three";
 import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
-import type { DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
-import {
-  type GLTF,
-  GLTFLoader,
-  type GLTFLoaderPlugin,
-  type GLTFParser,
-} from "three/addons/loaders/GLTFLoader.js";
+import { DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
+import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
 
+import DECODER_HOST from "./decoder-host.js?url";
 import { nodeName } from "./model.js";
 
-interface Json {
-  meshes: { primitives: { extensions?: object }[] }[];
-  textures: { extensions?: object }[];
+/** three.js makes its decoders' workers from text, which the page's policy forbids. One of our own runs the text. */
+function hosted<Loader extends object>(loader: Loader): Loader {
+  let source = "";
+  return Object.defineProperty(loader, "workerSourceURL", {
+    get: () => `${DECODER_HOST}?${new URLSearchParams({ source }).toString()}`,
+    set: (url: string) => (source = url),
+  });
 }
 
-/** three.js decodes Draco and KTX2 in workers made from text, which the page's policy forbids. */
-function leaveOut(parser: GLTFParser, textures: boolean): GLTFLoaderPlugin {
-  const json = parser.json as Json;
-  const isDraco = (mesh: number): boolean =>
-    json.meshes[mesh].primitives.some(
-      ({ extensions = {} }) => "KHR_draco_mesh_compression" in extensions,
-    );
-  return {
-    // Under this name it takes the place of three.js's own.
-    name: "KHR_texture_basisu",
-    loadMesh: (mesh) => (isDraco(mesh) ? Promise.resolve(new Group()) : null),
-    loadTexture: (texture) =>
-      !textures || "KHR_texture_basisu" in (json.textures[texture].extensions ?? {})
-        ? Promise.resolve(null as never)
-        : null,
-  };
-}
+const draco = hosted(new DRACOLoader().setWorkerLimit(1));
+// With no compressed format on offer it gives plain pixels, which any graphics card takes.
+const ktx2 = Object.assign(hosted(new KTX2Loader().setWorkerLimit(1)), { workerConfig: {} });
 
 /** Loads a GLB that names no other file. */
 export async function loadGlb(glb: Uint8Array, textures: boolean): Promise<GLTF> {
-  const gltf = await new GLTFLoader()
+  const loader = new GLTFLoader()
     .setMeshoptDecoder(MeshoptDecoder)
-    .setDRACOLoader({ preload() {} } as DRACOLoader)
-    .register((parser) => leaveOut(parser, textures))
-    .parseAsync(new Uint8Array(glb).buffer, "");
+    .setDRACOLoader(draco)
+    .setKTX2Loader(ktx2);
+  // Under this name it takes the place of three.js's own, which is asked first.
+  const blank = { name: "KHR_texture_basisu", loadTexture: () => Promise.resolve(null as never) };
+  if (!textures) loader.register(() => blank);
+  const gltf = await loader.parseAsync(new Uint8Array(glb).buffer, "");
   if (gltf.scene) return gltf;
   // A file need not list a scene.
   const nodes = (await gltf.parser.getDependencies("node")) as Object3D[];

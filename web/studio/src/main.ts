@@ -5,6 +5,8 @@ import { ConverterPage } from "./page.js";
 import { showProblem } from "./ui/notices.js";
 
 async function start(): Promise<void> {
+  if (!document.createElement("canvas").getContext("webgl2"))
+    throw new Error("it needs WebGL 2. Turn on graphics acceleration, or use another browser.");
   await init();
   await new ConverterPage().start();
 }

@@ -2,7 +2,7 @@
 import type * as marrow from "marrow-motion";
 import type { BodyMotion } from "marrow-motion/body";
 import type { KeypointFit } from "marrow-motion/ik";
-import type { SaveFormat } from "marrow-motion/io";
+import type { Edits, OpenOptions, SaveFormat, SaveOptions } from "marrow-motion/io";
 import type { FootMeasures } from "marrow-motion/tools";
 
 /** Something that can be chosen. It holds its files, so a new worker can read it again. */
@@ -12,7 +12,11 @@ interface Asset<Kind extends string> {
   name: string;
   /** The file itself, then those that came with it. */
   files: NamedFile[];
+  reading?: Reading;
 }
+
+/** What the user has said of a file that could not be read without it. */
+export type Reading = Pick<OpenOptions, "repair" | "encoding" | "layout">;
 
 /** `path` starts at what was dropped or picked. */
 export interface NamedFile {
@@ -21,9 +25,8 @@ export interface NamedFile {
 }
 
 export interface Motion extends Asset<"built-in" | "file" | "keypoints"> {
-  /** Which of a glTF's or an FBX's animations. They and their character share an `id`. */
-  animation?: number;
-  repair?: boolean;
+  /** Which of the file's clips. They and their character share an `id`. */
+  animation: number;
 }
 
 export type Character = Asset<"mannequin" | "none" | "gltf" | "fbx" | "rig" | "body" | "fly">;
@@ -35,24 +38,47 @@ export interface Problem {
 }
 
 export interface Sorted {
-  motions: Motion[];
+  clips: ListedClip[];
   characters: Character[];
-  problems: (Problem & { file?: NamedFile })[];
+  /** `files` are those to open again, once the user has said how. */
+  problems: (Problem & { files?: NamedFile[] })[];
+  /** Files that are of no use until others are opened. */
+  waiting: NamedFile[];
 }
 
 /** What the user has said in place of what was detected. */
 export interface Corrections extends marrow.SourceOptions {
   positionRule?: marrow.PositionRule | undefined;
+  repair?: boolean | undefined;
   restFrame?: number | undefined;
 }
 
-export interface Setup {
+/** A clip in the list, with all that the user has done to it. */
+export interface ListedClip {
+  name: string;
   motion: Motion;
-  character: Character;
   /** Until one is chosen, a character's own clip is left as it is. */
-  cleanup?: marrow.Cleanup;
+  cleanup?: marrow.Cleanup | undefined;
   corrections: Corrections;
+  trim?: Part | undefined;
+  edits: Edits;
+}
+
+export interface Cast {
+  character: Character;
   characterBoneMap: marrow.BoneMap;
+}
+
+export interface Setup extends Cast {
+  clip: ListedClip;
+}
+
+/** A file to write. The worker and the Code panel both go by it. */
+export interface Order extends Cast {
+  fileName: string;
+  format: SaveFormat;
+  clips: ListedClip[];
+  options: SaveOptions;
 }
 
 export type FileBytes = Record<string, Uint8Array>;
@@ -80,13 +106,20 @@ export interface TargetOutcome {
   /** From the character's own space to the stage, which is in metres. */
   toWorld: number[];
   metresPerUnit: number;
+  /** Metres in a unit of the exported GLB. A glTF keeps its own. */
+  metresPerFileUnit: number;
   legMetres: number;
   isVrm: boolean;
 }
 
 export interface Outcome {
+  /** Of the whole motion. */
   frameCount: number;
   frameTime: number;
+  /** The frames that the trim and the loop have left. The clips here hold only those. */
+  played: Part;
+  /** The metres a second that were taken out, to keep it in place. */
+  speed?: number | undefined;
   source?: {
     clip: marrow.Clip;
     analysis: marrow.ClipAnalysis;
@@ -99,13 +132,11 @@ export interface Outcome {
     before: Pass | undefined;
     hips: string;
   };
-  keypoints?: { points: Float32Array; fit: KeypointFit | undefined };
+  keypoints?: { points: Float32Array; fit: KeypointFit | undefined; fps?: number | undefined };
   warnings: string[];
   /** Why the motion is not on the character. */
   obstacle?: string;
 }
-
-export type Format = SaveFormat;
 
 /** The first frame, and the one after the last. */
 export type Part = [start: number, end: number];
@@ -116,11 +147,19 @@ export type Report = (label: string, share: number) => void;
 export type Reply =
   { progress: Parameters<Report> } | { result: unknown } | { failure: Omit<Problem, "name"> };
 
+export const listed = (motion: Motion, name: string): ListedClip => ({
+  name,
+  motion,
+  corrections: {},
+  edits: {},
+});
+
 export const BUILT_IN_WALK: Motion = {
   id: "walk",
   kind: "built-in",
-  name: "Built-in walk",
+  name: "Built-in",
   files: [],
+  animation: 0,
 };
 export const MANNEQUIN: Character = {
   id: "mannequin",
@@ -137,10 +176,7 @@ export const NO_CHARACTER: Character = {
 
 export const baseName = (path: string): string => path.replace(/^.*[/\\]/, "");
 
-/** What a motion's exports and animations are called. */
-export function stemOf(motion: Motion): string {
-  return motion.files.length ? baseName(motion.files[0].path).replace(/\.[^.]*$/, "") : "walk";
-}
+export const stemOf = (path: string): string => baseName(path).replace(/(?<=.)\.[^.]*$/, "");
 
 export function failureOf(error: unknown): Omit<Problem, "name"> {
   const { code, message } = Object(error) as { code?: unknown; message?: unknown };

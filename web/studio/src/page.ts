@@ -1,19 +1,21 @@
-import { cameraToRecord } from "marrow-motion";
+import { cameraToRecord, MarrowError } from "marrow-motion";
 
 import { Clock } from "./clock.js";
 import { coalesced, JobRunner } from "./jobs.js";
-import { type NamedFile, type Setup, stemOf } from "./model.js";
+import type { ListedClip, NamedFile, Setup } from "./model.js";
 import { Session, type Shown } from "./session.js";
-import { snippet } from "./snippet/index.js";
+import { snippet } from "./snippet.js";
 import { type View, Viewport } from "./stage/viewport.js";
 import { BonesPanel } from "./ui/bones-panel.js";
+import { ClipList } from "./ui/clip-list.js";
 import { listenToCode, showCode } from "./ui/code-panel.js";
-import { byId, input, isChecked, onChoice, onClick, radio } from "./ui/dom.js";
-import { download, type Export, showExports } from "./ui/export-menu.js";
+import { byId, input, onChoice, onClick, radio } from "./ui/dom.js";
+import { listenToEdits, movedTrim, showEdits } from "./ui/edit-panel.js";
+import { download, ExportMenu } from "./ui/export-menu.js";
 import { listenForKeys } from "./ui/keys.js";
 import { lanesOf } from "./ui/lanes.js";
 import { framing, listenToLens, showCamera } from "./ui/lens-panel.js";
-import { clearNotices, hideProgress, showProblem, showProgress } from "./ui/notices.js";
+import { clearNotices, hideProgress, showNews, showProblem, showProgress } from "./ui/notices.js";
 import { listenForFiles } from "./ui/opening.js";
 import { listenToSetup, showSetup } from "./ui/setup-panel.js";
 import { Timeline } from "./ui/timeline.js";
@@ -28,26 +30,53 @@ export class ConverterPage {
     this.#frameRequested = true;
     requestAnimationFrame((time) => this.#draw(time));
   };
-  readonly #change = (changes: Partial<Setup>): void => {
-    clearNotices();
-    void this.#attempt("The change failed", () => this.#session.change(changes));
+  readonly #change = (changes: Partial<Setup>): void =>
+    this.#act(() => this.#session.change(changes));
+  readonly #edit = (changes: Partial<ListedClip>): void =>
+    this.#act(() => this.#session.edit(changes));
+  readonly #trim = (end: 0 | 1, frame: number): void => {
+    const trim = movedTrim(this.#session, end, frame);
+    this.#clock.playing = false;
+    this.#act(async () => {
+      const converted = this.#session.edit({ trim });
+      this.#showTrim();
+      await converted;
+      this.#clock.seek(end === 0 ? 0 : Infinity);
+    });
   };
   readonly #refit = coalesced(() => this.#attempt("The camera", () => this.#fitCamera()));
 
   readonly #jobs = new JobRunner(showProgress);
   readonly #clock = new Clock(this.#redraw);
   readonly #viewport = new Viewport(this.#clock, this.#redraw);
-  readonly #timeline = new Timeline(this.#clock, this.#redraw);
+  readonly #timeline = new Timeline(this.#clock, this.#redraw, this.#trim);
   readonly #session: Session = new Session(this.#jobs, {
     show: (shown, previous) => this.#show(shown, previous),
     settle: () => this.#showPanels(),
-    complain: (problem, mend) =>
-      showProblem(problem, mend && (() => void this.#attempt(problem.name, mend))),
+    tell: (news) => showNews(news, () => this.#change({ character: news.offer! })),
+    complain: (problem, reopen) =>
+      showProblem(
+        problem,
+        reopen && ((reading) => void this.#attempt(problem.name, () => reopen(reading))),
+      ),
   });
   readonly #bones = new BonesPanel(this.#session, this.#change);
+  readonly #list = new ClipList(
+    this.#session,
+    (clip) => this.#change({ clip }),
+    (clip) => this.#act(() => this.#session.remove(clip)),
+  );
+  readonly #exports = new ExportMenu(this.#session, {
+    attempt: (task) => void this.#attempt("The export", task),
+    encode: (order) => this.#jobs.run("encode", order),
+    saveCamera: () => this.#saveCamera(),
+    reorder: () => this.#showCode(),
+  });
 
   async start(): Promise<void> {
-    listenToSetup(this.#session, this.#clock, this.#change);
+    onChoice("character", (at) => this.#change({ character: this.#session.characters[Number(at)] }));
+    listenToSetup(this.#session, this.#clock, this.#edit);
+    listenToEdits(this.#session, this.#edit, this.#trim);
     listenForKeys(this.#clock, this.#viewport);
     listenForFiles((files) => this.#open(files));
     listenToLens(() =>
@@ -61,7 +90,6 @@ export class ConverterPage {
       for (const panel of document.querySelectorAll<HTMLElement>("[data-tab]"))
         panel.hidden = panel.dataset.tab !== tab;
     });
-    for (const id of ["timeline", "layers"]) onChoice(id, () => this.#showCode());
     await this.#attempt("The built-in walk", () => this.#session.change({}));
   }
 
@@ -74,6 +102,11 @@ export class ConverterPage {
     document.body.ariaBusy = "false";
   }
 
+  #act(change: () => Promise<void>): void {
+    clearNotices();
+    void this.#attempt("The change failed", change);
+  }
+
   #open(files: Promise<NamedFile[]>): void {
     clearNotices();
     void this.#attempt("The files", async () => this.#session.open(await files));
@@ -83,9 +116,10 @@ export class ConverterPage {
     this.#clock.tick(time);
     try {
       this.#viewport.draw();
-    } catch (error) {
+    } catch (cause) {
       this.#clock.playing = false;
-      this.#session.fail("This view cannot be drawn", error);
+      const error = new Error("the browser's graphics refused it. Try another view.", { cause });
+      this.#session.fail("This view cannot be drawn", cause instanceof MarrowError ? cause : error);
     }
     this.#timeline.draw();
     this.#frameRequested = false;
@@ -97,15 +131,16 @@ export class ConverterPage {
     const clock = this.#clock;
     this.#viewport.show(shown);
     this.#timeline.show(lanesOf(outcome));
-    clock.setLength(outcome.frameCount, outcome.frameTime);
-    if (setup.motion !== previous?.setup.motion) {
+    showCamera(undefined);
+    clock.setLength(outcome);
+    const isNewClip = setup.clip.motion !== previous?.setup.clip.motion;
+    if (isNewClip) {
       input("zoom").value = "0";
       clock.seek(0);
     }
     if (!previous) clock.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const isNew = (key: "motion" | "character"): boolean => setup[key] !== previous?.setup[key];
-    if (isNew("motion") || isNew("character") || !outcome.result || !previous?.outcome.result)
-      this.#viewport.frame();
+    const isNew = isNewClip || setup.character !== previous?.setup.character;
+    if (isNew || !outcome.result !== !previous?.outcome.result) this.#viewport.frame();
     if (outcome.obstacle)
       showProblem({
         name: "The motion is not on the character",
@@ -117,7 +152,10 @@ export class ConverterPage {
 
   #showPanels(): void {
     const { shown } = this.#session;
+    this.#list.show();
     showSetup(this.#session);
+    showEdits(this.#session);
+    this.#showTrim();
     this.#bones.show();
     if (!shown) return;
     for (const view of ["scene", "camera", "crowd"] as const) {
@@ -129,45 +167,56 @@ export class ConverterPage {
     input("show-source").disabled = input("overlay").disabled = !this.#viewport.has("source");
     input("show-before").disabled = !this.#viewport.has("before");
     byId("framing").inert = !this.#viewport.offers("camera");
-    showExports(shown, this.#viewport.offers("camera"), (format) =>
-      this.#attempt("The export", () => this.#save(shown, format)),
-    );
+    this.#exports.show(shown, this.#viewport.offers("camera"));
     this.#showCode();
+  }
+
+  #showTrim(): void {
+    const { wanted, shown } = this.#session;
+    this.#timeline.trim = shown?.outcome.source && (wanted.clip.trim ?? [0, shown.outcome.frameCount]);
   }
 
   #showCode(): void {
     const { shown } = this.#session;
-    const { loops, speed } = this.#clock;
-    if (shown)
-      showCode(snippet(shown, { view: this.#viewport.view, framing: framing(), loops, speed }));
+    if (shown) showCode(snippet(this.#exports.order, shown));
   }
 
   #setView(view: View): void {
     if (view === "camera" && this.#viewport.view !== view && !radio("tab", "code").checked)
       radio("tab", "camera").click();
     this.#viewport.view = view;
-    this.#showCode();
     if (view === "camera") void this.#refit();
   }
 
   async #fitCamera(): Promise<void> {
     const { shown } = this.#session;
     if (!shown || !this.#viewport.offers("camera")) return;
-    const camera = await this.#jobs.run("fit", shown.setup, framing());
-    showCamera(camera);
-    await this.#viewport.lookThrough(camera);
+    try {
+      const camera = await this.#jobs.run("fit", shown.setup, framing());
+      await this.#viewport.lookThrough(camera, shown);
+      if (shown === this.#session.shown) showCamera(camera);
+    } catch (error) {
+      // The last camera was fitted to something else.
+      showCamera(undefined);
+      this.#viewport.forgetCamera();
+      radio("view", "scene").click();
+      throw error;
+    }
   }
 
-  async #save({ setup }: Shown, format: Export): Promise<void> {
-    clearNotices();
-    if (format !== "camera") {
-      const part = isChecked("part") ? this.#timeline.part : undefined;
-      return download(
-        `${stemOf(setup.motion)}.${format}`,
-        await this.#jobs.run("encode", setup, format, part),
-      );
-    }
-    const record = cameraToRecord(await this.#jobs.run("fit", setup, framing()));
+  async #saveCamera(): Promise<void> {
+    const { wanted, shown } = this.#session;
+    const camera = await this.#jobs.run("fit", wanted, framing());
+    // It is fitted in metres, and a glTF keeps its own units.
+    const scale = 1 / (shown?.outcome.target?.metresPerFileUnit ?? 1);
+    const { position, near, far } = cameraToRecord(camera);
+    const { x, y, z } = position;
+    const record = cameraToRecord({
+      ...camera,
+      position: { x: x * scale, y: y * scale, z: z * scale },
+      near: near * scale,
+      far: far * scale,
+    });
     download("camera.json", new Blob([`${JSON.stringify(record, null, 2)}\n`]));
   }
 }

@@ -1,14 +1,17 @@
+import { chooseAmong, type News } from "./arrivals.js";
 import { Cancelled, coalesced, type JobRunner } from "./jobs.js";
 import {
   BUILT_IN_WALK,
   type Character,
   failureOf,
+  listed,
+  type ListedClip,
   MANNEQUIN,
-  type Motion,
   type NamedFile,
   NO_CHARACTER,
   type Outcome,
   type Problem,
+  type Reading,
   type Setup,
 } from "./model.js";
 import { type CharacterModel, loadCharacterModel } from "./stage/character-model.js";
@@ -24,22 +27,24 @@ export interface SessionListener {
   show(shown: Shown, previous: Shown | undefined): void;
   /** The lists or the wanted set-up changed, though the stage may not have. */
   settle(): void;
-  complain(problem: Problem, repair?: () => Promise<void>): void;
+  tell(news: News): void;
+  complain(problem: Problem, reopen?: (reading: Reading) => Promise<void>): void;
 }
 
-const REPAIRABLE = /repair/;
+const WALK = listed(BUILT_IN_WALK, "walk");
+
+/** Keypoints go with a fly, and clips with any other character. */
+const suits = ({ motion }: ListedClip, { kind }: Character): boolean =>
+  kind === "none" || (motion.kind === "keypoints") === (kind === "fly");
 
 /** What has been opened and chosen. What is shown changes only when a whole conversion succeeds. */
 export class Session {
-  readonly motions: Motion[] = [BUILT_IN_WALK];
   readonly characters: Character[] = [MANNEQUIN, NO_CHARACTER];
-  wanted: Setup = {
-    motion: BUILT_IN_WALK,
-    character: MANNEQUIN,
-    corrections: {},
-    characterBoneMap: {},
-  };
+  wanted: Setup = { clip: WALK, character: MANNEQUIN, characterBoneMap: {} };
   shown: Shown | undefined;
+  #opened: ListedClip[] = [];
+  #waiting: NamedFile[] = [];
+  readonly #boneMaps = new Map<Character, Setup["characterBoneMap"]>();
   /** The last conversion failed, and not by being cancelled. */
   #refused = false;
   readonly #refresh = coalesced(() => this.#convert());
@@ -49,32 +54,51 @@ export class Session {
     private readonly listener: SessionListener,
   ) {}
 
-  /** Corrections belong to their motion or character, and go with it. */
+  /** The built-in walk stands in until the user has a clip, so that it never joins an export. */
+  get clips(): ListedClip[] {
+    const { clip } = this.wanted;
+    return clip.motion === BUILT_IN_WALK ? [clip, ...this.#opened] : this.#opened;
+  }
+
   change(given: Partial<Setup>): Promise<void> {
     const changes = { ...this.#partnerFor(given), ...given };
-    const { motion, character } = this.wanted;
-    this.wanted = {
+    const { character } = changes;
+    this.#want({
       ...this.wanted,
-      ...(changes.motion && changes.motion !== motion && { corrections: {} }),
-      ...(changes.character && changes.character !== character && { characterBoneMap: {} }),
+      ...(character && { characterBoneMap: this.#boneMaps.get(character) ?? {} }),
       ...changes,
-    };
+    });
     return this.#refresh();
   }
 
-  async open(files: NamedFile[], repair = false): Promise<void> {
-    const { motions, characters, problems } = await this.jobs.run("sort", files, repair);
-    for (const { file, ...problem } of problems) {
-      const offer = file && !repair && REPAIRABLE.test(problem.message);
-      this.listener.complain(problem, offer ? () => this.open([file], true) : undefined);
-    }
-    this.motions.push(...motions);
-    this.characters.push(...characters);
+  /** Changes the chosen clip. */
+  edit(changes: Partial<ListedClip>): Promise<void> {
+    return this.change({ clip: { ...this.wanted.clip, ...changes } });
+  }
+
+  async remove({ motion }: ListedClip): Promise<void> {
+    const at = this.#opened.findIndex((clip) => clip.motion === motion);
+    this.#opened = this.#opened.filter((clip) => clip.motion !== motion);
+    if (motion !== this.wanted.clip.motion) return this.listener.settle();
+    await this.change({ clip: this.#opened[at] ?? this.#opened.at(-1) ?? WALK });
+  }
+
+  async open(files: NamedFile[], reading: Reading = {}): Promise<void> {
+    const names = this.#opened.map(({ name }) => name);
+    const sorted = await this.jobs.run("sort", files, { reading, names, waiting: this.#waiting });
+    for (const { files: again, ...problem } of sorted.problems)
+      this.listener.complain(problem, again && ((more) => this.open(again, { ...reading, ...more })));
+    this.#waiting = sorted.waiting;
+    this.#opened = [...this.#opened, ...sorted.clips];
+    this.characters.push(...sorted.characters);
+    const { choices, news } = chooseAmong(sorted, this.wanted);
+    for (const each of news) this.listener.tell(each);
     // One may read and yet not convert, and then the next is tried.
-    for (const choice of this.#choices(motions, characters)) {
+    for (const choice of choices) {
       await this.change(choice);
       if (!this.#refused) return;
     }
+    this.listener.settle();
   }
 
   /** Reports a failure, unless it is the user's own cancelling. */
@@ -82,29 +106,28 @@ export class Session {
     if (!(error instanceof Cancelled)) this.listener.complain({ name, ...failureOf(error) });
   }
 
-  /** Keypoints go with a fly and clips with any other character, so choosing one may change both. */
+  /** Corrections belong to their clip or character, and stay with it. */
+  #want(setup: Setup): void {
+    const { clip, character, characterBoneMap } = (this.wanted = setup);
+    this.#opened = this.#opened.map((other) => (other.motion === clip.motion ? clip : other));
+    this.#boneMaps.set(character, characterBoneMap);
+  }
+
+  /** Choosing a clip or a character may have to change the other. */
   #partnerFor(changes: Partial<Setup>): Partial<Setup> {
-    const { motion, character } = { ...this.wanted, ...changes };
-    const suits = (one: Motion, other: Character): boolean =>
-      other.kind === "none" || (one.kind === "keypoints") === (other.kind === "fly");
-    if (suits(motion, character)) return {};
-    if (!changes.motion)
-      return { motion: this.motions.findLast((other) => suits(other, character)) ?? motion };
-    const suitable = this.characters.filter(
-      (other) => other.kind !== "none" && suits(motion, other),
-    );
+    const { clip, character } = { ...this.wanted, ...changes };
+    if (suits(clip, character)) return {};
+    if (!changes.clip)
+      return { clip: [WALK, ...this.#opened].findLast((other) => suits(other, character)) ?? clip };
+    const suitable = this.characters.filter((other) => other.kind !== "none" && suits(clip, other));
     return { character: suitable.at(-1) ?? character };
   }
 
-  /** An animation inside a character does not push aside a motion that the user opened. */
-  #choices(motions: Motion[], characters: Character[]): Partial<Setup>[] {
-    const chosen = characters.length > 0 ? { character: characters[0] } : undefined;
-    const loose = motions.filter(({ id }) => characters.every((owner) => owner.id !== id));
-    if (loose.length > 0 || !chosen) return loose.map((motion) => ({ ...chosen, motion }));
-    const own = motions.findLast(({ id }) => id === chosen.character.id);
-    return own && this.wanted.motion === BUILT_IN_WALK
-      ? [{ ...chosen, motion: own }, chosen]
-      : [chosen];
+  /** The user's next try starts from what is on the stage, unless that clip has been removed. */
+  #goBackTo(setup: Setup): void {
+    const { motion } = setup.clip;
+    const isListed = this.#opened.some((clip) => clip.motion === motion);
+    if (isListed || motion === BUILT_IN_WALK) this.#want(setup);
   }
 
   async #convert(): Promise<void> {
@@ -123,17 +146,13 @@ export class Session {
       if (previous?.model !== model) previous?.model?.dispose();
     } catch (error) {
       this.#refused = !(error instanceof Cancelled);
-      const { motion, character } = setup;
-      this.fail(
-        character === previous?.setup.character
-          ? motion.name
-          : `${motion.name} on ${character.name}`,
-        error,
-      );
+      const { clip, character } = setup;
+      const isSameBody = character === previous?.setup.character;
+      this.fail(isSameBody ? clip.name : `${clip.name} on ${character.name}`, error);
       // Swapping two bones passes through a map that makes no body, so such a map is kept to edit.
       const isDraft = failureOf(error).code === "bad-bone-map";
       if (previous && !isDraft && (this.wanted === setup || error instanceof Cancelled))
-        this.wanted = previous.setup;
+        this.#goBackTo(previous.setup);
     }
     this.listener.settle();
   }

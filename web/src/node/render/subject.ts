@@ -6,7 +6,7 @@ import { namesMesh, withoutMeshes } from "../../render/hide.js";
 import { mannequin } from "../../tools/characters.js";
 import { bodyModelAt, bodyNamesIn, homeOf } from "../body-folder.js";
 import { isFolder, isStream, namingFile, readInput } from "../files.js";
-import { readRigFile } from "../open-file.js";
+import { readRig } from "../open-file.js";
 import type { ActorData } from "./actor.js";
 import type { Member } from "./settings.js";
 import { sha256 } from "./staging.js";
@@ -67,7 +67,7 @@ export async function subjectOf({ rig, rigBoneMap, body, hide, isTextured }: Mem
   const { character: read, warnings } =
     rig === undefined
       ? { character: { ...mannequin(), boneMap: rigBoneMap }, warnings: [] }
-      : await readRigFile(rig, { boneMap: rigBoneMap, materials: isTextured });
+      : await readRig(rig, { boneMap: rigBoneMap, materials: isTextured }, false);
   const model = rig === undefined ? "mannequin" : parse(rig).name;
   const unknown = hide.filter((name) => !name.includes("*") && !read.parts.some((part) => namesMesh(name, part)));
   const message = `${model} has no mesh called ${unknown.join(" or ")}. It has ${read.parts.map(({ name }) => name).join(", ")}.`;

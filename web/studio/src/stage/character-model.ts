@@ -63,7 +63,10 @@ export async function loadCharacterModel(
       dispose: () => overlay.dispose(),
     };
   }
-  const root = await sceneOf(model, true);
+  const root = await sceneOf(model, true).catch((cause: unknown) => {
+    const message = "its mesh or a texture is damaged, and cannot be drawn. Export it again.";
+    throw new Error(message, { cause });
+  });
   for (const light of root.getObjectsByProperty("isLight", true) as Light[]) light.intensity = 0;
   const meshes = meshesOf(root);
   for (const material of meshes.flatMap((mesh) => mesh.material) as MeshStandardMaterial[]) {

@@ -1,4 +1,4 @@
-import { Group, type Vector3 } from "three";
+import { Group, Matrix4, Vector3 } from "three";
 
 import type { Shown } from "../session.js";
 import type { Actor, Scene } from "./actor.js";
@@ -20,9 +20,16 @@ export class Lineup {
   /** From one to the next. */
   readonly spacing: number;
   readonly #actors: Actor[];
+  /** From the stage to the axes of the exported GLB. */
+  readonly #toFile = new Matrix4();
 
   constructor({ outcome, model }: Shown) {
-    const { keypoints, frameCount } = outcome;
+    const { keypoints, frameCount, target, result } = outcome;
+    if (target && result && model?.kind === "mesh") {
+      const scale = 1 / target.metresPerUnit;
+      this.#toFile.fromArray(target.toWorld).scale(new Vector3(scale, scale, scale)).invert();
+    }
+    this.object.matrixAutoUpdate = false;
     this.scene = keypoints
       ? keypointScene(keypoints, frameCount, model?.kind === "fly" ? model.overlay : undefined)
       : clipScene(outcome, model);
@@ -30,6 +37,16 @@ export class Lineup {
     this.spacing = size * SPACING_IN_HEIGHTS[keypoints ? "fly" : "person"];
     this.#actors = [lead, source, before].filter((actor) => actor !== undefined);
     this.object.add(...this.#actors.map(({ object }) => object));
+  }
+
+  /** A fitted camera is for the exported file, so it must see the character stand as it does there. */
+  set hasFileAxes(has: boolean) {
+    this.object.matrix.copy(has ? this.#toFile : new Matrix4());
+    this.object.matrixWorld.copy(this.object.matrix);
+  }
+
+  get floorHeight(): number {
+    return (this.scene.floor ?? 0) + this.object.matrix.elements[13];
   }
 
   arrange(layers: Layers): void {

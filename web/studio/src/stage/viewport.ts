@@ -59,18 +59,23 @@ export class Viewport {
     const lineup = new Lineup(shown);
     this.#lineup?.dispose();
     this.stage.scene.add(lineup.object);
-    this.stage.floorHeight = lineup.scene.floor ?? 0;
     this.#shown = shown;
     this.#lineup = lineup;
+    this.#camera = undefined;
     if (!this.offers(this.#view)) this.#view = "scene";
     this.#gatherCrowd();
     this.redraw();
   }
 
-  async lookThrough(camera: Camera): Promise<void> {
+  /** The camera counts only if what it was fitted to is still shown. */
+  async lookThrough(camera: Camera, fitted: Shown): Promise<void> {
     this.#shot ??= await (await import("./shot.js")).Shot.create(this.stage);
-    this.#camera = camera;
+    if (fitted === this.#shown) this.#camera = camera;
     this.redraw();
+  }
+
+  forgetCamera(): void {
+    this.#camera = undefined;
   }
 
   /** Brings the view back to the subject. */
@@ -93,6 +98,7 @@ export class Viewport {
     if (!lineup) return;
     lineup.object.visible = !this.#crowd;
     if (this.#crowd) {
+      stage.floorHeight = 0;
       this.#crowd.advanceTo(this.clock.elapsed);
       return stage.draw(stage.camera, new Vector3(), this.#crowd.radius + lineup.scene.size);
     }
@@ -110,7 +116,9 @@ export class Viewport {
       before: shows("show-before"),
       overlay: shows("overlay"),
     });
-    lineup.seek(this.clock.position);
+    lineup.hasFileAxes = this.#view === "camera" && this.#camera !== undefined;
+    this.stage.floorHeight = lineup.floorHeight;
+    lineup.seek(this.clock.position - this.clock.first);
   }
 
   #gatherCrowd(): void {
@@ -123,7 +131,7 @@ export class Viewport {
     this.#crowd = new CrowdScene(
       character,
       outcome.result!.after.clip,
-      this.clock.frame,
+      this.clock.frame - this.clock.first,
       this.#lineup.scene.size,
     );
     this.stage.scene.add(this.#crowd.object);

@@ -3,6 +3,7 @@ import type { BoneMap, Humanoid, Role } from "marrow-motion";
 import type { Setup } from "../model.js";
 import type { Session } from "../session.js";
 import { byId, type Choice, element, fillSelect, isChecked, onChoice, onClick } from "./dom.js";
+import { spoken } from "./wording.js";
 
 const LIMBS = ["Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes"];
 const FINGERS = [
@@ -13,8 +14,6 @@ const FINGERS = [
 ];
 const bothSides = (parts: string[]): string[] =>
   ["left", "right"].flatMap((side) => parts.map((part) => side + part));
-const spoken = (role: string): string =>
-  role.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 const abridged = (role: string): string =>
   spoken(role)
@@ -71,12 +70,12 @@ export class BonesPanel {
     private readonly change: (changes: Partial<Setup>) => void,
   ) {
     onChoice("fingers", () => this.show());
-    onClick("reset-bones", () =>
-      change({
-        corrections: { ...session.wanted.corrections, boneMap: undefined },
-        characterBoneMap: {},
-      }),
-    );
+    onClick("reset-bones", () => change({ ...this.#motionWith(undefined), characterBoneMap: {} }));
+  }
+
+  #motionWith(boneMap: BoneMap | undefined): Partial<Setup> {
+    const { clip } = this.session.wanted;
+    return { clip: { ...clip, corrections: { ...clip.corrections, boneMap } } };
   }
 
   show(): void {
@@ -114,9 +113,9 @@ export class BonesPanel {
         title: "Motion",
         labels: labelsOf(source.clip.jointNames),
         humanoid: source.analysis.humanoid,
-        given: session.wanted.corrections.boneMap ?? {},
+        given: session.wanted.clip.corrections.boneMap ?? {},
         change: (boneMap) =>
-          this.change({ corrections: { ...session.wanted.corrections, boneMap } }),
+          this.change(this.#motionWith(boneMap)),
       },
       target && {
         title: "Character",

@@ -4,6 +4,7 @@ import { byId, element, radio, select } from "./dom.js";
 
 const TURN_RADIANS = 0.12;
 const ZOOM_FACTOR = 1.12;
+const POINTED_AT = "select, button, [type=checkbox], [type=radio], [type=range]";
 
 type Shortcut = [
   keys: string,
@@ -30,7 +31,7 @@ function shortcuts(clock: Clock, viewport: Viewport): Shortcut[] {
     ["Space", "Play or pause", { " ": click("play") }],
     ["← →", "Step a frame, or ten with Shift", { arrowleft: step(-1), arrowright: step(1) }],
     ["Home End", "First or last frame", { home: step(-Infinity), end: step(Infinity) }],
-    ["L", "Loop", { l: click("loop") }],
+    ["L", "Repeat", { l: click("loop") }],
     [", .", "Slower or faster", { ",": () => changeSpeed(-1), ".": () => changeSpeed(1) }],
     ["W A S D", "Orbit", { w: orbit(0, -1), a: orbit(-1, 0), s: orbit(0, 1), d: orbit(1, 0) }],
     ["Q E", "Move out or in", { q: orbit(0, 0, ZOOM_FACTOR), e: orbit(0, 0, 1 / ZOOM_FACTOR) }],
@@ -45,7 +46,7 @@ function shortcuts(clock: Clock, viewport: Viewport): Shortcut[] {
 
 /** Whether the control that has the focus has its own use for a key. */
 function takesKey(control: Element, key: string): boolean {
-  if (control.matches("select, [type=number]")) return true;
+  if (control.matches("select, [type=number], [type=text]")) return true;
   if (key === " ") return control.matches("button, [type=checkbox]");
   return key.length > 1 && control.matches("pre, [type=radio], [type=range]:not(#scrub)");
 }
@@ -56,17 +57,21 @@ export function listenForKeys(clock: Clock, viewport: Viewport): void {
   byId("key-list").append(
     ...list.flatMap(([keys, meaning]) => [element("dt", {}, keys), element("dd", {}, meaning)]),
   );
+  // A control that the mouse has used would otherwise keep the keys, and be changed by them.
+  let isPointing = false;
+  addEventListener("pointerdown", () => (isPointing = true));
   addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
+    const control = event.target as HTMLElement;
+    if (key === "tab") isPointing = false;
+    const isLetGo = isPointing && control.matches(POINTED_AT);
+    if (isLetGo) control.blur();
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isLetGo && /^(.|arrow.*|page.*|enter)$/.test(key)) event.preventDefault();
     const action = actions.get(key);
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (takesKey(event.target as Element, key)) return;
+    if (!action) return;
+    if (!isLetGo && takesKey(control, key)) return;
     event.preventDefault();
     action(event);
-  });
-  // A control that was clicked would otherwise keep Space and the arrows for itself.
-  addEventListener("click", ({ target, detail }) => {
-    if (detail > 0)
-      (target as Element).closest<HTMLElement>("button, [type=checkbox], [type=radio]")?.blur();
   });
 }

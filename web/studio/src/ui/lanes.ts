@@ -71,7 +71,7 @@ interface Plot {
 
 function plotLane({ name, unit, factor, leastTop, series }: Plot): Lane {
   const at = (tracks: Track[], frame: number): string =>
-    (Math.max(0, ...tracks.map((track) => track[frame] || 0)) * factor).toFixed(1);
+    (Math.max(0, ...tracks.map((track) => track[frame])) * factor).toFixed(1);
   return {
     name,
     height: PLOT_HEIGHT,
@@ -116,12 +116,25 @@ function footPlots(before: FootMeasures | undefined, after: FootMeasures, factor
   ];
 }
 
+/** A frame in which no point was seen has no residual, which must not look like a perfect fit. */
+function residualLane(residuals: Float64Array): Lane {
+  const series = [{ tracks: [residuals], tint: "accent", opacity: 0.9 }];
+  const plot = plotLane({ name: "Fit residual", unit: "× 0.001", factor: 1000, leastTop: 1, series });
+  const unseen = residuals.map((residual) => Number(Number.isNaN(residual)));
+  return {
+    ...plot,
+    reading: (frame) =>
+      unseen[frame] ? [element("span", { className: "before" }, "no points")] : plot.reading(frame),
+    draw(context, span) {
+      context.fillStyle = colour("before");
+      columns([unseen], span).forEach((is, x) => context.fillRect(x, 0, 1, is * (PLOT_HEIGHT - 2)));
+      plot.draw(context, span);
+    },
+  };
+}
+
 export function lanesOf({ result, target, keypoints }: Outcome): Lane[] {
-  if (keypoints?.fit) {
-    const { frameResiduals } = keypoints.fit;
-    const series = [{ tracks: [frameResiduals], tint: "accent", opacity: 0.9 }];
-    return [plotLane({ name: "Fit residual", unit: "× 0.001", factor: 1000, leastTop: 1, series })];
-  }
+  if (keypoints?.fit) return [residualLane(keypoints.fit.frameResiduals)];
   if (!result || !target) return [];
   const { before, after, stance, contact } = result;
   const plots = after.feet ? footPlots(before?.feet, after.feet, target.metresPerUnit * 100) : [];

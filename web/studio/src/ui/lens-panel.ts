@@ -30,7 +30,10 @@ export function listenToLens(onChange: () => void): void {
   });
 }
 
-export function showCamera({ position: { x, y, z }, bindingAxis }: Camera): void {
-  const place = [x, y, z].map((value) => value.toFixed(2)).join(", ");
-  byId("camera-note").textContent = `The camera is at ${place}. ${LIMITS[bindingAxis]}`;
+export function showCamera(camera: Camera | undefined): void {
+  const { x, y, z } = camera?.position ?? {};
+  const place = [x, y, z].map((value) => value?.toFixed(2)).join(", ");
+  byId("camera-note").textContent = camera
+    ? `The camera is at ${place}. ${LIMITS[camera.bindingAxis]}`
+    : "";
 }

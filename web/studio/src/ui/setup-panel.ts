@@ -1,7 +1,7 @@
 import type { Cleanup, ClipAnalysis } from "marrow-motion";
 
 import type { Clock } from "../clock.js";
-import type { Corrections, Outcome, Setup } from "../model.js";
+import type { Corrections, ListedClip, Outcome } from "../model.js";
 import type { Session } from "../session.js";
 import {
   byId,
@@ -9,12 +9,14 @@ import {
   element,
   fillSelect,
   input,
+  isChecked,
   onChoice,
   onClick,
   radio,
   rounded,
   select,
 } from "./dom.js";
+import { inPageWords } from "./wording.js";
 
 const UNITS: Choice[] = [
   ["m", "metres"],
@@ -43,20 +45,17 @@ const CLEANUPS: Record<Cleanup, string> = {
   body: "For motion capture: every contact is kept, and nothing goes through the floor.",
   video: "For motion estimated from video: smooths, levels the ground and locks the feet.",
 };
-const UNDRAWN =
-  "This page cannot draw Draco meshes, so the bones are shown. Exports keep the mesh.";
 const MENUS = { units: UNITS, upAxis: AXES, facing: AXES, positionRule: POSITION_RULES };
 const NUMBERS = ["floorHeight", "fps"] as const;
 
 export function listenToSetup(
   session: Session,
   clock: Clock,
-  change: (changes: Partial<Setup>) => void,
+  change: (changes: Partial<ListedClip>) => void,
 ): void {
   const correct = (changes: Corrections): void =>
-    change({ corrections: { ...session.wanted.corrections, ...changes } });
-  onChoice("motion", (index) => change({ motion: session.motions[Number(index)] }));
-  onChoice("character", (index) => change({ character: session.characters[Number(index)] }));
+    change({ corrections: { ...session.wanted.clip.corrections, ...changes } });
+  onChoice("repair", () => correct({ repair: isChecked("repair") }));
   onChoice<Cleanup>("cleanup", (cleanup) => change({ cleanup }));
   for (const key of Object.keys(MENUS))
     onChoice(key, (value) => correct({ [key]: value || undefined }));
@@ -64,7 +63,7 @@ export function listenToSetup(
     onChoice(key, (value) => correct({ [key]: value ? Number(value) : undefined }));
   onChoice("rest", (value) => correct({ restFrame: { first: 0, shown: clock.frame }[value] }));
   onClick("reset-source", () =>
-    change({ corrections: { boneMap: session.wanted.corrections.boneMap } }),
+    change({ corrections: { boneMap: session.wanted.clip.corrections.boneMap } }),
   );
 }
 
@@ -120,23 +119,21 @@ function summaryOf({ frameCount, frameTime, source }: Outcome): string {
   return [...parts, ...(source ? [`${source.clip.parents.length} joints`] : [])].join(" · ");
 }
 
-export function showSetup({ motions, characters, wanted, shown }: Session): void {
-  const fillList = (id: string, list: { name: string }[], chosen: { name: string }): void =>
-    fillSelect(
-      select(id),
-      list.map(({ name }, i) => [String(i), name]),
-      String(list.indexOf(chosen)),
-    );
-  fillList("motion", motions, wanted.motion);
-  fillList("character", characters, wanted.character);
-  const { cleanup = "body" } = wanted;
+export function showSetup({ characters, wanted, shown }: Session): void {
+  fillSelect(
+    select("character"),
+    characters.map(({ name }, i) => [String(i), name]),
+    String(characters.indexOf(wanted.character)),
+  );
+  const { cleanup = "body", corrections, motion } = wanted.clip;
+  input("repair").checked = corrections.repair ?? motion.reading?.repair ?? false;
   radio("cleanup", cleanup).checked = true;
   byId("cleanup-note").textContent = CLEANUPS[cleanup];
   if (!shown) return;
   const { source } = shown.outcome;
-  const warnings = [...shown.outcome.warnings, ...(shown.model?.kind === "bones" ? [UNDRAWN] : [])];
+  const warnings = shown.outcome.warnings.map(inPageWords);
   byId("summary").textContent = summaryOf(shown.outcome);
   byId("warnings").replaceChildren(...warnings.map((message) => element("li", {}, message)));
   byId("setup").hidden = !source;
-  if (source) showDetected(source, wanted.corrections);
+  if (source) showDetected(source, corrections);
 }

@@ -6,6 +6,7 @@ import type { Lane, Span } from "./lanes.js";
 const RULER_HEIGHT = 20;
 const LEAST_TICK_PIXELS = 56;
 const FEWEST_FRAMES = 24;
+const HANDLES = ["trim-start", "trim-end"] as const;
 
 function drawRuler(context: CanvasRenderingContext2D, { first, last, width }: Span): void {
   const pixels = width / Math.max(last - first, 1);
@@ -25,12 +26,16 @@ export class Timeline {
   #lanes: Lane[] = [];
   #readings: HTMLElement[] = [];
   #first = 0;
+  #lastDrawnFrame = 0;
+  /** The frames at the two handles. Absent where there is nothing to trim. */
+  #trim: [number, number] | undefined;
   /** What the canvas holds, so that it is drawn only when that changes. */
   #drawn = "";
 
   constructor(
     private readonly clock: Clock,
     redraw: () => void,
+    onTrim: (end: 0 | 1, frame: number) => void,
   ) {
     onClick("play", () => (clock.playing = !clock.playing));
     onClick("to-start", () => clock.seek(0));
@@ -47,11 +52,28 @@ export class Timeline {
       this.#first = clock.frame - Math.round(this.#framesInView() / 2);
       redraw();
     });
+    const panTo = (first: number): void => {
+      // Or the playhead would turn the page straight back.
+      clock.playing = false;
+      this.#lastDrawnFrame = clock.frame;
+      this.#first = first;
+    };
+    input("pan").addEventListener("input", () => panTo(input("pan").valueAsNumber));
+    byId("plots").parentElement!.addEventListener("wheel", (event) => {
+      if (input("pan").disabled) return;
+      event.preventDefault();
+      const frames = (this.#framesInView() * (event.deltaX + event.deltaY)) / byId("plots").clientWidth;
+      panTo(this.#first + Math.sign(frames) * Math.ceil(Math.abs(frames)));
+    });
+    for (const end of [0, 1] as const) {
+      const handle = input(HANDLES[end]);
+      handle.addEventListener("input", () => onTrim(end, handle.valueAsNumber));
+    }
     new ResizeObserver(redraw).observe(byId("plots"));
   }
 
-  get part(): Part {
-    return [this.#first, this.#first + this.#framesInView() + 1];
+  set trim(part: Part | undefined) {
+    this.#trim = part && [part[0], part[1] - 1];
   }
 
   show(lanes: Lane[]): void {
@@ -70,15 +92,25 @@ export class Timeline {
     const { frame, frameCount, frameTime, playing } = this.clock;
     const length = this.#framesInView();
     // When the playhead leaves a zoomed view, the view turns a page.
-    if (frame < this.#first || frame > this.#first + length)
+    if (frame !== this.#lastDrawnFrame && (frame < this.#first || frame > this.#first + length))
       this.#first = frame - Math.floor(length / 10);
+    this.#lastDrawnFrame = frame;
     const first = (this.#first = Math.max(0, Math.min(this.#first, frameCount - 1 - length)));
     this.#drawPlots(first, first + length);
-    Object.assign(input("scrub"), { min: first, max: first + length, value: frame });
+    const place = (id: string, value: number): void => {
+      Object.assign(input(id), { min: first, max: first + length, value });
+      input(id).classList.toggle("away", value < first || value > first + length);
+    };
+    place("scrub", frame);
+    HANDLES.forEach((id, end) => place(id, this.#trim?.[end] ?? -1));
+    const max = frameCount - 1 - length;
+    Object.assign(input("pan"), { max, value: first, disabled: max === 0 });
     byId("play").ariaLabel = playing ? "Pause" : "Play";
     byId("frame").textContent = String(frame);
     byId("position").textContent = ` / ${frameCount - 1} · ${(frame * frameTime).toFixed(2)} s`;
-    this.#lanes.forEach((lane, i) => this.#readings[i].replaceChildren(...lane.reading(frame)));
+    this.#lanes.forEach((lane, i) =>
+      this.#readings[i].replaceChildren(...lane.reading(frame - this.clock.first)),
+    );
   }
 
   #framesInView(): number {
@@ -100,12 +132,19 @@ export class Timeline {
     context.font = `10px ${getComputedStyle(canvas).fontFamily}`;
     const span = { first, last, width };
     drawRuler(context, span);
+    const { first: start, last: end } = this.clock;
+    context.save();
     context.translate(0, RULER_HEIGHT);
     for (const lane of this.#lanes) {
       context.fillStyle = colour("well");
       context.fillRect(0, 0, width, lane.height - 2);
-      lane.draw(context, span);
+      lane.draw(context, { first: first - start, last: last - start, width });
       context.translate(0, lane.height);
     }
+    context.restore();
+    const xOf = (frame: number): number => (width * (frame - first)) / Math.max(last - first, 1);
+    Object.assign(context, { fillStyle: colour("panel"), globalAlpha: 0.65 });
+    context.fillRect(0, 0, Math.max(0, xOf(start)), height);
+    context.fillRect(xOf(end), 0, Math.max(0, width - xOf(end)), height);
   }
 }

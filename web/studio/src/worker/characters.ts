@@ -3,7 +3,7 @@ import type { GltfCharacter } from "marrow-motion/gltf";
 import { openCharacter, save } from "marrow-motion/io";
 import { mannequin } from "marrow-motion/tools";
 
-import type { Character, Model, Report, Setup } from "../model.js";
+import type { Cast, Character, Model, Report } from "../model.js";
 import type { Body } from "./body.js";
 import { locating } from "./files.js";
 import { latest } from "./latest.js";
@@ -17,12 +17,15 @@ export const isGltf = (target: Target): target is GltfCharacter => "boneNodes" i
 
 export const isBody = (target: Target): target is Body => "bind" in target;
 
-export function readTarget({ id, kind, files }: Character): Promise<Target | undefined> {
+export function readTarget({ id, kind, files, reading }: Character): Promise<Target | undefined> {
   return lastRead([id], async () => {
     if (kind === "none" || kind === "fly") return undefined;
     if (kind === "body") return (await import("./body.js")).readBody(files);
     if (kind === "mannequin") return mannequin();
-    const { character, warnings } = await openCharacter(files[0].blob, locating(files));
+    const { character, warnings } = await openCharacter(files[0].blob, {
+      ...locating(files),
+      encoding: reading?.encoding,
+    });
     return { ...character, warnings };
   });
 }
@@ -31,7 +34,7 @@ export function readTarget({ id, kind, files }: Character): Promise<Target | und
 export async function targetOf({
   character,
   characterBoneMap,
-}: Setup): Promise<Target | undefined> {
+}: Cast): Promise<Target | undefined> {
   const target = await readTarget(character);
   return target && { ...target, boneMap: { ...target.boneMap, ...characterBoneMap } };
 }

@@ -1,7 +1,8 @@
 import * as marrow from "marrow-motion";
-import { measureFeet, measureTarget, withRestFrame } from "marrow-motion/tools";
+import { measureFeet, measureTarget, mirrorClip, withRestFrame } from "marrow-motion/tools";
 
 import {
+  type ListedClip,
   nodeName,
   type Outcome,
   type Pass,
@@ -10,8 +11,9 @@ import {
   type TargetOutcome,
 } from "../model.js";
 import { isBody, isGltf, type Target, targetOf } from "./characters.js";
+import { edited, type Edited } from "./edited.js";
 import { latest } from "./latest.js";
-import { sourceOf } from "./motions.js";
+import { type Source, sourceOf } from "./motions.js";
 
 const PLAYS_AS_IT_IS =
   "This motion was made for this kind of body, so it plays as it is. Clean-up applies to exports only.";
@@ -37,6 +39,7 @@ function describeTarget(target: Target, humanoid: marrow.Humanoid | null): Targe
     humanoid,
     toWorld: Array.from(toWorld, (value, i) => (i % 4 === 3 ? value : value * metresPerUnit)),
     metresPerUnit,
+    metresPerFileUnit: isGltf(target) ? metresPerUnit : 1,
     legMetres: legLength * metresPerUnit,
     isVrm: isGltf(target) && target.vrmVersion !== null,
   };
@@ -46,31 +49,28 @@ function retargeted(
   report: Report,
   clip: marrow.Clip,
   target: Target,
-  options: marrow.ConversionOptions,
-): NonNullable<Outcome["result"]> {
+  { cleanup, edits }: ListedClip,
+): { result: NonNullable<Outcome["result"]>; lead: Edited } {
   const nodeOf = (bone: number): string => nodeName(isGltf(target) ? target.boneNodes[bone] : bone);
   report("Retargeting", 0.55);
-  const cleaned = marrow.retarget(clip, target, options);
-  const { stance, contact } = cleaned;
+  const cleaned = marrow.retarget(clip, target, { cleanup });
+  const lead = edited(cleaned.clip, edits);
+  const [stance, contact] = [cleaned.stance, cleaned.contact].map(({ left, right }) => ({
+    left: left.slice(...lead.cycle),
+    right: right.slice(...lead.cycle),
+  }));
   // Both passes are measured on the same contacts, so that their plots can be compared.
-  const pass = (result: marrow.Retargeted): Pass => ({
-    clip: { ...result.clip, morphTracks: undefined, jointNames: Array.from(result.bones, nodeOf) },
-    body: isBody(target) ? target.bind(result) : undefined,
-    feet: measureFeet({ ...result, contact }, target),
+  const pass = (made: marrow.Retargeted, { clip, travelling }: Edited): Pass => ({
+    clip: { ...clip, morphTracks: undefined, jointNames: Array.from(made.bones, nodeOf) },
+    body: isBody(target) ? target.bind({ ...made, clip }) : undefined,
+    feet: measureFeet({ bones: made.bones, clip: travelling, contact }, target),
   });
-  const after = pass(cleaned);
+  const after = pass(cleaned, lead);
   report("Comparing with no clean-up", 0.75);
-  const before =
-    options.cleanup === "none"
-      ? undefined
-      : pass(marrow.retarget(clip, target, { ...options, cleanup: "none" }));
-  return {
-    stance,
-    contact,
-    after,
-    before,
-    hips: nodeOf(cleaned.target.boneMap.hips!),
-  };
+  const plain = cleanup === "none" ? undefined : marrow.retarget(clip, target, { cleanup: "none" });
+  const before = plain && pass(plain, edited(plain.clip, edits, lead.cycle));
+  const hips = nodeOf(cleaned.target.boneMap.hips!);
+  return { result: { stance, contact, after, before, hips }, lead };
 }
 
 function obstacleOf(
@@ -82,53 +82,66 @@ function obstacleOf(
   return `The ${whose} has no bone for ${roles}. If it is a humanoid, choose them under Bones.`;
 }
 
-async function outcomeOf(report: Report, setup: Setup): Promise<Outcome> {
-  if (setup.motion.kind === "keypoints")
-    return (await import("./fly.js")).keypointOutcome(report, setup);
-  report(`Reading ${setup.motion.name}`, 0.4);
-  const source = await sourceOf(setup.motion, setup.corrections);
-  const { clip, positionRule, warnings } = source;
+type OnCharacter = Pick<Outcome, "target" | "result" | "obstacle" | "warnings"> & { lead?: Edited };
+
+async function onCharacter(
+  report: Report,
+  setup: Setup,
+  source: Source,
+  analysis: marrow.ClipAnalysis,
+): Promise<OnCharacter> {
+  if (setup.character.kind === "fly")
+    return { warnings: [], obstacle: "A fly is fitted to keypoints. Open a recording of them." };
   const target = await targetOf(setup);
-  report("Detecting units, axes and bones", 0.45);
-  const analysis = marrow.analyseClip(clip);
-  const legLength = analysis.humanoid ? legLengthOf(clip, analysis.humanoid) : undefined;
-  const outcome: Outcome = {
-    frameCount: clip.frameCount,
-    frameTime: clip.frameTime,
-    // The stage draws a skeleton from its offsets alone.
-    source: {
-      clip: clip.restRotations ? withRestFrame(clip, 0) : clip,
-      analysis,
-      positionRule,
-      legLength,
-    },
-    warnings: [...warnings, ...analysis.warnings].map(({ message }) => message),
-  };
-  if (setup.character.kind === "fly") {
-    return { ...outcome, obstacle: "A fly is fitted to keypoints. Open a recording of them." };
-  }
-  if (!target) return outcome;
+  if (!target) return { warnings: [] };
   const search = marrow.analyseTarget(target);
-  outcome.target = describeTarget(target, search.humanoid);
-  outcome.warnings.push(
-    ...[...(target.warnings ?? []), ...search.warnings].map(({ message }) => message),
-  );
+  const described = {
+    target: describeTarget(target, search.humanoid),
+    warnings: [...(target.warnings ?? []), ...search.warnings].map(({ message }) => message),
+  };
   const obstacle = obstacleOf("motion", analysis) ?? obstacleOf("character", search);
-  if (obstacle) return { ...outcome, obstacle };
-  const result = retargeted(report, clip, target, { cleanup: setup.cleanup });
-  const body = isBody(target) && target.bindOwn(source);
-  if (!body) return { ...outcome, result };
-  outcome.warnings.push(PLAYS_AS_IT_IS, ...body.warnings.map(({ message }) => message));
+  if (obstacle) return { ...described, obstacle };
+  const { result, lead } = retargeted(report, source.clip, target, setup.clip);
+  const isEdited = Object.values(setup.clip.edits).some(Boolean);
+  const body = isBody(target) && !isEdited && target.bindOwn(source);
+  if (!body) return { ...described, result, lead };
+  described.warnings.push(PLAYS_AS_IT_IS, ...body.warnings.map(({ message }) => message));
+  const after = { ...result.after, body, feet: undefined };
+  return { ...described, result: { ...result, after, before: undefined }, lead };
+}
+
+async function outcomeOf(report: Report, setup: Setup): Promise<Outcome> {
+  const { motion, edits, trim } = setup.clip;
+  if (motion.kind === "keypoints") return (await import("./fly.js")).keypointOutcome(report, setup);
+  report(`Reading ${motion.name}`, 0.4);
+  const source = await sourceOf(setup.clip);
+  report("Detecting units, axes and bones", 0.45);
+  const clip = edits.mirror ? mirrorClip(source.clip) : source.clip;
+  const analysis = marrow.analyseClip(clip);
+  const { lead, warnings, ...on } = await onCharacter(report, setup, { ...source, clip }, analysis);
+  const own = edited(clip, edits, lead?.cycle);
+  const start = trim?.[0] ?? 0;
   return {
-    ...outcome,
-    result: { ...result, after: { ...result.after, body, feet: undefined }, before: undefined },
+    ...on,
+    frameCount: source.frameCount,
+    frameTime: clip.frameTime,
+    played: [start + own.cycle[0], start + own.cycle[1]],
+    speed: (lead ?? own).speed,
+    source: {
+      // The stage draws a skeleton from its offsets alone.
+      clip: clip.restRotations ? withRestFrame(own.clip, 0) : own.clip,
+      analysis,
+      positionRule: source.positionRule,
+      legLength: analysis.humanoid ? legLengthOf(clip, analysis.humanoid) : undefined,
+    },
+    warnings: [...[...source.warnings, ...analysis.warnings].map(({ message }) => message), ...warnings],
   };
 }
 
 /** Everything that the page shows of a set-up. */
 export function convert(report: Report, setup: Setup): Promise<Outcome> {
-  const { motion, character, ...choices } = setup;
-  return lastOutcome([motion.id, motion.animation, character.id, choices], () =>
-    outcomeOf(report, setup),
-  );
+  const { clip, character, characterBoneMap } = setup;
+  const { id, animation } = clip.motion;
+  const key = [id, animation, { ...clip, motion: 0, name: 0 }, character.id, characterBoneMap];
+  return lastOutcome(key, () => outcomeOf(report, setup));
 }

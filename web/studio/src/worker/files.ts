@@ -22,7 +22,7 @@ export function companion(
 export function locating(files: NamedFile[]): CharacterFileOptions {
   const readFile = (path: string): Promise<Uint8Array> => {
     const file = companion(files, path);
-    if (!file) throw new Error("open the two together, or open their folder.");
+    if (!file) throw new Error("it has not been opened.");
     return bytesOf(file);
   };
   return { fileName: files[0].path, readFile };

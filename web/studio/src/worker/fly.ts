@@ -43,10 +43,10 @@ export async function recordingOf({ files }: Motion): Promise<ReturnType<typeof 
 /** A recording, fitted if the character is a fly. */
 export async function keypointOutcome(
   report: Report,
-  { motion, character }: Setup,
+  { clip: { motion }, character }: Setup,
 ): Promise<Outcome> {
   const recording = await recordingOf(motion);
-  const { frameCount } = recording;
+  const { frameCount, fps } = recording;
   const onProgress = (done: number): void =>
     report(`Fitting frame ${done} of ${frameCount}`, 0.4 + (0.55 * done) / frameCount);
   const fit =
@@ -56,10 +56,11 @@ export async function keypointOutcome(
   const warnings = [...recording.warnings, ...(fit?.warnings ?? [])].map(({ message }) => message);
   return {
     frameCount,
-    frameTime: 1 / PLAYBACK_FPS,
-    keypoints: { points: new Float32Array(recording.points), fit },
+    frameTime: 1 / (fps ?? PLAYBACK_FPS),
+    played: [0, frameCount],
+    keypoints: { points: new Float32Array(recording.points), fit, fps },
     warnings: [
-      `A recording states no frame rate, so it plays at ${PLAYBACK_FPS} fps.`,
+      ...(fps ? [] : [`The recording states no frame rate, so it plays at ${PLAYBACK_FPS} fps.`]),
       ...warnings,
     ],
     ...(!fit &&

@@ -1,33 +1,25 @@
-import { MarrowError } from "marrow-motion";
-import { type FileKind, identify } from "marrow-motion/io";
+import { type FileKind, identify, unzip } from "marrow-motion/io";
 
 import {
   baseName,
-  type Character,
   failureOf,
-  type Motion,
   type NamedFile,
+  type Reading,
   type Report,
   type Sorted,
 } from "../model.js";
-import { readTarget } from "./characters.js";
-import { openedOf } from "./motions.js";
-
-/** `maybe` is a kind of file that holds keypoints now and then, and is more often a side file. */
-type Kind = "maybe" | "file" | "keypoints" | "gltf" | "fbx" | "rig" | "body" | "fly";
-
-// Exporters leave a frame or two of the rest pose in a character.
-const SHORTEST_ANIMATION_SECONDS = 0.1;
+import { contentsOf, isUnknown, type Kind } from "./contents.js";
 
 const SIDE_FILE = /\.(bin|png|jpe?g|webp|avif|ktx2|bmp|tga|tiff?|toml|json|np[yz])$/i;
+const LACKS_A_FILE = ["pack-missing-file", "gltf-missing-file"];
 
-const KINDS: Partial<Record<FileKind, Kind>> = {
+const KINDS: Partial<Record<FileKind, Kind | "zip">> = {
   ...{ bvh: "file", "motion archive": "file", npz: "file", gltf: "gltf", fbx: "fbx" },
   ...{ "rig archive": "rig", "body model": "body", keypoints: "keypoints" },
-  ...{ npy: "maybe", json: "maybe", table: "maybe" },
+  ...{ npy: "maybe", json: "maybe", table: "maybe", zip: "zip" },
 };
 
-async function kindOf({ path, blob }: NamedFile): Promise<Kind | undefined> {
+async function kindOf({ path, blob }: NamedFile): Promise<Kind | "zip" | undefined> {
   // macOS leaves one of these beside each file that it copies.
   if (baseName(path).startsWith("._")) return undefined;
   if (baseName(path) === "model.toml") return "fly";
@@ -40,107 +32,104 @@ async function kindOf({ path, blob }: NamedFile): Promise<Kind | undefined> {
   return KINDS[kind] ?? (/\.(bvh|npz|pkl|gltf|glb|vrma?|fbx)$/i.test(path) ? "file" : undefined);
 }
 
-const isUnknown = (error: unknown): boolean =>
-  error instanceof MarrowError && error.code === "unknown-motion";
-
-const newId = (): string => crypto.getRandomValues(new Uint32Array(2)).join();
-
-/** What a file holds. Each part is read in full, so that nothing broken joins the lists. */
-async function contentsOf(
-  kind: Kind,
-  files: NamedFile[],
-  repair: boolean,
-): Promise<Omit<Sorted, "problems">> {
-  const name = baseName(files[0].path);
-  if (kind === "file" || kind === "keypoints" || kind === "maybe") {
-    const motion: Motion = { id: newId(), kind: "file", name, files: [files[0]], repair };
-    try {
-      const { clips } = await openedOf(motion);
-      const each = clips.map((clip, animation) => ({
-        ...motion,
-        name: `${name}: ${clip.name}`,
-        animation,
-      }));
-      return { motions: clips.length > 1 ? each : [motion], characters: [] };
-    } catch (error) {
-      if (kind !== "keypoints" || !isUnknown(error)) throw error;
-    }
-    // Points that make no person are left for a fly.
-    const recording: Motion = { ...motion, id: newId(), kind };
-    await (await import("./fly.js")).recordingOf(recording);
-    return { motions: [recording], characters: [] };
-  }
-  const character: Character = { id: newId(), kind, name, files };
-  if (kind === "fly") {
-    const { pack } = await (await import("./fly.js")).packOf(character);
-    return { motions: [], characters: [{ ...character, name: pack.name }] };
-  }
-  if (kind !== "gltf" && kind !== "fbx") {
-    await readTarget(character);
-    return { motions: [], characters: [character] };
-  }
-  const { character: own, clips } = await openedOf(character);
-  const hasBody = Boolean(own?.parts.length && own.boneNames.length > 1);
-  const motions = clips.flatMap(({ name: title, frameCount, frameTime }, animation): Motion[] => {
-    if (hasBody && (frameCount - 1) * frameTime < SHORTEST_ANIMATION_SECONDS) return [];
-    const label = hasBody || clips.length > 1 ? `${name}: ${title}` : name;
-    return [{ id: character.id, kind: "file", name: label, files, animation }];
-  });
-  if (hasBody || motions.length > 0) return { motions, characters: hasBody ? [character] : [] };
-  throw new MarrowError(
-    "bad-rig",
-    "it has neither a body nor an animation. Export it with its skin.",
-  );
-}
-
 /** A copy, since a picked file cannot be read again once it has been saved over. */
 async function kept({ path, blob }: NamedFile): Promise<NamedFile> {
   return { path, blob: new Blob([await blob.arrayBuffer()]) };
 }
 
-/** Tells motions from characters by content. The rest may be what those need beside them. */
-export async function sort(report: Report, given: NamedFile[], repair: boolean): Promise<Sorted> {
+/** Each file with its kind. A zip archive opens as the folder that it would unpack to. */
+async function unpacked(
+  given: NamedFile[],
+  problems: Sorted["problems"],
+  opensZips = true,
+): Promise<Map<NamedFile, Kind | undefined>> {
+  const kinds = new Map<NamedFile, Kind | undefined>();
   // A folder's files come in no order.
   const inFolder = given.some(({ path }) => path.includes("/"));
-  const files = inFolder ? given.toSorted((a, b) => a.path.localeCompare(b.path)) : given;
-  const sorted: Sorted = { motions: [], characters: [], problems: [] };
-  const strays: NamedFile[] = [];
-  let needsCompanions = false;
-  for (const [index, file] of files.entries()) {
-    const name = baseName(file.path);
-    report(`Reading ${name}`, (0.4 * (index + 0.25)) / files.length);
-    let kind: Kind | undefined;
+  for (const file of inFolder ? given.toSorted((a, b) => a.path.localeCompare(b.path)) : given) {
     try {
-      kind = await kindOf(file);
-      if (!kind) {
-        strays.push(file);
+      const kind = await kindOf(file);
+      if (kind !== "zip" || !opensZips) {
+        kinds.set(file, kind === "zip" ? undefined : kind);
         continue;
       }
-      needsCompanions ||= kind === "body" || kind === "fly" || /\.(gltf|fbx)$/i.test(name);
-      const own = [await kept(file), ...files.filter((other) => other !== file)];
-      const { motions, characters } = await contentsOf(kind, own, repair);
-      sorted.motions.push(...motions);
-      sorted.characters.push(...characters);
+      const members = (await unzip(file.blob)).map(({ path, bytes }) => ({
+        path: `${file.path.replace(/\.zip$/i, "")}/${path.replaceAll("\\", "/")}`,
+        blob: new Blob([bytes as BlobPart]),
+      }));
+      for (const entry of await unpacked(members, problems, false)) kinds.set(...entry);
     } catch (error) {
-      if (kind === "maybe" && isUnknown(error) && files.length > 1) strays.push(file);
-      else sorted.problems.push({ name, ...failureOf(error), file });
+      problems.push({ name: baseName(file.path), ...failureOf(error) });
     }
   }
-  // A folder holds all sorts, so its other files are named only when there was nothing else.
-  const unexplained =
-    strays.length === files.length
-      ? strays
-      : strays.filter(
-          ({ path }) => !(needsCompanions && SIDE_FILE.test(path)) && !path.includes("/"),
-        );
-  if (unexplained.length > 0) {
-    const more = unexplained.length > 1 ? ` and ${unexplained.length - 1} more` : "";
-    const { description } = await identify(unexplained[0].blob);
-    sorted.problems.push({
-      name: baseName(unexplained[0].path) + more,
-      code: "unknown-file",
-      message: `this is not a motion, a character, a body model or a fly pack: it is ${description}. The page opens BVH, glTF, GLB, VRM, VRMA, FBX, npz, and keypoints in npy, JSON, CSV or TRC. Open a side file together with the file that needs it.`,
-    });
+  return kinds;
+}
+
+async function strayProblem(strays: NamedFile[]): Promise<Sorted["problems"][number]> {
+  const more = strays.length > 1 ? ` and ${strays.length - 1} more` : "";
+  const { description } = await identify(strays[0].blob);
+  const advice = strays.some(({ path }) => SIDE_FILE.test(path))
+    ? "If it belongs to a glTF, an FBX, a body model or a fly pack, open that next."
+    : "The page opens BVH, glTF, GLB, VRM, VRMA, FBX, npz, zip, and keypoints in npy, JSON, CSV or TRC.";
+  return {
+    name: baseName(strays[0].path) + more,
+    code: "unknown-file",
+    message: `this is not a motion or a character: it is ${description}. ${advice}`,
+  };
+}
+
+interface SoFar {
+  reading: Reading;
+  /** Of the clips in the list. */
+  names: string[];
+  /** A phone picks from one folder at a time, so these are tried again with each new pick. */
+  waiting: NamedFile[];
+}
+
+/** Tells motions from characters by content. The rest may be what those need beside them. */
+export async function sort(report: Report, given: NamedFile[], soFar: SoFar): Promise<Sorted> {
+  const sorted: Sorted = { clips: [], characters: [], problems: [], waiting: [] };
+  const earlier = soFar.waiting.filter((old) => given.every(({ path }) => path !== old.path));
+  const kinds = await unpacked([...given, ...earlier], sorted.problems);
+  const files = [...kinds.keys()];
+  const isSide = (file: NamedFile): boolean => !earlier.includes(file) && SIDE_FILE.test(file.path);
+  const strays = files.filter((file) => !kinds.get(file));
+  let needsCompanions = false;
+  for (const [index, [file, kind]] of [...kinds].entries()) {
+    // One that waits is tried only when something has come that may be what it lacks.
+    if (kind && earlier.includes(file) && !files.some(isSide)) sorted.waiting.push(file);
+    if (!kind || sorted.waiting.includes(file)) continue;
+    const name = baseName(file.path);
+    report(`Reading ${name}`, (0.4 * (index + 0.25)) / files.length);
+    needsCompanions ||= kind === "body" || kind === "fly" || /\.(gltf|fbx)$/i.test(name);
+    const others = files.filter((other) => other !== file);
+    try {
+      const names = [...soFar.names, ...sorted.clips.map((clip) => clip.name)];
+      const found = await contentsOf(kind, [await kept(file), ...others], soFar.reading, names);
+      sorted.clips.push(...found.clips);
+      sorted.characters.push(...found.characters);
+    } catch (error) {
+      const failure = failureOf(error);
+      if (kind === "maybe" && isUnknown(error)) strays.push(file);
+      else if (LACKS_A_FILE.includes(failure.code)) {
+        sorted.waiting.push(file);
+        sorted.problems.push({ name, ...failure, message: `${failure.message} Open that next.` });
+      } else {
+        const companions = others.filter((other) => !kinds.get(other));
+        sorted.problems.push({ name, ...failure, files: [file, ...companions] });
+      }
+    }
   }
+  const isTaken = needsCompanions && sorted.characters.length > 0 && sorted.waiting.length === 0;
+  if (!isTaken)
+    sorted.waiting.push(...strays.filter(({ path }) => SIDE_FILE.test(path) && !path.includes("/")));
+  // A folder holds all sorts, so its other files are named only when there was nothing else.
+  const isAllStray = !needsCompanions && files.every((file) => strays.includes(file) || earlier.includes(file));
+  const unexplained = strays.filter(
+    (file) =>
+      !earlier.includes(file) &&
+      (isAllStray || !(file.path.includes("/") || (needsCompanions && isSide(file)))),
+  );
+  if (unexplained.length > 0) sorted.problems.push(await strayProblem(unexplained));
   return sorted;
 }
