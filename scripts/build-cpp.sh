@@ -27,6 +27,7 @@ fi
 # A folder belongs to one configuration and one place.
 stamp="${configure[*]} $MARROW_ROOT"
 if [ "$(cat "$folder/stamp" 2>/dev/null)" != "$stamp" ]; then
+  echo "Configuring the $kind build" >&2
   rm -rf "$folder"
   "${configure[@]}" >&2
   echo "$stamp" >"$folder/stamp"
@@ -35,4 +36,7 @@ fi
 if [[ "$*" == *marrow_* ]] && ! grep -q MARROW_TESTS:BOOL=ON "$folder/CMakeCache.txt"; then
   cmake -B "$folder" -DMARROW_TESTS=ON --log-level=WARNING >&2
 fi
-cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$@" -- --quiet -k 0 >&2
+# A terminal shows each step in one line, where a log would fill with them.
+quiet=--quiet
+[ -t 2 ] && quiet=
+cmake --build "$folder" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "$@" -- $quiet -k 0 >&2

@@ -1,9 +1,12 @@
-// Draws the README's picture and, given ../shared, contact sheets of every real motion on every
+// Draws the manual's pictures and, given ../shared, contact sheets of every real motion on every
 // real character. Numbers miss a twisted limb, so look at them after changing the retargeter.
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { clipToTake, fitCameraToPoints, projectPoints, readBvh, Rig } from "marrow-motion";
+import { renderScene } from "marrow-motion/node";
 import { drawPoints, encodePng, init, Renderer } from "marrow-motion/render";
 import * as tools from "marrow-motion/tools";
 
@@ -52,8 +55,30 @@ async function drawRenderStrip(path) {
   console.log(path);
 }
 
+/** One capture on three free characters, as a GIF. It needs ffmpeg. */
+async function drawDance(path) {
+  const out = mkdtempSync(join(tmpdir(), "marrow-"));
+  const rigs = ["characters/quaternius-male.glb", "rigs/kaykit_rogue.glb", "characters/vrm1-human-male.vrm"];
+  const characters = rigs.map((rig, at) => ({
+    motion: sharedPath("bvh/cmu_daz_pirouette.bvh"),
+    rig: sharedPath(rig),
+    hide: [["*Crossbow*", "*Knife*", "*Throwable*"]],
+    transform: { offsetX: (at - 1) * 1.9, scale: at === 1 ? 0.7 : 1 },
+  }));
+  const view = { width: 720, height: 260, fps: 12, margin: 0.03, elevationDeg: 8 };
+  const scene = { characters, ...view, variants: ["textured"], video: false, keepFrames: true };
+  const [{ folder, error }] = await renderScene(scene, { out });
+  if (error) throw error;
+  const palette = "split[a][b];[a]palettegen=48[p];[b][p]paletteuse=dither=none";
+  const frames = ["-framerate", view.fps, "-i", join(folder, "textured/frames/%06d.png")];
+  execFileSync("ffmpeg", ["-v", "error", "-y", ...frames, "-vf", palette, join(ROOT, path)]);
+  rmSync(out, { recursive: true });
+  console.log(path);
+}
+
 await drawRenderStrip("docs/render.png");
 if (existsSync(sharedPath())) {
+  await drawDance("docs/dance.gif");
   mkdirSync(join(ROOT, "out"), { recursive: true });
   const listed = (folder, pattern) =>
     readdirSync(sharedPath(folder))

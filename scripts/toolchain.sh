@@ -29,7 +29,7 @@ create_prefix() {
   shift
   [ -e "$prefix/.complete" ] && return
   conda=$(find_conda)
-  echo "Installing build tools into $prefix" >&2
+  echo "Installing build tools into $prefix, once for all checkouts" >&2
   rm -rf "$prefix"
   "$conda" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2
   touch "$prefix/.complete"

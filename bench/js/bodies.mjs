@@ -112,7 +112,7 @@ export async function run() {
     () => body.poseFrames(motion, { out: all }),
   ]);
   const batched = batch / FRAMES;
-  printRatio("SMPL-X (10,475 vertices), one 22-joint frame", PLAIN, plain, single, 8);
+  printRatio("SMPL-X (10,475 vertices), one 22-joint frame", PLAIN, plain, single, 20);
   printTime("The same", single, 4);
   printRatio(`A frame of a batch of ${FRAMES}`, "a frame alone", single, batched, 1);
   printReshaping(body, members, motion, out);

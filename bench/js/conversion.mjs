@@ -70,7 +70,7 @@ export async function run() {
   const through = (module) => module.bvhToCskel27Motion(module.parseBvh(text));
   assertBelow(maxDistance(convert(text).posedJoints, through(peer).posedJoints), 1e-4);
   const converting = race([() => through(peer), () => convert(text), () => through(dropIn)]);
-  printRatio("Parse and convert it: `clipToTake`", "cozyclay", converting[0], converting[1], 30);
-  printRatio("The same, drop-in", "cozyclay", converting[0], converting[2], 30);
+  printRatio("Parse and convert it: `clipToTake`", "cozyclay", converting[0], converting[1], 60);
+  printRatio("The same, drop-in", "cozyclay", converting[0], converting[2], 60);
   printGrowth(text, convert);
 }

@@ -15,5 +15,5 @@ export async function run() {
   for (const play of players) play(100);
   assertSamePose(...rigs);
   const work = "`applyMotionFrame` on Y Bot, world matrices updated";
-  printRatio(work, "cozyclay", ...race(players), 2.5);
+  printRatio(work, "cozyclay", ...race(players), 3);
 }

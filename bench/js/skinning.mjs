@@ -92,6 +92,7 @@ function benchIndexedMesh(pose) {
     `Skin Y Bot, indexed: ${rig.vertexCount.toLocaleString("en")} vertices`,
     "three.js `applyBoneTransform`",
     ...race(skinners),
+    50,
   );
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/limits.h"
+#include "base/simd.h"
 #include "formats/bvh_sections.h"
 
 namespace marrow::bvh {
@@ -12,12 +13,13 @@ namespace {
 using Bytes16 = uint8_t __attribute__((vector_size(16)));
 using Signed16 = int8_t __attribute__((vector_size(16)));
 using Pairs = uint16_t __attribute__((vector_size(16)));
-using Fours = uint32_t __attribute__((vector_size(16)));
 using Eights = uint64_t __attribute__((vector_size(16)));
 using Bits16 = bool __attribute__((ext_vector_type(16)));
 
 // Sixteen characters, and the eight digits after a point that is the last of them.
 constexpr std::ptrdiff_t kLookAhead = 25;
+constexpr simd::I16x8 kHundreds{100, 1, 100, 1, 100, 1, 100, 1};
+constexpr simd::I16x8 kTenThousands{10000, 1, 10000, 1};
 constexpr std::array<double, 2> kSignedScales{1e8, -1e8};
 
 Bytes16 load_bytes(const char* text, const char* rest) {
@@ -58,12 +60,10 @@ const char* read_short_decimal(const char* at, double& value) {
   const Bytes16 digits =
       (load_bytes(at + point - 8, at + point + 1) - '0') & std::bit_cast<Bytes16>(is_digit);
   const Pairs pairs = std::bit_cast<Pairs>(digits) * (1 + (10 << 8)) >> 8;
-  const Fours fours = std::bit_cast<Fours>(pairs) * (1 + (100 << 16)) >> 16;
-  const auto eight = [&](int half) {
-    return std::bit_cast<Eights>(fours)[half] * (1 + (uint64_t{10000} << 32)) >> 32;
-  };
-  value = static_cast<double>(static_cast<int64_t>(eight(0) * 100'000'000 + eight(1))) /
-          kSignedScales[negative];
+  const auto fours = std::bit_cast<simd::I16x8>(simd::dot_pairs(std::bit_cast<simd::I16x8>(pairs), kHundreds));
+  const simd::I32x4 eights =
+      simd::dot_pairs(__builtin_shufflevector(fours, fours, 0, 2, 4, 6, 0, 2, 4, 6), kTenThousands);
+  value = (eights[0] * 1e8 + eights[1]) / kSignedScales[negative];
   return at + length;
 }
 
@@ -84,7 +84,6 @@ bool read_plain_row(TextScanner& scanner, std::span<double> row) {
     const char* after = end - at >= kLookAhead ? read_short_decimal(at, value) : nullptr;
     at = after != nullptr ? after : read_any_number(at, end, value);
     if (at == nullptr) return false;
-    if (at < end && *at == ' ') ++at;
   }
   TextScanner after = scanner;
   after.move_to(at);

@@ -30,16 +30,15 @@ class RowReader {
     // The header is not trusted with memory: a value takes at least two bytes.
     file_.values.reserve(static_cast<size_t>(
         std::min<uint64_t>(uint64_t{declared_frames_} * width_, scanner_.rest().size() / 2 + 1)));
+    std::vector<double> row(width_);
     while (skip_comments(scanner_)) {
       check_room_for(file_.frame_count + 1);
-      const size_t start = file_.values.size();
-      file_.values.resize(start + width_);
-      if (read_plain_row(scanner_, std::span(file_.values).subspan(start))) {
+      if (read_plain_row(scanner_, row)) {
+        file_.values.insert(file_.values.end(), row.begin(), row.end());
         ++file_.frame_count;
-        continue;
+      } else {
+        read_odd_row();
       }
-      file_.values.resize(start);
-      read_odd_row();
     }
     if (width_ == 0) {
       check_room_for(declared_frames_);

@@ -113,7 +113,7 @@ describe("the converter page", needsChromium(), () => {
     const [fault] = await studio.notices();
     assert.match(fault, /left hand \("mixamorig:Hips"\) cannot be above left upper arm/);
     await studio.click("Export");
-    assert.equal(await studio.page.textContent("#size-glb"), "cannot be written");
+    await studio.page.locator("#size-glb", { hasText: "cannot be written" }).waitFor();
     await studio.page.getByRole("button", { name: /^GLB / }).click();
     await studio.settled();
     assert.deepEqual(await studio.notices(), [fault, fault.replace(/^walk/, "The export")]);

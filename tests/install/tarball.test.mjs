@@ -66,10 +66,18 @@ test("the tarball has its notices, and nothing of the tests or their data", () =
   const paths = packed.files.map(({ path }) => path);
   assert.ok(paths.includes("THIRD_PARTY_NOTICES.md") && paths.includes("LICENSE"));
   assert.deepEqual(
-    paths.filter((path) => !/^(bin|dist|docs)\/.*\.(js|ts|wasm|md|png)$|^[^/]+$/.test(path)),
+    paths.filter((path) => !/^(bin|dist|docs)\/.*\.(js|ts|wasm|md|png|gif)$|^[^/]+$/.test(path)),
     [],
   );
   assert.match(output(app, "npx", ["marrow", "--version"], env), /^\d+\.\d+\.\d+$/);
+});
+
+test("the tarball has no script that npm would run, or warn of, at an install", () => {
+  const manifest = fs.readFileSync(join(app, "node_modules/marrow-motion/package.json"));
+  const names = Object.keys(JSON.parse(manifest).scripts);
+  assert.deepEqual(names.filter((name) => /^((pre|post)?install|prepare)$/.test(name)), []);
+  const { stderr } = spawnSync("npm", ["install", "--prefer-offline", "--no-audit", tarball], { cwd: app, env, encoding: "utf8" });
+  assert.doesNotMatch(stderr, /scripts/);
 });
 
 test("publint and arethetypeswrong pass", () => {

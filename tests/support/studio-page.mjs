@@ -13,7 +13,7 @@ import { ROOT } from "./environment.mjs";
 export const STUDIO_ROOT = join(ROOT, "web/studio");
 export const SMALL_SCREEN = { width: 840, height: 560 };
 // Software GL on a busy machine.
-const PATIENCE_MILLISECONDS = Number(process.env.PAT ?? 120_000);
+const PATIENCE_MILLISECONDS = 120_000;
 
 export async function buildStudio(outDir) {
   await build({ root: STUDIO_ROOT, logLevel: "error", build: { outDir } });
