@@ -58,7 +58,11 @@ async function drawRenderStrip(path) {
 /** One capture on three free characters, as a GIF. It needs ffmpeg. */
 async function drawDance(path) {
   const out = mkdtempSync(join(tmpdir(), "marrow-"));
-  const rigs = ["characters/quaternius-male.glb", "rigs/kaykit_rogue.glb", "characters/vrm1-human-male.vrm"];
+  const rigs = [
+    "characters/quaternius-male.glb",
+    "rigs/kaykit_rogue.glb",
+    "characters/vrm1-human-male.vrm",
+  ];
   const characters = rigs.map((rig, at) => ({
     motion: sharedPath("bvh/cmu_daz_pirouette.bvh"),
     rig: sharedPath(rig),

@@ -17,7 +17,12 @@ if (who === "cozyclay") {
   if (error) throw error;
 } else if (who === "set") {
   const { renderScene } = await import("marrow-motion/node");
-  const results = await renderScene(path, { out, count: Number(process.argv[4]), video: false, force: true });
+  const results = await renderScene(path, {
+    out,
+    count: Number(process.argv[4]),
+    video: false,
+    force: true,
+  });
   for (const { error } of results) if (error) throw error;
 }
 console.log(peakKilobytes());

@@ -106,15 +106,30 @@ function printMemory(out, times) {
 }
 
 function printSetMemory(out, count) {
-  const rig = ["michelle.glb", "kaykit_rogue.glb", "sophia.glb"].map((name) => sharedPath("rigs", name));
-  const characters = [{ motion: sharedPath("motions/swagger.bvh"), rig, count: [1, 2], phase: { range: [0, 1] } }];
+  const rig = ["michelle.glb", "kaykit_rogue.glb", "sophia.glb"].map((name) =>
+    sharedPath("rigs", name),
+  );
+  const characters = [
+    { motion: sharedPath("motions/swagger.bvh"), rig, count: [1, 2], phase: { range: [0, 1] } },
+  ];
   const scene = join(out, "set.json");
-  writeFileSync(scene, JSON.stringify({ characters, frames: 2, variants: ["textured"], extras: ["coco"] }));
+  writeFileSync(
+    scene,
+    JSON.stringify({ characters, frames: 2, variants: ["textured"], extras: ["coco"] }),
+  );
   const script = join(import.meta.dirname, "peak-memory.mjs");
   const start = performance.now();
-  const megabytes = (Number(execFileSync(process.execPath, [script, "set", scene, count, out])) * 1024) / 1e6;
+  const megabytes =
+    (Number(execFileSync(process.execPath, [script, "set", scene, count, out])) * 1024) / 1e6;
   const seconds = (performance.now() - start) / 1000;
-  printRow(`Peak memory, a set of ${count}`, "", "", `${megabytes.toFixed(0)} MB in ${seconds.toFixed(0)} s`, "", "Flat");
+  printRow(
+    `Peak memory, a set of ${count}`,
+    "",
+    "",
+    `${megabytes.toFixed(0)} MB in ${seconds.toFixed(0)} s`,
+    "",
+    "Flat",
+  );
 }
 
 export async function run() {
@@ -124,11 +139,26 @@ export async function run() {
     if (browser) {
       const view = await printSpeed(browser.page, out, "A mask", { options: {}, peer: {} }, 30);
       await printOverlap(view, join(out, "walk-then-stop/mask"));
-      await printSpeed(browser.page, out, "A shaded frame (and our mask)", { options: { keepFrames: true }, peer: { shaded: true } }, 6);
+      await printSpeed(
+        browser.page,
+        out,
+        "A shaded frame (and our mask)",
+        { options: { keepFrames: true }, peer: { shaded: true } },
+        6,
+      );
       const options = { rig: TEXTURED, variants: ["textured"], keepFrames: true };
       const character = (await openFile(TEXTURED)).character;
-      writeFileSync(join(out, "played.glb"), await save({ character, clips: (await openFile(WALK)).clips }, "glb"));
-      await printSpeed(browser.page, out, "A textured frame (and our mask)", { options, peer: { shaded: true, glb: "/played.glb" } }, 12);
+      writeFileSync(
+        join(out, "played.glb"),
+        await save({ character, clips: (await openFile(WALK)).clips }, "glb"),
+      );
+      await printSpeed(
+        browser.page,
+        out,
+        "A textured frame (and our mask)",
+        { options, peer: { shaded: true, glb: "/played.glb" } },
+        12,
+      );
     } else {
       printRow("Rendering needs Chromium on PATH, or CHROMIUM set");
     }

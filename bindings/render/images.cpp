@@ -35,9 +35,13 @@ Value decoded_image(Value file, Value size) {
   Image image = decode_image(InputFile(file).bytes());
   ImageShape shape = image.shape;
   if (!size.is_undefined()) shape = read_shape(size);
-  const Bytes pixels = render::Texture(std::move(image))
-                           .covering(static_cast<int32_t>(shape.width), static_cast<int32_t>(shape.height));
-  return new_object({{"width", shape.width}, {"height", shape.height}, {"channels", 3}, {"data", new_array(pixels)}});
+  const Bytes pixels =
+      render::Texture(std::move(image))
+          .covering(static_cast<int32_t>(shape.width), static_cast<int32_t>(shape.height));
+  return new_object({{"width", shape.width},
+                     {"height", shape.height},
+                     {"channels", 3},
+                     {"data", new_array(pixels)}});
 }
 
 void overlay_points(Value image, Value points, Value parents, Value colours, double radius) {

@@ -34,7 +34,9 @@ Value surface_vertices(Address address) {
   return new_array(renderer_at(address).surface().vertices());
 }
 
-render::Shot shot_at(Address address) { return renderer_at(address).renderer.shot(render::Detail::kFaces); }
+render::Shot shot_at(Address address) {
+  return renderer_at(address).renderer.shot(render::Detail::kFaces);
+}
 
 Value boxes_of_parts(Address address, size_t subject, size_t part_count) {
   return new_array(render::part_boxes(shot_at(address), subject, part_count));

@@ -28,10 +28,12 @@ void stand_points(Value points, Value standing) {
 /// `pelvis` is in the world, and `rest_pelvis` in the model's own frame.
 Value smpl_in_camera(Value rotations, Value pelvis, Value rest_pelvis, Value standing, Value rows) {
   Affine to_camera;
-  to_camera.matrix() = Eigen::Matrix<double, 3, 4, Eigen::RowMajor>::Map(read_array<double>(rows).data());
+  to_camera.matrix() =
+      Eigen::Matrix<double, 3, 4, Eigen::RowMajor>::Map(read_array<double>(rows).data());
   const Placement placement = read_placement(standing);
   std::vector<Quat> turns = read_array<Quat>(rotations);
-  turns.at(0) = Quat(Mat3(to_camera.linear())) * rotation_about(Vec3::UnitY(), placement.yaw_degrees) * turns.at(0);
+  turns.at(0) = Quat(Mat3(to_camera.linear())) *
+                rotation_about(Vec3::UnitY(), placement.yaw_degrees) * turns.at(0);
   std::vector<Vec3> values;
   for (const Quat& turn : turns) values.push_back(vector_from_rotation(turn));
   values.emplace_back(to_camera * read_vec3(pelvis) - read_vec3(rest_pelvis) * placement.scale);

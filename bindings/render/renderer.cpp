@@ -10,27 +10,40 @@ using render::Detail;
 
 /// In the order of PICTURES in web/src/render/renderer.ts.
 enum class Picture : uint8_t {
-  kShaded, kSkin, kTextured, kPlate, kNormal, kMask, kParts, kInstances, kDepth, kFlow
+  kShaded,
+  kSkin,
+  kTextured,
+  kPlate,
+  kNormal,
+  kMask,
+  kParts,
+  kInstances,
+  kDepth,
+  kFlow
 };
 
 Address create_for_character(Value value, Value look, Value setting) {
   Character character = read_character(value);
   render::Surface surface(character);
   const render::PropRule props{read_array<render::Carries>(look["carries"]),
-                               static_cast<uint8_t>(count(look, "propLabel")), number(look, "legMetres")};
-  std::vector<uint8_t> parts = render::label_vertices(character, read_array<uint8_t>(look["parts"]), props);
+                               static_cast<uint8_t>(count(look, "propLabel")),
+                               number(look, "legMetres")};
+  std::vector<uint8_t> parts =
+      render::label_vertices(character, read_array<uint8_t>(look["parts"]), props);
   render::Finish finish{.uvs = std::move(character.mesh.uvs),
                         .colours = std::move(character.mesh.colours),
                         .face_materials = std::move(character.face_materials)};
   return adopt(std::make_unique<RendererResource>(
-      dressed(std::move(surface), std::move(parts), look, std::move(finish)), read_setting(setting)));
+      dressed(std::move(surface), std::move(parts), look, std::move(finish)),
+      read_setting(setting)));
 }
 
 Address create_for_mesh(Value mesh, Value look, Value setting) {
   render::Surface surface(read_array<float>(mesh["positions"]), read_array<float>(mesh["normals"]),
                           read_array<uint32_t>(mesh["faces"]));
   return adopt(std::make_unique<RendererResource>(
-      dressed(std::move(surface), read_array<uint8_t>(look["parts"]), look, {}), read_setting(setting)));
+      dressed(std::move(surface), read_array<uint8_t>(look["parts"]), look, {}),
+      read_setting(setting)));
 }
 
 void set_setting(Address address, Value setting) {
@@ -53,7 +66,8 @@ void set_morphs(Address address, Value weights) {
 }
 
 void set_vertices(Address address, Value positions, Value normals) {
-  renderer_at(address).surface().set_vertices(read_array<float>(positions), read_array<float>(normals));
+  renderer_at(address).surface().set_vertices(read_array<float>(positions),
+                                              read_array<float>(normals));
 }
 
 /// `camera` is a projection's numbers, then width, height and near.

@@ -124,7 +124,8 @@ void Directions::quantise() {
     float largest = std::numeric_limits<float>::min();
     for (size_t k = 0; k < count_; ++k) largest = std::max(largest, std::abs(at(coordinate, k)));
     scales_[coordinate] = largest / kLargestPacked / kWeightSteps;
-    int16_t* const first = &packed_[coordinate / kTile * kTile * even(count_) + coordinate % kTile * 2];
+    int16_t* const first =
+        &packed_[coordinate / kTile * kTile * even(count_) + coordinate % kTile * 2];
     for (size_t k = 0; k < count_; ++k)
       first[k / 2 * 2 * kTile + k % 2] = packed(at(coordinate, k) / largest * kLargestPacked);
   }

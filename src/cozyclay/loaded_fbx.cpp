@@ -66,7 +66,8 @@ void split_corners(Character& character) {
   spread(mesh.normals, 3);
   spread(mesh.skin_indices, kKeptWeights);
   spread(mesh.skin_weights, kKeptWeights);
-  mesh.uvs = mesh.colours = {};
+  spread(mesh.uvs, 2);
+  spread(mesh.colours, 3);
   std::iota(mesh.faces.begin(), mesh.faces.end(), 0);
   for (MeshPart& part : character.parts) {
     part.first_vertex = part.first_face * 3;

@@ -15,7 +15,8 @@ Mat3Lanes matrices_of(const std::array<const Quat*, kLanes>& rows, size_t joint)
   std::array<F32x4, 4> q{};
 #pragma clang loop unroll(full)
   for (size_t i = 0; i < 4 * kLanes; ++i)
-    q[i / kLanes][i % kLanes] = static_cast<float>(rows[i % kLanes][joint].coeffs().data()[i / kLanes]);
+    q[i / kLanes][i % kLanes] =
+        static_cast<float>(rows[i % kLanes][joint].coeffs().data()[i / kLanes]);
   const auto [x, y, z, w] = q;
   const F32x4 x2 = x + x;
   const F32x4 y2 = y + y;
@@ -52,7 +53,8 @@ Take take_from_clip(const Clip& clip, double fps) {
         };
         for (size_t row = 0; row < 3; ++row) {
           const Mat3Lanes& above = worlds[parent];
-          places[j][row] = places[parent][row] + row_times(above, row, offset(0), offset(1), offset(2));
+          places[j][row] =
+              places[parent][row] + row_times(above, row, offset(0), offset(1), offset(2));
 #pragma clang loop unroll(full)
           for (size_t c = 0; c < 3; ++c)
             worlds[j][row * 3 + c] = row_times(above, row, local[c], local[3 + c], local[6 + c]);
@@ -65,7 +67,8 @@ Take take_from_clip(const Clip& clip, double fps) {
         for (size_t i = 0; i < 9; ++i) matrix[i] = local[i][lane];
 #pragma clang loop unroll(full)
         for (size_t i = 0; i < 3; ++i)
-          take.posed_joints[sample * 3 + i] = take.root_pos[(first + lane) * 3 + i] + places[j][i][lane];
+          take.posed_joints[sample * 3 + i] =
+              take.root_pos[(first + lane) * 3 + i] + places[j][i][lane];
       }
     }
   }

@@ -60,7 +60,8 @@ const char* read_short_decimal(const char* at, double& value) {
   const Bytes16 digits =
       (load_bytes(at + point - 8, at + point + 1) - '0') & std::bit_cast<Bytes16>(is_digit);
   const Pairs pairs = std::bit_cast<Pairs>(digits) * (1 + (10 << 8)) >> 8;
-  const auto fours = std::bit_cast<simd::I16x8>(simd::dot_pairs(std::bit_cast<simd::I16x8>(pairs), kHundreds));
+  const auto fours =
+      std::bit_cast<simd::I16x8>(simd::dot_pairs(std::bit_cast<simd::I16x8>(pairs), kHundreds));
   const simd::I32x4 eights =
       simd::dot_pairs(__builtin_shufflevector(fours, fours, 0, 2, 4, 6, 0, 2, 4, 6), kTenThousands);
   value = (eights[0] * 1e8 + eights[1]) / kSignedScales[negative];

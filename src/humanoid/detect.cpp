@@ -39,13 +39,13 @@ void check_roles(const Figure& figure, const Humanoid& body) {
       size_t above = other;
       while (above != kRoles && above != role) above = role_above(above);
       if (above == role) continue;
-      refuse_map({role_name(role), " (", figure.label(joint), ") cannot be above ", role_name(other),
-                  " (", figure.label(below), ")"});
+      refuse_map({role_name(role), " (", figure.label(joint), ") cannot be above ",
+                  role_name(other), " (", figure.label(below), ")"});
     }
     if (is_limb_role(role) && is_limb_role(role_above(role)) &&
         !(figure.distance(body.role(role - 1), joint) > 0)) {
-      refuse_map(
-          {role_name(role), " (", figure.label(joint), ") is at the same place as ", role_name(role - 1)});
+      refuse_map({role_name(role), " (", figure.label(joint), ") is at the same place as ",
+                  role_name(role - 1)});
     }
   }
 }

@@ -24,8 +24,8 @@ double span_of(const Box3& box) { return box.isEmpty() ? 0 : box.diagonal().norm
 
 }  // namespace
 
-std::vector<uint8_t> label_vertices(const Character& character, std::span<const uint8_t> bone_labels,
-                                    const PropRule& props) {
+std::vector<uint8_t> label_vertices(const Character& character,
+                                    std::span<const uint8_t> bone_labels, const PropRule& props) {
   const std::vector<uint32_t> bones = heaviest_bones(character.mesh);
   std::vector<uint8_t> labels(bones.size());
   for (size_t v = 0; v < labels.size(); ++v)
@@ -39,7 +39,8 @@ std::vector<uint8_t> label_vertices(const Character& character, std::span<const 
     const bool rides = std::ranges::count(own, own[0]) == std::ssize(own);
     if (rides) riders.emplace_back(&part, Box3());
     for (size_t v = part.first_vertex; v < part.first_vertex + part.vertex_count; ++v)
-      (rides ? riders.back().second : skins[labels[v]]).extend(load_vec3(&character.mesh.positions[v * 3]));
+      (rides ? riders.back().second : skins[labels[v]])
+          .extend(load_vec3(&character.mesh.positions[v * 3]));
   }
   for (const auto& [part, box] : riders) {
     const uint8_t label = labels[part->first_vertex];

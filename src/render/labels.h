@@ -21,7 +21,7 @@ struct PropRule {
 };
 
 /// For each vertex, the label of its heaviest bone, or else a prop's.
-std::vector<uint8_t> label_vertices(const Character& character, std::span<const uint8_t> bone_labels,
-                                    const PropRule& props);
+std::vector<uint8_t> label_vertices(const Character& character,
+                                    std::span<const uint8_t> bone_labels, const PropRule& props);
 
 }  // namespace marrow::render

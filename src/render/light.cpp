@@ -39,8 +39,8 @@ Lights::Lights(const LightSetting& setting)
   directions_ = {axis(0), axis(1), axis(2), splat(0)};
   const F32x4 sky = light(0xfffdf6, 0.9F);
   const F32x4 ground = light(0xd8d0c3, 0.9F);
-  colours_ = {beam(setting.key_colour, 1.12F * setting.key), light(0xdff6f7, 0.36F), light(0xffffff, 0.22F),
-              (sky - ground) / 2};
+  colours_ = {beam(setting.key_colour, 1.12F * setting.key), light(0xdff6f7, 0.36F),
+              light(0xffffff, 0.22F), (sky - ground) / 2};
   ambient_ = light(0xffffff, 0.18F) + (sky + ground) / 2;
 }
 

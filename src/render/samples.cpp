@@ -81,7 +81,8 @@ template <Fill Mode, class Lanes>
           wins = I32x4{};
       }
       canvas.closeness[i] = wins ? closeness : canvas.closeness[i];
-      if constexpr (Mode != Fill::kCloseness) canvas.faces[i] = wins ? face + I32x4{} : canvas.faces[i];
+      if constexpr (Mode != Fill::kCloseness)
+        canvas.faces[i] = wins ? face + I32x4{} : canvas.faces[i];
       edge0 += step_x[0], edge1 += step_x[1], edge2 += step_x[2];
     }
     row0 += step_y[0], row1 += step_y[1], row2 += step_y[2];
@@ -127,7 +128,8 @@ template <Fill Mode>
 
 /// The canvas is a copy, which the compiler knows that no sample overlaps.
 template <Fill Mode>
-void fill_all(const Canvas canvas, std::span<const Corner> corners, std::span<const uint32_t> faces) {
+void fill_all(const Canvas canvas, std::span<const Corner> corners,
+              std::span<const uint32_t> faces) {
   const auto corner = [&](size_t i) { return std::bit_cast<I32x4>(corners[faces[i]]); };
   int32_t face = canvas.style.first_face;
   for (size_t i = 0; i < faces.size(); i += 3, ++face) {
@@ -151,8 +153,12 @@ void Samples::clear(Rect window, bool with_faces) {
 void Samples::fill(std::span<const Corner> corners, std::span<const uint32_t> faces,
                    const FaceStyle& style) {
   const auto [left, top, right, bottom] = window_;
-  const Canvas canvas{closeness_.data(), faces_.data(), I32x4{left, top, left, top},
-                      I32x4{right, bottom, right, bottom} - 1, right - left, style};
+  const Canvas canvas{closeness_.data(),
+                      faces_.data(),
+                      I32x4{left, top, left, top},
+                      I32x4{right, bottom, right, bottom} - 1,
+                      right - left,
+                      style};
   if (!with_faces_) {
     fill_all<Fill::kCloseness>(canvas, corners, faces);
   } else if (style.stencil == nullptr) {

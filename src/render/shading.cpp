@@ -31,7 +31,8 @@ struct Shader {
     const std::vector<Rgb>& colours =
         colouring == Colouring::kParts ? subject.shaded_colours : subject.clay_colours;
     F32x4 sum = splat(0);
-    for (int i = 0; i < 3; ++i) sum += gamma.linear(colours[spot.vertices[i]].data()) * spot.weights[i];
+    for (int i = 0; i < 3; ++i)
+      sum += gamma.linear(colours[spot.vertices[i]].data()) * spot.weights[i];
     return sum;
   }
 
@@ -68,7 +69,8 @@ struct Shader {
       return;
     }
     F32x4 sum = gamma.linear(rgb) * static_cast<float>(undrawn);
-    for_each_face(x, y, drawn, [&](F32x4 light, int count) { sum += light * static_cast<float>(count); });
+    for_each_face(x, y, drawn,
+                  [&](F32x4 light, int count) { sum += light * static_cast<float>(count); });
     std::ranges::copy(gamma.encoded(sum / 4), rgb);
   }
 };

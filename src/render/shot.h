@@ -87,7 +87,8 @@ struct Shot {
   [[nodiscard]] std::optional<int32_t> face_of_pixel(int32_t x, int32_t y) const {
     if (!samples.window().holds(x, y) || !covers(x, y)) return std::nullopt;
     const F32x4 closeness = samples.closeness(x, y);
-    return samples.faces(x, y)[__builtin_ctz(lane_bits(closeness == __builtin_reduce_max(closeness)))];
+    return samples.faces(x,
+                         y)[__builtin_ctz(lane_bits(closeness == __builtin_reduce_max(closeness)))];
   }
 
   /// Smooth, and turned over on the back of a sheet.

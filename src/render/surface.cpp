@@ -71,7 +71,8 @@ Surface::Surface(const Character& character) : vertex_faces_(character.mesh.face
   skin_.emplace(points_of(mesh, whole), character.bones.size(), classes(whole.point_count()));
   morphs_.emplace(std::move(targets), *skin_);
   std::vector<float> weights;
-  for (const BlendShape& shape : character.morphs) weights.push_back(static_cast<float>(shape.rest_weight));
+  for (const BlendShape& shape : character.morphs)
+    weights.push_back(static_cast<float>(shape.rest_weight));
   set_morphs(weights);
   for (size_t v = 0; v < mesh.vertex_count(); ++v) point_of_vertex_.push_back(whole.point_of(v));
   for (const uint32_t vertex : mesh.faces) point_faces_.push_back(whole.point_of(vertex));

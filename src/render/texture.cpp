@@ -54,8 +54,8 @@ size_t wrapped(int32_t at, size_t size, Wrap wrap) {
 F32x4 bilinear(const Image& image, const Footprint& at, const Sampler& sampler, bool is_nearest) {
   const auto [width, height] = std::pair(image.shape.width, image.shape.height);
   const F32x4 scaled{at.u[0] * static_cast<float>(width), at.v[0] * static_cast<float>(height)};
-  const F32x4 place =
-      simd::min(splat(kMostTexels), simd::max(splat(-kMostTexels), scaled - (is_nearest ? 0 : 0.5F)));
+  const F32x4 place = simd::min(splat(kMostTexels),
+                                simd::max(splat(-kMostTexels), scaled - (is_nearest ? 0 : 0.5F)));
   const F32x4 whole = __builtin_elementwise_floor(place);
   const I32x4 first = __builtin_convertvector(whole, I32x4);
   const F32x4 share = is_nearest ? splat(0) : place - whole;
@@ -90,7 +90,8 @@ F32x4 Texture::sample(const Footprint& at, const Sampler& sampler) const {
   const float level = std::min(std::log2(longest) / 2, static_cast<float>(levels_.size() - 1));
   const auto finer = static_cast<size_t>(level);
   const F32x4 fine = bilinear(levels_[finer], at, sampler, false);
-  const F32x4 coarse = bilinear(levels_[std::min(finer + 1, levels_.size() - 1)], at, sampler, false);
+  const F32x4 coarse =
+      bilinear(levels_[std::min(finer + 1, levels_.size() - 1)], at, sampler, false);
   return fine + (coarse - fine) * (level - static_cast<float>(finer));
 }
 

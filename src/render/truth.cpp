@@ -11,7 +11,8 @@ void for_each_spot(const Shot& shot, Visit visit) {
   const Rect& window = shot.samples.window();
   for (int32_t y = window.top; y < window.bottom; ++y) {
     for (int32_t x = window.left; x < window.right; ++x) {
-      if (const auto face = shot.face_of_pixel(x, y)) visit(x, y, shot.spot(*face, x + 0.5F, y + 0.5F));
+      if (const auto face = shot.face_of_pixel(x, y))
+        visit(x, y, shot.spot(*face, x + 0.5F, y + 0.5F));
     }
   }
 }
@@ -62,7 +63,8 @@ void draw_instances(const Shot& shot, std::span<uint8_t> image) {
   const Rect window = shot.samples.window();
   for (int32_t y = window.top; y < window.bottom; ++y) {
     for (int32_t x = window.left; x < window.right; ++x) {
-      if (const auto face = shot.face_of_pixel(x, y)) image[shot.view.pixel(x, y)] = Shot::subject_of(*face) + 1;
+      if (const auto face = shot.face_of_pixel(x, y))
+        image[shot.view.pixel(x, y)] = Shot::subject_of(*face) + 1;
     }
   }
 }
@@ -109,7 +111,8 @@ void draw_flow(const Shot& shot, const View& next, std::span<float> image) {
     const Surface& surface = spot.subject.surface;
     F32x4 move = splat(0);
     for (int i = 0; i < 3; ++i)
-      move += (surface.next_position(spot.points[i]) - surface.position(spot.points[i])) * spot.weights[i];
+      move += (surface.next_position(spot.points[i]) - surface.position(spot.points[i])) *
+              spot.weights[i];
     put_flow(view.pixel(x, y), spot.position, spot.position + move);
   });
 }

@@ -24,7 +24,8 @@ double flesh_under(const Vec3& skin, uint8_t part, std::span<const Probe> joints
   for (const Probe& joint : joints) {
     if (joint.part == part) least = std::min(least, (skin - joint.position).norm());
     if (joint.parent < 0 || joints[joint.parent].part != part) continue;
-    least = std::min(least, distance_to_segment(skin, joints[joint.parent].position, joint.position));
+    least =
+        std::min(least, distance_to_segment(skin, joints[joint.parent].position, joint.position));
   }
   return least;
 }
@@ -33,7 +34,8 @@ Visibility visibility_of(const Shot& shot, size_t subject, const Probe& joint,
                          std::span<const Probe> joints) {
   const View& view = shot.view;
   const F32x4 at = view.project(to_simd(joint.position));
-  if (!(at[2] >= view.near && at[0] >= 0 && at[1] >= 0 && at[0] < view.width && at[1] < view.height))
+  if (!(at[2] >= view.near && at[0] >= 0 && at[1] >= 0 && at[0] < view.width &&
+        at[1] < view.height))
     return Visibility::kOutside;
   const std::optional<int32_t> face = face_near(shot, at[0], at[1]);
   if (!face || Shot::subject_of(*face) != subject) return Visibility::kHidden;

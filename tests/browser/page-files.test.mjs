@@ -29,7 +29,12 @@ const GLB = "characters/quaternius-male.glb";
 const Y_BOT = join(ROOT, "node_modules/cozyclay/dist/models/y-bot-tpose.fbx");
 const SOMA_RUN = "kimodo/motions/soma_run_leap.npz";
 const VRM = "characters/vrm1-human-male.vrm";
-const CAMERA_RIGS = ["characters/vrm0-cryptovoxels.vrm", "rig-cases/z_up_rig.glb", "rigs/kenney_medium.fbx", "characters/cesium-man.gltf"];
+const CAMERA_RIGS = [
+  "characters/vrm0-cryptovoxels.vrm",
+  "rig-cases/z_up_rig.glb",
+  "rigs/kenney_medium.fbx",
+  "characters/cesium-man.gltf",
+];
 const FLY_PACK = [
   "bindings/fly38@neuromechfly.toml",
   "skeletons/fly38.toml",
@@ -92,10 +97,20 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
     for (const format of ["glb", "bvh"]) {
       const naming = format === "glb" ? ["--name", name, "--old-clips", "drop"] : [];
       const out = `out.${format}`;
-      runMarrow(folder, "convert", sharedPath(motion), out, "--character", sharedPath(rig), ...naming);
+      runMarrow(
+        folder,
+        "convert",
+        sharedPath(motion),
+        out,
+        "--character",
+        sharedPath(rig),
+        ...naming,
+      );
       const saved = await studio.save(format.toUpperCase());
       assert.ok(saved.bytes.equals(readFileSync(join(folder, out))), `the command's ${format}`);
-      const own = await save({ character, clips: [{ ...clip, name }] }, format, { keepOwnClips: false });
+      const own = await save({ character, clips: [{ ...clip, name }] }, format, {
+        keepOwnClips: false,
+      });
       assert.ok(saved.bytes.equals(own), `the library's ${format}`);
       await studio.assertCodeWrites(sharedFiles(motion, rig), saved);
     }
@@ -172,7 +187,10 @@ describe("the converter page with real files", { ...needsChromium(), ...needsSha
     await studio.turnOn("Camera");
     assert.ok((await studio.mask()).count > 200);
     const files = Object.fromEntries(
-      ["skin_standard.npz", "relaxed_hands_rest_pose.npy"].map((name) => [`somaskel77/${name}`, readShared("kimodo/somaskel77", name)]),
+      ["skin_standard.npz", "relaxed_hands_rest_pose.npy"].map((name) => [
+        `somaskel77/${name}`,
+        readShared("kimodo/somaskel77", name),
+      ]),
     );
     await studio.turnOn("Scene");
     await studio.click("Remove soma_run_leap");

@@ -11,7 +11,13 @@ import { init as initRender } from "marrow-motion/render";
 import * as tools from "marrow-motion/tools";
 
 import { assertBelow } from "../support/assertions.mjs";
-import { folderWith, needsChromium, needsNumpy, PYTHON, runMarrow } from "../support/environment.mjs";
+import {
+  folderWith,
+  needsChromium,
+  needsNumpy,
+  PYTHON,
+  runMarrow,
+} from "../support/environment.mjs";
 import { generatedCharacter, packGlb, unpackGlb } from "../support/generated-character.mjs";
 import { load } from "../support/gltf-playback.mjs";
 import { solidKtx2 } from "../support/ktx2.mjs";
@@ -31,7 +37,9 @@ async function greenPixels(url) {
   const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
   context.drawImage(image, 0, 0);
   const { data } = context.getImageData(0, 0, image.width, image.height);
-  return data.filter((green, at) => at % 4 === 1 && green > 60 + Math.max(data[at - 1], data[at + 1])).length;
+  return data.filter(
+    (green, at) => at % 4 === 1 && green > 60 + Math.max(data[at - 1], data[at + 1]),
+  ).length;
 }
 
 describe("the converter page's clips", needsChromium(), () => {
@@ -46,7 +54,10 @@ describe("the converter page's clips", needsChromium(), () => {
     await studio.type("Name", 'Walk "on"');
     await studio.tick("Loop");
     await studio.choose("Travel", "In place");
-    assert.match(await page.textContent("#edit-note"), /cycle is frames \d+ to \d+\. Move it at 1\./);
+    assert.match(
+      await page.textContent("#edit-note"),
+      /cycle is frames \d+ to \d+\. Move it at 1\./,
+    );
     await studio.click("Remove b");
     await studio.turnOn("c");
     await studio.tick("Mirror");
@@ -71,14 +82,24 @@ describe("the converter page's clips", needsChromium(), () => {
     for (const [format, ...flags] of [["fbx"], ["glb"], ["glb", "--compress"]]) {
       const saved = await studio.save(format.toUpperCase(), async () => {
         await studio.tick("Compress", flags.length > 0);
-        await page.waitForFunction(() => /\d/.test(document.querySelector("#size-fbx").textContent));
+        await page.waitForFunction(() =>
+          /\d/.test(document.querySelector("#size-fbx").textContent),
+        );
         sizes.push(await page.textContent(`#size-${format}`));
       });
       const [size, unit] = sizes.at(-1).split(" ");
       assertBelow(Math.abs(saved.bytes.length / 1e3 - size.replace(",", "")), 1, unit);
       assert.equal(saved.name, `hero-clips.${format}`);
-      runMarrow(folder, ..."convert --set set.json --character hero.glb --out".split(" "), saved.name, ...flags);
-      assert.ok(saved.bytes.equals(readFileSync(join(folder, saved.name))), `the command's ${format}`);
+      runMarrow(
+        folder,
+        ..."convert --set set.json --character hero.glb --out".split(" "),
+        saved.name,
+        ...flags,
+      );
+      assert.ok(
+        saved.bytes.equals(readFileSync(join(folder, saved.name))),
+        `the command's ${format}`,
+      );
       await studio.assertCodeWrites(FILES, saved);
     }
     assert.notEqual(sizes[1], sizes[2]);
@@ -95,13 +116,23 @@ describe("the converter page's clips", needsChromium(), () => {
     await studio.turnOn("c");
     assert.equal(await studio.page.inputValue("#fps"), "60");
     const one = await studio.save("GLB", () => studio.turnOn("This clip"));
-    const [[, inSet], [alone]] = [(await load(all.bytes)).animations, (await load(one.bytes)).animations];
+    const [[, inSet], [alone]] = [
+      (await load(all.bytes)).animations,
+      (await load(one.bytes)).animations,
+    ];
     assertBelow(Math.abs(inSet.duration - 59 / 60), 1e-6);
     const { character } = await open(HERO);
-    const part = marrow.trimClip((await open(WALK, { fps: 60 })).clips[0], { start: 0.5, end: 1.5 });
-    const expected = await save({ character, clips: [{ ...part, name: "c" }] }, "glb", { cleanup: "none", mirror: true });
+    const part = marrow.trimClip((await open(WALK, { fps: 60 })).clips[0], {
+      start: 0.5,
+      end: 1.5,
+    });
+    const expected = await save({ character, clips: [{ ...part, name: "c" }] }, "glb", {
+      cleanup: "none",
+      mirror: true,
+    });
     assert.ok(one.bytes.equals(expected));
-    const thigh = ({ tracks }) => tracks.find(({ name }) => /LeftUpLeg.quaternion/.test(name)).values;
+    const thigh = ({ tracks }) =>
+      tracks.find(({ name }) => /LeftUpLeg.quaternion/.test(name)).values;
     assert.deepEqual(thigh(inSet), thigh(alone));
   });
 
@@ -139,12 +170,19 @@ describe("the converter page's clips", needsChromium(), () => {
     assert.ok(pictures[0] > 50);
     assert.equal(pictures[1], pictures[0]);
 
-    const { json, binary } = unpackGlb(Buffer.from(await save({ character: texturedMannequin() }, "glb")));
+    const { json, binary } = unpackGlb(
+      Buffer.from(await save({ character: texturedMannequin() }, "glb")),
+    );
     const green = async () => studio.page.evaluate(greenPixels, String(await studio.picture()));
     assert.equal(await green(), 0);
     json.extensionsUsed = json.extensionsRequired = ["KHR_texture_basisu"];
     json.textures = [{ extensions: { KHR_texture_basisu: { source: 0 } } }];
-    json.images = [{ uri: `data:image/ktx2;base64,${Buffer.from(solidKtx2(0, 255, 0)).toString("base64")}`, mimeType: "image/ktx2" }];
+    json.images = [
+      {
+        uri: `data:image/ktx2;base64,${Buffer.from(solidKtx2(0, 255, 0)).toString("base64")}`,
+        mimeType: "image/ktx2",
+      },
+    ];
     await studio.drop({ "green.glb": packGlb({ json, binary }) });
     assert.deepEqual(await studio.notices(), []);
     assert.ok((await green()) > 1000);
@@ -155,7 +193,9 @@ describe("the converter page's clips", needsChromium(), () => {
   });
 
   test("a fly pack adds up from files picked in turn, and a recording keeps its rate and its gaps", async () => {
-    const files = Object.fromEntries(Object.entries(packFiles()).map(([path, bytes]) => [path.split("/").pop(), bytes]));
+    const files = Object.fromEntries(
+      Object.entries(packFiles()).map(([path, bytes]) => [path.split("/").pop(), bytes]),
+    );
     for (const [name, bytes] of Object.entries(files)) await studio.drop({ [name]: bytes });
     assert.match((await studio.notices()).join(), /^[^,]*Open a recording of them\.$/);
     const recording = madeUpRecording();

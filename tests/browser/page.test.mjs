@@ -65,7 +65,10 @@ describe("the converter page", needsChromium(), () => {
     }
     await page.locator("#margin").scrollIntoViewIfNeeded();
     const [stage, slider] = [await boxOf("#scene"), await boxOf("#margin")];
-    assert.ok(stage.y >= 0 && slider.y >= stage.y + stage.height, "a slider leaves the picture in view");
+    assert.ok(
+      stage.y >= 0 && slider.y >= stage.y + stage.height,
+      "a slider leaves the picture in view",
+    );
     await studio.turnOn("Set-up");
     await page.setViewportSize(size);
   });
@@ -226,7 +229,11 @@ describe("the converter page", needsChromium(), () => {
     const saved = await studio.save("BVH");
     const places = marrow.jointPositions(marrow.readBvh(WALK));
     const inches = places.map((_, at) => [places[at], places[at + 1] - 3, -places[at - 1]][at % 3]);
-    assertClose(marrow.jointPositions(marrow.readBvh(saved.bytes)), inches.map((value) => value * 2.54), 1e-3);
+    assertClose(
+      marrow.jointPositions(marrow.readBvh(saved.bytes)),
+      inches.map((value) => value * 2.54),
+      1e-3,
+    );
     await studio.assertCodeWrites({}, saved);
     await studio.restart();
   });
@@ -236,12 +243,18 @@ describe("the converter page", needsChromium(), () => {
     assert.equal(await studio.chosen("Character"), "rig.npz");
     const { name, bytes } = await studio.save("GLB");
     const { json } = (await readCharacter(bytes)).container;
-    assert.deepEqual([name, json.meshes.length, json.animations[0].name], ["rig-walk.glb", 1, "walk"]);
+    assert.deepEqual(
+      [name, json.meshes.length, json.animations[0].name],
+      ["rig-walk.glb", 1, "walk"],
+    );
     await studio.drop({ [name]: bytes });
     assert.deepEqual(await studio.news(), [
       `${name}It brought a character and a clip. The character is still rig.npz.`,
     ]);
-    assert.deepEqual([await studio.clips(), await studio.chosen("Character")], [["walk"], "rig.npz"]);
+    assert.deepEqual(
+      [await studio.clips(), await studio.chosen("Character")],
+      [["walk"], "rig.npz"],
+    );
     await studio.click("Use its character");
     assert.equal(await studio.chosen("Character"), name);
     assert.match(await studio.page.textContent("#summary"), /^120 frames/);

@@ -25,7 +25,8 @@ TEST(Samples, ASharedEdgeGivesEachSampleToOneFace) {
       for (size_t side = 0; side < rim.size(); ++side) {
         Samples samples;
         samples.clear({0, 0, pixels, pixels}, false);
-        samples.fill(std::array{middle, rim[side], rim[(side + 1) % rim.size()]}, std::array{0U, 1U, 2U});
+        samples.fill(std::array{middle, rim[side], rim[(side + 1) % rim.size()]},
+                     std::array{0U, 1U, 2U});
         for (int32_t at = 0; at < pixels * pixels; ++at) {
           covered += lane_count(samples.closeness(at % pixels, at / pixels) > 0);
         }
@@ -48,9 +49,12 @@ TEST(Renderer, EveryPictureFollowsTheMaskAtAwkwardSizesAndScales) {
     Finish finish{.uvs = {positions.begin() + 5, positions.begin() + 65},
                   .materials = {{.image = 0, .has_map_alpha = true, .cutoff = 0.5F}},
                   .images = {encode_png({3, 1, 4}, Bytes{1, 2, 3, 255, 4, 5, 6, 255, 7, 8, 9, 0})}};
-    Renderer renderer(std::make_shared<Subject>(Surface(positions, {}, faces), std::vector<uint8_t>(30, 255), std::move(finish)),
+    Renderer renderer(std::make_shared<Subject>(Surface(positions, {}, faces),
+                                                std::vector<uint8_t>(30, 255), std::move(finish)),
                       {{true, SceneBox{1, 0, 30, Vec3::Ones()}},
-                       std::make_shared<Texture>(Image{{3, 2, 4}, Bytes(24, 9)}), {1, 2, 3}, Lights()});
+                       std::make_shared<Texture>(Image{{3, 2, 4}, Bytes(24, 9)}),
+                       {1, 2, 3},
+                       Lights()});
     for (const auto& [width, height] : {std::pair{1, 1}, {3, 7}, {65, 18}}) {
       const Affine view = world_to_camera(Mat3::Identity(), Vec3(0, 1, 2), ViewAxes::kOpenCv);
       renderer.look_through({{view, 20, 20, width / 2.0, height / 2.0}, width, height, 0.1});

@@ -75,8 +75,15 @@ test("the tarball has its notices, and nothing of the tests or their data", () =
 test("the tarball has no script that npm would run, or warn of, at an install", () => {
   const manifest = fs.readFileSync(join(app, "node_modules/marrow-motion/package.json"));
   const names = Object.keys(JSON.parse(manifest).scripts);
-  assert.deepEqual(names.filter((name) => /^((pre|post)?install|prepare)$/.test(name)), []);
-  const { stderr } = spawnSync("npm", ["install", "--prefer-offline", "--no-audit", tarball], { cwd: app, env, encoding: "utf8" });
+  assert.deepEqual(
+    names.filter((name) => /^((pre|post)?install|prepare)$/.test(name)),
+    [],
+  );
+  const { stderr } = spawnSync("npm", ["install", "--prefer-offline", "--no-audit", tarball], {
+    cwd: app,
+    env,
+    encoding: "utf8",
+  });
   assert.doesNotMatch(stderr, /scripts/);
 });
 

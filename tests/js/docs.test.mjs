@@ -39,7 +39,7 @@ const GLOBALS = ["--import", join(ROOT, "tests/support/doc-globals.mjs")];
 function needsOf(code) {
   if (/walking\.npz/.test(code)) return needsShared();
   if (/^parallel /m.test(code)) return { ...needsProgram("parallel"), ...needsProgram("ffmpeg") };
-  return /marrow render/.test(code) ? needsProgram("ffmpeg") : {};
+  return /marrow render|renderMotions\(.*textured/.test(code) ? needsProgram("ffmpeg") : {};
 }
 
 function workshop(t, example) {
@@ -69,7 +69,8 @@ for (const page of PAGES) {
   for (const { 1: language, 2: code, index } of text.matchAll(/^```(js|sh)\n(.*?)^```/gms)) {
     if (language === "sh" && !/\bmarrow [a-z]/.test(code)) continue;
     test(`${page}:${text.slice(0, index).split("\n").length} runs`, needsOf(code), (t) => {
-      const script = [...(PAGES_OF_FRAGMENTS.includes(page) ? GLOBALS : []), "example.mjs"];
+      const isFragment = PAGES_OF_FRAGMENTS.includes(page) || code.includes("(gltf.scene)");
+      const script = [...(isFragment ? GLOBALS : []), "example.mjs"];
       const command = language === "js" ? [process.execPath, script] : ["bash", ["-ec", code]];
       const { status, stderr } = spawnSync(...command, workshop(t, code));
       assert.equal(status, 0, stderr);

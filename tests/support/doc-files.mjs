@@ -60,7 +60,9 @@ export function docFiles() {
     "coco17.npy": marrow.writeNpy({ data: cocoPoints, shape: [FRAMES, 17, 3] }),
     "person.npz": keypoints(marrow.jointPositions(clip), clip.jointNames),
     "robot.npz": keypoints(take.posedJoints, skeleton.jointNames),
-    "people.json": /```json\n(.*?)```/s.exec(readFileSync(join(ROOT, "docs/training-sets.md"), "utf8"))[1],
+    "people.json": /```json\n(.*?)```/s.exec(
+      readFileSync(join(ROOT, "docs/training-sets.md"), "utf8"),
+    )[1],
     "robot.json": writeBodyPlan(planFromSkeleton(skeleton)),
   };
 }

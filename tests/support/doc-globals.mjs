@@ -22,6 +22,7 @@ Object.assign(globalThis, marrow, three, {
   player: new three.Player(character),
   mixer: new AnimationMixer(character),
   gltf: { scene: character },
+  response: new Response(readFileSync("Walking.fbx")),
   scene: new Scene(),
   camera: new PerspectiveCamera(),
   matrix: new Matrix4(),

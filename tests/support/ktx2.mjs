@@ -16,7 +16,14 @@ export function solidKtx2(red, green, blue) {
     texelBlockDimension: [3, 3, 0, 0],
     bytesPlane: [16, 0, 0, 0, 0, 0, 0, 0],
     samples: [
-      { bitOffset: 0, bitLength: 127, channelType: 0, samplePosition: [0, 0, 0, 0], sampleLower: 0, sampleUpper: 2 ** 32 - 1 },
+      {
+        bitOffset: 0,
+        bitLength: 127,
+        channelType: 0,
+        samplePosition: [0, 0, 0, 0],
+        sampleLower: 0,
+        sampleUpper: 2 ** 32 - 1,
+      },
     ],
   });
   const levels = [{ levelData, uncompressedByteLength: 16 }];

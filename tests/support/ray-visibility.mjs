@@ -20,7 +20,9 @@ export function rayVisibility({ boneNames, boneParents, mesh, parts }, joints, p
     const { name } = parts.findLast(({ firstVertex }) => firstVertex <= vertex);
     const first = vertex * mesh.influences;
     const weights = [...mesh.skinWeights.subarray(first, first + mesh.influences)];
-    return props?.test(name) ? "prop" : partOf(mesh.skinIndices[first + weights.indexOf(Math.max(...weights))]);
+    return props?.test(name)
+      ? "prop"
+      : partOf(mesh.skinIndices[first + weights.indexOf(Math.max(...weights))]);
   };
 
   const [a, b, c, hit] = [0, 1, 2, 3].map(() => new Vector3());
@@ -33,8 +35,16 @@ export function rayVisibility({ boneNames, boneParents, mesh, parts }, joints, p
       if (!ray.intersectTriangle(a, b, c, false, hit) || hit.y < 0) continue;
       const distance = hit.distanceTo(ray.origin);
       if (distance >= nearest?.distance) continue;
-      const weights = [[b, c], [c, a], [a, b]].map(([p, q]) => p.clone().sub(hit).cross(q.clone().sub(hit)).length());
-      nearest = { distance, point: hit.clone(), vertex: mesh.faces[i + weights.indexOf(Math.max(...weights))] };
+      const weights = [
+        [b, c],
+        [c, a],
+        [a, b],
+      ].map(([p, q]) => p.clone().sub(hit).cross(q.clone().sub(hit)).length());
+      nearest = {
+        distance,
+        point: hit.clone(),
+        vertex: mesh.faces[i + weights.indexOf(Math.max(...weights))],
+      };
     }
     return nearest;
   };
@@ -46,12 +56,18 @@ export function rayVisibility({ boneNames, boneParents, mesh, parts }, joints, p
     return places.map((place, joint) => {
       const found = firstHit(new Ray(origin, place.clone().sub(origin).normalize()), vertices);
       const part = found && partAt(found.vertex);
-      const own = [jointParts[joint], jointParts[parents[joint]], joints[joint].name === "Neck" && "Head"];
+      const own = [
+        jointParts[joint],
+        jointParts[parents[joint]],
+        joints[joint].name === "Neck" && "Head",
+      ];
       if (!found || !own.includes(part)) return { isOwn: false, shows: false };
       const depths = places.flatMap((end, other) => [
         jointParts[other] === part ? end.distanceTo(found.point) : Infinity,
         jointParts[parents[other]] === part
-          ? new Line3(places[parents[other]], end).closestPointToPoint(found.point, true, hit).distanceTo(found.point) || Infinity
+          ? new Line3(places[parents[other]], end)
+              .closestPointToPoint(found.point, true, hit)
+              .distanceTo(found.point) || Infinity
           : Infinity,
       ]);
       return { isOwn: true, shows: place.distanceTo(found.point) <= 3 * Math.min(...depths) };

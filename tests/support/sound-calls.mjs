@@ -193,7 +193,12 @@ const RENDER = {
   ],
   "Renderer.pose": () => [bones],
   "Renderer.setStage": () => [
-    { floor: "#808080", sceneBox, background: image(), light: { azimuthDeg: 1, elevationDeg: 20, colour: [1, 2, 3], intensity: 1, ambient: 1 } },
+    {
+      floor: "#808080",
+      sceneBox,
+      background: image(),
+      light: { azimuthDeg: 1, elevationDeg: 20, colour: [1, 2, 3], intensity: 1, ambient: 1 },
+    },
   ],
   "Renderer.setOthers": () => [[new render.Renderer(plainMesh)]],
   "Renderer.setMorphs": () => [new Float32Array(character.morphs?.length ?? 0)],

@@ -15,7 +15,9 @@ export function texturedMannequin({ hasHoles = false } = {}) {
     data.set([x, ((x >> 5) + (y >> 5)) % 2 ? 200 : 90, 255 - y, isHole ? 0 : 255], at * 4);
   }
   const each = (width, value) =>
-    new Float32Array(count * width).map((_, at) => value(at % width, positions.subarray(Math.floor(at / width) * 3)));
+    new Float32Array(count * width).map((_, at) =>
+      value(at % width, positions.subarray(Math.floor(at / width) * 3)),
+    );
   const colourMap = encodePng({ width: SIDE, height: SIDE, channels: 4, data });
   return {
     ...character,
@@ -32,7 +34,10 @@ export function texturedMannequin({ hasHoles = false } = {}) {
         name: "wide",
         restWeight: 0,
         vertices: new Uint32Array(character.parts[0].vertexCount).map((_, vertex) => vertex),
-        offsets: each(3, (axis, [x]) => (axis === 0 ? x / 2 : 0)).slice(0, character.parts[0].vertexCount * 3),
+        offsets: each(3, (axis, [x]) => (axis === 0 ? x / 2 : 0)).slice(
+          0,
+          character.parts[0].vertexCount * 3,
+        ),
       },
     ],
   };

@@ -22,9 +22,17 @@ export function stoutAvatar(): Character {
   const places: number[][] = [];
   boneParents.forEach((parent, bone) => {
     const at = bone * 16 + 12;
-    const place = reshaped([0, 1, 2].map((axis) => -bindInverses[at + axis] * rootScale)).map((metres) => metres / rootScale);
-    restMatrices.set(place.map((value, axis) => value - (places[parent]?.[axis] ?? 0)), at);
-    bindInverses.set(place.map((value) => -value), at);
+    const place = reshaped([0, 1, 2].map((axis) => -bindInverses[at + axis] * rootScale)).map(
+      (metres) => metres / rootScale,
+    );
+    restMatrices.set(
+      place.map((value, axis) => value - (places[parent]?.[axis] ?? 0)),
+      at,
+    );
+    bindInverses.set(
+      place.map((value) => -value),
+      at,
+    );
     places.push(place);
   });
   const { positions } = mesh;

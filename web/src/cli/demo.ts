@@ -58,7 +58,9 @@ async function demo(paths: string[]): Promise<void> {
 
   const result = await open(glb);
   console.log(`  for Unity and Unreal: ${written("animated.fbx", await save(result, "fbx"))}`);
-  console.log(`  a picture of it:      ${written("animated.png", strip(result.character!, result.clips[0]))}`);
+  console.log(
+    `  a picture of it:      ${written("animated.png", strip(result.character!, result.clips[0]))}`,
+  );
 }
 
 // npm runs scripts in the package's folder, and notes where the user was.

@@ -106,7 +106,19 @@ function lightOf(text: string | undefined): SceneOptions["light"] {
 
 function optionsFrom(flags: Flags, out: string): SceneOptions {
   const number = (
-    flag: "crf" | "width" | "height" | "fps" | "f-mm" | "margin" | "workers" | "count" | "seed" | "frames" | "phase" | "orbit",
+    flag:
+      | "crf"
+      | "width"
+      | "height"
+      | "fps"
+      | "f-mm"
+      | "margin"
+      | "workers"
+      | "count"
+      | "seed"
+      | "frames"
+      | "phase"
+      | "orbit",
   ): number | undefined => numberFlag(flag, flags[flag]);
   const angles = (flag: "azimuth" | "elevation"): number[] | undefined =>
     items(flags[flag])?.map((angle) => numberFlag(flag, angle) as number);
@@ -163,13 +175,20 @@ function optionsFrom(flags: Flags, out: string): SceneOptions {
   };
 }
 
-export function readRenderFlags(args: string[]): { paths: string[]; scene: string | undefined; options: SceneOptions } {
+export function readRenderFlags(args: string[]): {
+  paths: string[];
+  scene: string | undefined;
+  options: SceneOptions;
+} {
   const { values: flags, positionals } = parseFlags(args, FLAGS);
   if (!flags.out) throw new UsageError("--out is required.");
   const { scene } = flags;
-  if (scene !== undefined && positionals.length > 0) throw new UsageError("a scene names its own motions. Give --scene or motions, not both.");
-  if (scene === undefined && (flags.count ?? flags.seed) !== undefined) throw new UsageError("--count and --seed are for --scene.");
-  if (scene === undefined && positionals.length === 0) throw new UsageError("at least one motion is required.");
+  if (scene !== undefined && positionals.length > 0)
+    throw new UsageError("a scene names its own motions. Give --scene or motions, not both.");
+  if (scene === undefined && (flags.count ?? flags.seed) !== undefined)
+    throw new UsageError("--count and --seed are for --scene.");
+  if (scene === undefined && positionals.length === 0)
+    throw new UsageError("at least one motion is required.");
   const options = optionsFrom(flags, flags.out);
   for (const flag of ["port", "cdp-port"] as const) {
     if (Number.isInteger(numberFlag(flag, flags[flag]) ?? 0)) continue;

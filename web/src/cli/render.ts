@@ -44,7 +44,13 @@ class Progress {
 
 function report(result: RenderResult, seconds: number): void {
   // Here --fps is the video's rate.
-  warn(result.motion, result.warnings.map((each) => ({ ...each, message: each.message.replace("give --fps", "give --source-fps") })));
+  warn(
+    result.motion,
+    result.warnings.map((each) => ({
+      ...each,
+      message: each.message.replace("give --fps", "give --source-fps"),
+    })),
+  );
   if (result.status === "failed") {
     complainOf(result.error);
   } else if (result.status === "skipped") {
@@ -77,12 +83,15 @@ export async function run(args: string[]): Promise<void> {
       start = performance.now();
     },
   };
-  const plan = await (scene === undefined ? planRender(files, all) : planScene(scene, all)).catch((error: unknown) => {
-    // Whatever is refused before any motion is read came from the command line.
-    throw error instanceof MarrowError && !["bad-bone-map", "bad-scene", "init-failed"].includes(error.code)
-      ? new UsageError(error.message)
-      : error;
-  });
+  const plan = await (scene === undefined ? planRender(files, all) : planScene(scene, all)).catch(
+    (error: unknown) => {
+      // Whatever is refused before any motion is read came from the command line.
+      throw error instanceof MarrowError &&
+        !["bad-bone-map", "bad-scene", "init-failed"].includes(error.code)
+        ? new UsageError(error.message)
+        : error;
+    },
+  );
   const results = await plan.run().catch((error: unknown) => {
     progress.clear();
     if (!stop.signal.aborted) throw error;
@@ -92,7 +101,9 @@ export async function run(args: string[]): Promise<void> {
   const { motions } = plan;
   const failed = results.filter(({ status }) => status === "failed").map(({ motion }) => motion);
   if (motions.length !== 1) {
-    say(`${motions.length - failed.length} of ${counted(motions.length, scene === undefined ? "motion" : "sample")} finished.`);
+    say(
+      `${motions.length - failed.length} of ${counted(motions.length, scene === undefined ? "motion" : "sample")} finished.`,
+    );
   }
   if (failed.length > 0)
     throw new MarrowError("batch-failed", `not rendered: ${failed.join(", ")}`);

@@ -97,7 +97,11 @@ export async function characterOf(scene: Scene, withSurface = false): Promise<Gl
   const nodes = bonesFor(scene, carriersOf(scene, partNodes));
   const rest = restSkeleton(scene, nodes);
   const options = { rootScale: 1, guessesCentimetres: true, mergesTwins: false };
-  const character = assembleCharacter(rest, await readMeshes(scene, partNodes, nodes, withSurface), options);
+  const character = assembleCharacter(
+    rest,
+    await readMeshes(scene, partNodes, nodes, withSurface),
+    options,
+  );
   const boneMap = rolesAmong(scene, nodes);
   // The further bones, of meshes that were bound differently, sit on their parents.
   for (const parent of character.boneParents.slice(nodes.length)) nodes.push(nodes[parent]);

@@ -35,6 +35,12 @@ export async function withMaterials(character: GltfCharacter): Promise<GltfChara
     });
     const all: Warning[] = [...(character.warnings ?? []), ...warnings];
     const { uvs, colours } = mesh;
-    return { ...character, mesh: { ...character.mesh, uvs, colours }, faceMaterials, materials, warnings: all };
+    return {
+      ...character,
+      mesh: { ...character.mesh, uvs, colours },
+      faceMaterials,
+      materials,
+      warnings: all,
+    };
   });
 }

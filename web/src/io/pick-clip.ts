@@ -43,7 +43,8 @@ export function clipsForSet(
 ): { index: number; name: string }[] {
   const clips = clipsOf(opened);
   if (typeof fileName !== "string") check.refuse("fileName", "a string", fileName);
-  if (!(Array.isArray(taken) as boolean)) check.refuse("taken", "an array of names", taken);
+  const isList: boolean = Array.isArray(taken);
+  if (!isList) check.refuse("taken", "an array of names", taken);
   const wanted = holdsMotion({ ...opened, clips }) ? movingClips(clips) : [];
   const names = taken.map((name) => ({ name }));
   return wanted.map((clip) => {

@@ -78,7 +78,6 @@ export async function saveRigArchive(
   const rig = new Rig(character);
   rig.dispose();
   const source = fileName?.replace(/^.*[/\\]/s, "");
-  const notes =
-    source === undefined ? {} : { source, model: stemOf(source) };
+  const notes = source === undefined ? {} : { source, model: stemOf(source) };
   return { bytes: tools.writeRigArchive(character, notes), clips: [], warnings: rig.warnings };
 }

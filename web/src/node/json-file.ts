@@ -5,13 +5,22 @@ import { decodeText } from "../core/text.js";
 import { namingFile, readInput } from "./files.js";
 
 /** A small JSON file, as `read` takes its value. Whatever is wrong with it gets `code`. */
-export function readJsonFile<T>(path: string, kind: string, code: ErrorCode, read: (value: unknown) => T): T {
+export function readJsonFile<T>(
+  path: string,
+  kind: string,
+  code: ErrorCode,
+  read: (value: unknown) => T,
+): T {
   const bytes = readInput(path);
   checkLimit(bytes.length, MAX_RECORD_BYTES, `${path}: its size in bytes`);
   const text = namingFile(path, () => decodeText(bytes));
   try {
     return read(JSON.parse(text));
   } catch (cause) {
-    throw new MarrowError(code, `${path}: this is not ${kind} (JSON in UTF-8): ${messageOf(cause)}`, { cause });
+    throw new MarrowError(
+      code,
+      `${path}: this is not ${kind} (JSON in UTF-8): ${messageOf(cause)}`,
+      { cause },
+    );
   }
 }

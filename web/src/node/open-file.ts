@@ -9,7 +9,6 @@ import { MarrowError, type Warning } from "../core/error.js";
 import type { Character } from "../core/model.js";
 import { known, type OptionNames } from "../core/options.js";
 import type { BoneMap } from "../core/roles.js";
-import type { GltfCharacter } from "../gltf/read-character.js";
 import { identityOfBytes } from "../io/identify.js";
 import { inspect, type InspectOptions, type Summary } from "../io/inspect.js";
 import { hasFaces, open, openCharacter } from "../io/open.js";
@@ -19,6 +18,7 @@ import { type Motion, type MotionOptions, readMotion } from "../tools/motion.js"
 import { init as initTools } from "../tools/native.js";
 import { isStream, namingFile, namingFileLater, readInput } from "./files.js";
 import { readJsonFile } from "./json-file.js";
+import { withLook } from "./rig-look.js";
 
 /** A bone map, or the path of one in JSON. */
 export type BoneMapSource = BoneMap | string;
@@ -126,16 +126,7 @@ export function readMotionFile(path: string, options: MotionOptions = {}): Motio
 
 type RigOptions = Pick<FileOptions, "boneMap" | "encoding"> & { materials?: boolean | undefined };
 
-/** `loaded` is what `asCozyClayLoads` made of `whole`, on the same vertices. */
-async function withMaterialsOf(whole: Character, loaded: Character): Promise<RigFile> {
-  const { morphs, materials, faceMaterials } = whole;
-  if (!("container" in whole))
-    return { character: { ...loaded, morphs, materials, faceMaterials }, warnings: [] };
-  const { withMaterials } = await import("../gltf/with-materials.js");
-  const character = await withMaterials({ ...(whole as GltfCharacter), warnings: [] });
-  return { character, warnings: character.warnings };
-}
-
+/** Drawing an FBX is quicker without `splitsCorners`, but CozyClay numbers its vertices with it. */
 export async function readRig(
   path: string,
   options: RigOptions,
@@ -153,15 +144,11 @@ export async function readRig(
   const character = asCozyClayLoads(whole, splitsCorners);
   const boneMap = Object.keys(character.boneMap ?? {}).length > 0 ? character.boneMap : undefined;
   if (!options.materials) return { character, boneMap, warnings: withoutTextureWarnings(warnings) };
-  const look = await namingFileLater(path, () => withMaterialsOf(whole, character));
+  const look = await namingFileLater(path, () => withLook(character, whole, splitsCorners));
   return { character: look.character, boneMap, warnings: [...warnings, ...look.warnings] };
 }
 
-/**
- * Reads a character with its mesh from a rig archive, FBX, glTF, GLB or VRM. It needs no `init`. An FBX has
- * CozyClay's vertices, three for each face, unless `materials` asks for what `textured` draws.
- */
+/** Reads a character with its mesh from a rig archive, FBX, glTF, GLB or VRM. With `materials`, it has what `textured` draws. It needs no `init`. */
 export async function readRigFile(path: string, options: RigOptions = {}): Promise<RigFile> {
-  const { materials } = known(options, { boneMap: 1, encoding: 1, materials: 1 });
-  return readRig(path, options, !materials);
+  return readRig(path, known(options, { boneMap: 1, encoding: 1, materials: 1 }), true);
 }

@@ -56,7 +56,10 @@ async function removingIfStopped(path: string, work: () => Promise<void>): Promi
 const sweptFolders = new Set<string>();
 
 /** Writes under a temporary name and then renames, so that `path` is whole or as it was. */
-export async function writeOutput(path: string, content: Uint8Array | string | Generator<string>): Promise<void> {
+export async function writeOutput(
+  path: string,
+  content: Uint8Array | string | Generator<string>,
+): Promise<void> {
   try {
     const existing = statsOf(path);
     // Through a link, the file that it points to is the one replaced.
@@ -71,7 +74,8 @@ export async function writeOutput(path: string, content: Uint8Array | string | G
       const file = fs.openSync(temporary, "wx", existing?.mode);
       try {
         const isWhole = typeof content === "string" || ArrayBuffer.isView(content);
-        for (const piece of isWhole ? [content] : content) await promisify(fs.writeFile)(file, piece);
+        for (const piece of isWhole ? [content] : content)
+          await promisify(fs.writeFile)(file, piece);
         await promisify(fs.fsync)(file);
       } finally {
         fs.closeSync(file);

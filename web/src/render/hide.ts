@@ -40,9 +40,12 @@ export function withoutMeshes(character: Character, names: string[]): Character 
   const { parts } = toRawCharacter(character);
   check.strings(names, "names", names?.length);
   const { mesh, morphs, faceMaterials } = character;
-  const keptParts = Uint8Array.from(parts, (part) => Number(!names.some((name) => namesMesh(name, part))));
+  const keptParts = Uint8Array.from(parts, (part) =>
+    Number(!names.some((name) => namesMesh(name, part))),
+  );
   if (keptParts.every(Boolean)) return character;
-  if (!keptParts.some(Boolean)) throw new MarrowError("bad-argument", "that would hide every mesh.");
+  if (!keptParts.some(Boolean))
+    throw new MarrowError("bad-argument", "that would hide every mesh.");
   const keptVertices = new Uint8Array(mesh.positions.length / 3).fill(1);
   const keptFaces = new Uint8Array((mesh.faces?.length ?? 0) / 3).fill(1);
   for (const part of parts.filter((_, index) => !keptParts[index])) {
@@ -65,11 +68,19 @@ export function withoutMeshes(character: Character, names: string[]): Character 
     faceMaterials: rowsOf(faceMaterials, keptFaces),
     parts: parts
       .filter((_, index) => keptParts[index])
-      .map((part) => ({ ...part, firstVertex: vertexAt[part.firstVertex], firstFace: faceAt[part.firstFace] })),
+      .map((part) => ({
+        ...part,
+        firstVertex: vertexAt[part.firstVertex],
+        firstFace: faceAt[part.firstFace],
+      })),
     // A hidden mesh's morphs stay, moving nothing, so that the others keep their numbers.
     morphs: morphs?.map((morph) =>
       keptParts[morph.part]
-        ? { ...morph, part: partAt[morph.part], vertices: morph.vertices.map((vertex) => vertexAt[vertex]) }
+        ? {
+            ...morph,
+            part: partAt[morph.part],
+            vertices: morph.vertices.map((vertex) => vertexAt[vertex]),
+          }
         : { ...morph, part: 0, vertices: new Uint32Array(), offsets: new Float32Array() },
     ),
   };

@@ -19,7 +19,11 @@ export function checkedPixels<Data>(data: Data, name: string, kind: string, leng
   return check.refuse(name, `a ${kind} of length ${length}`, data);
 }
 
-export function checkedImage<Data>(image: Image<Data>, kind: string, channels: number[]): Image<Data> {
+export function checkedImage<Data>(
+  image: Image<Data>,
+  kind: string,
+  channels: number[],
+): Image<Data> {
   const width = check.integer(image.width, "image.width", 1);
   const height = check.integer(image.height, "image.height", 1);
   render.api.checkImageSize(width, height);

@@ -1,5 +1,12 @@
 export { withoutMeshes } from "./hide.js";
-export { decodeImage, drawPoints, encodePng, type Image, type PointOptions, type Rgb } from "./images.js";
+export {
+  decodeImage,
+  drawPoints,
+  encodePng,
+  type Image,
+  type PointOptions,
+  type Rgb,
+} from "./images.js";
 export { init } from "./native.js";
 export { BODY_PARTS, type BodyPart, PROP_PART } from "./parts.js";
 export {

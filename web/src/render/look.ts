@@ -55,7 +55,11 @@ const carries = (): number[] => [
 /** The character has been checked. */
 export function characterLook(character: Character, boneMap: BoneMap | undefined): object {
   const { boneNames, boneParents, restMatrices, rootScale, mesh, parts } = character;
-  check.strings(parts.map(({ name }) => name), "the names of character.parts", parts.length);
+  check.strings(
+    parts.map(({ name }) => name),
+    "the names of character.parts",
+    parts.length,
+  );
   const { humanoid } = analyseTarget({ ...character, boneMap });
   const bones = humanoid && { boneNames, boneParents, restMatrices, boneMap: humanoid.boneMap };
   return {

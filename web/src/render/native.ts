@@ -40,11 +40,20 @@ export interface RenderApi extends BaseApi {
   checkImageSize(width: number, height: number): void;
   pngOfBytes(image: object): Uint8Array;
   pngOfDepth(image: object): Uint8Array;
-  decodeImage(file: Uint8Array, size: object | undefined): Record<"width" | "height" | "channels", number> & { data: Uint8Array };
+  decodeImage(
+    file: Uint8Array,
+    size: object | undefined,
+  ): Record<"width" | "height" | "channels", number> & { data: Uint8Array };
   drawPoints(image: object, points: In, parents: In | undefined, colours: In, radius: number): void;
 
   standingMatrix(standing: Standing, own: In): Float64Array;
-  smplInCamera(rotations: In, pelvis: In, restPelvis: In, standing: Standing, rows: In): Float64Array;
+  smplInCamera(
+    rotations: In,
+    pelvis: In,
+    restPelvis: In,
+    standing: Standing,
+    rows: In,
+  ): Float64Array;
   standPoints(points: In, standing: Standing): void;
 }
 

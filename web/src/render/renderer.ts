@@ -14,7 +14,18 @@ import { TORSO } from "./parts.js";
 import { settingOf, STAGE_OPTIONS, type StageOptions } from "./stage.js";
 
 /** Each picture's channels, in the order that the bindings have. */
-const CHANNELS = { shaded: 3, skin: 3, textured: 3, plate: 3, normal: 3, mask: 1, parts: 1, instances: 1, depth: 1, flow: 2 };
+const CHANNELS = {
+  shaded: 3,
+  skin: 3,
+  textured: 3,
+  plate: 3,
+  normal: 3,
+  mask: 1,
+  parts: 1,
+  instances: 1,
+  depth: 1,
+  flow: 2,
+};
 export type Picture = keyof typeof CHANNELS;
 type FloatPicture = "depth" | "flow";
 const PICTURES = /* @__PURE__ */ Object.keys(CHANNELS);
@@ -102,7 +113,13 @@ export class Renderer extends Handle {
     const isCharacter = "mesh" in subject;
     super(
       render.api,
-      isCharacter ? render.api.createCharacterRenderer(toRawCharacter(subject), characterLook(subject, boneMap), setting) : createForMesh(subject, setting),
+      isCharacter
+        ? render.api.createCharacterRenderer(
+            toRawCharacter(subject),
+            characterLook(subject, boneMap),
+            setting,
+          )
+        : createForMesh(subject, setting),
     );
     this.vertexCount = (isCharacter ? subject.mesh : subject).positions.length / 3;
     this.#boneCount = isCharacter ? subject.boneParents.length : 0;
@@ -121,7 +138,10 @@ export class Renderer extends Handle {
     if (!Array.isArray(others) || !Array.from(others).every((other) => other instanceof Renderer))
       check.refuse("others", "an array of renderers", others);
     check.integer(others.length, "the number of others", 0, MAX_RENDER_CHARACTERS - 1);
-    render.api.setOthers(address, others.map((other) => addressOf(other)));
+    render.api.setOthers(
+      address,
+      others.map((other) => addressOf(other)),
+    );
   }
 
   /** A weight for each of the character's `morphs`. */

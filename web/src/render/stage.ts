@@ -30,7 +30,12 @@ export interface StageOptions {
   light?: Light | "none" | undefined;
 }
 
-export const STAGE_OPTIONS: OptionNames<StageOptions> = { floor: 1, sceneBox: 1, background: 1, light: 1 };
+export const STAGE_OPTIONS: OptionNames<StageOptions> = {
+  floor: 1,
+  sceneBox: 1,
+  background: 1,
+  light: 1,
+};
 
 const [SKY, FLOOR] = ["#eef4f3", "#fffdf7"];
 const [KEY_AZIMUTH, KEY_ELEVATION] = [56.31, 51.3];
@@ -46,7 +51,13 @@ export function rgbOf(colour: Colour, name: string): ArrayLike<number> {
 function lightOf(light: Light | "none"): object {
   if (light === "none") return { isFlat: true, key: 0, ambient: 0 };
   const names = { azimuthDeg: 1, elevationDeg: 1, colour: 1, intensity: 1, ambient: 1 } as const;
-  const { azimuthDeg, elevationDeg, colour, intensity = 1, ambient = 1 } = known(light, names, "light");
+  const {
+    azimuthDeg,
+    elevationDeg,
+    colour,
+    intensity = 1,
+    ambient = 1,
+  } = known(light, names, "light");
   const [around, up] = [
     check.finite(azimuthDeg ?? KEY_AZIMUTH, "light.azimuthDeg"),
     check.within(elevationDeg ?? KEY_ELEVATION, "light.elevationDeg", 1, 89),
@@ -64,7 +75,12 @@ const isImage = (background: Colour | Image): background is Image =>
   typeof background === "object" && background !== null && "data" in background;
 
 /** Checks the options, and gives them as the bindings read them. */
-export function settingOf({ floor = true, sceneBox, background = SKY, light = {} }: StageOptions): object {
+export function settingOf({
+  floor = true,
+  sceneBox,
+  background = SKY,
+  light = {},
+}: StageOptions): object {
   const isPainted = typeof floor === "string" || (typeof floor === "object" && floor !== null);
   return {
     floor: Boolean(floor),

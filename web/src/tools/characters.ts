@@ -15,7 +15,9 @@ export function readRigArchive(bytes: check.Bytes): Character {
 export function asCozyClayLoads(character: Character, splitsCorners = true): Character {
   const { savedPose, boneMap, boneNames } = check.object(character, "character");
   if (savedPose === undefined) return character;
-  const loaded = fromRawCharacter(tools.api.asCozyClayLoads(toRawCharacter(character), splitsCorners));
+  const loaded = fromRawCharacter(
+    tools.api.asCozyClayLoads(toRawCharacter(character), splitsCorners),
+  );
   const byName = Object.entries(boneMap ?? {}).map(([role, bone]) => [
     role,
     typeof bone === "number" ? (boneNames[bone] ?? bone) : bone,

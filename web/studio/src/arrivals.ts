@@ -1,5 +1,12 @@
 // What to show of the files that have just been opened, and what to say of them.
-import { BUILT_IN_WALK, type Character, MANNEQUIN, type Setup, type Sorted, stemOf } from "./model.js";
+import {
+  BUILT_IN_WALK,
+  type Character,
+  MANNEQUIN,
+  type Setup,
+  type Sorted,
+  stemOf,
+} from "./model.js";
 
 export interface News {
   name: string;
@@ -20,7 +27,9 @@ export function chooseAmong(
   // Mixamo sends its own body with each clip, and that must not push the user's avatar aside.
   const character =
     characters.find((each) => clipsOf(each).length === 0) ??
-    (now.character === MANNEQUIN ? (characters.find(namesItsClips) ?? characters.at(0)) : undefined);
+    (now.character === MANNEQUIN
+      ? (characters.find(namesItsClips) ?? characters.at(0))
+      : undefined);
   const news = characters.flatMap((each): News[] => {
     const { length } = clipsOf(each);
     if (length === 0) return [];

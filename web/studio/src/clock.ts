@@ -60,7 +60,8 @@ export class Clock {
     const { first, last } = this;
     this.#lastTick = milliseconds;
     this.elapsed += seconds;
-    this.position = this.loops && last > first ? first + ((next - first) % (last - first)) : Math.min(next, last);
+    this.position =
+      this.loops && last > first ? first + ((next - first) % (last - first)) : Math.min(next, last);
     if (this.position === last) this.#playing = false;
     this.onChange();
   }

@@ -74,7 +74,9 @@ export class ConverterPage {
   });
 
   async start(): Promise<void> {
-    onChoice("character", (at) => this.#change({ character: this.#session.characters[Number(at)] }));
+    onChoice("character", (at) =>
+      this.#change({ character: this.#session.characters[Number(at)] }),
+    );
     listenToSetup(this.#session, this.#clock, this.#edit);
     listenToEdits(this.#session, this.#edit, this.#trim);
     listenForKeys(this.#clock, this.#viewport);
@@ -173,7 +175,8 @@ export class ConverterPage {
 
   #showTrim(): void {
     const { wanted, shown } = this.#session;
-    this.#timeline.trim = shown?.outcome.source && (wanted.clip.trim ?? [0, shown.outcome.frameCount]);
+    this.#timeline.trim =
+      shown?.outcome.source && (wanted.clip.trim ?? [0, shown.outcome.frameCount]);
   }
 
   #showCode(): void {

@@ -87,7 +87,10 @@ export class Session {
     const names = this.#opened.map(({ name }) => name);
     const sorted = await this.jobs.run("sort", files, { reading, names, waiting: this.#waiting });
     for (const { files: again, ...problem } of sorted.problems)
-      this.listener.complain(problem, again && ((more) => this.open(again, { ...reading, ...more })));
+      this.listener.complain(
+        problem,
+        again && ((more) => this.open(again, { ...reading, ...more })),
+      );
     this.#waiting = sorted.waiting;
     this.#opened = [...this.#opened, ...sorted.clips];
     this.characters.push(...sorted.characters);

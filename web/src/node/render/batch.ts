@@ -6,10 +6,26 @@ import { MarrowError } from "../../core/error.js";
 import { decodeImage } from "../../render/images.js";
 import { init } from "../../render/native.js";
 import { init as initTools } from "../../tools/native.js";
-import { checkedPath, foldedName, isStream, namingFile, readInput, refuseToReplace, rereadable, writing } from "../files.js";
+import {
+  checkedPath,
+  foldedName,
+  isStream,
+  namingFile,
+  readInput,
+  refuseToReplace,
+  rereadable,
+  writing,
+} from "../files.js";
 import { shardOf } from "../shard.js";
 import { breathe, Cast } from "./cast.js";
-import { finishedFrames, keptOutputs, leftovers, runRecord, type RunRecord, type Source } from "./earlier-runs.js";
+import {
+  finishedFrames,
+  keptOutputs,
+  leftovers,
+  runRecord,
+  type RunRecord,
+  type Source,
+} from "./earlier-runs.js";
 import type { Job, RenderJob } from "./job.js";
 import type { RenderOptions, RenderResult } from "./options.js";
 import { objections } from "./ownership.js";
@@ -52,7 +68,10 @@ interface Inputs extends Pick<RenderJob, "backdrop"> {
   run: RunRecord;
 }
 
-async function inputsOf({ motions: files, settings, sample }: Job, troupe: Troupe): Promise<Inputs> {
+async function inputsOf(
+  { motions: files, settings, sample }: Job,
+  troupe: Troupe,
+): Promise<Inputs> {
   const motions = files.map(({ path, read }) => ({ path, bytes: read() }));
   const hashes = motions.map(({ bytes }) => sha256(bytes));
   const [{ path, bytes }] = motions;
@@ -87,13 +106,21 @@ async function renderOne(job: Job, troupe: Troupe, pool: FramePool): Promise<Ren
   const folder = join(settings.out, name);
   try {
     const { motions, source, run, backdrop } = await inputsOf(job, troupe);
-    const done = settings.force ? undefined : writing(folder, () => finishedFrames(folder, run, settings));
-    if (done !== undefined) return { motion, folder, status: "skipped", frames: done, warnings: [] };
+    const done = settings.force
+      ? undefined
+      : writing(folder, () => finishedFrames(folder, run, settings));
+    if (done !== undefined)
+      return { motion, folder, status: "skipped", frames: done, warnings: [] };
     run.kept = writing(folder, () => keptOutputs(folder, run));
 
     const booked = await troupe.book(settings.members);
     const { performances, frames, warnings } = await performancesOf(booked, motions, settings);
-    const cast = new Cast(booked.map(({ actor }) => actor), performances, frames, settings.stage);
+    const cast = new Cast(
+      booked.map(({ actor }) => actor),
+      performances,
+      frames,
+      settings.stage,
+    );
     const staging = new Staging(settings.out, name);
     try {
       const createdAt = new Date().toISOString();
@@ -127,7 +154,8 @@ export async function renderAll(
   try {
     for (const member of settings.members) await troupe.hashOf(member);
     const found: string[] = [];
-    for await (const job of settings.force ? [] : jobs()) found.push(...(await objectionsTo(job, troupe)));
+    for await (const job of settings.force ? [] : jobs())
+      found.push(...(await objectionsTo(job, troupe)));
     refuseToReplace(found);
     settings.onStart?.();
     const fault = settings.video && (await ffmpegFault(settings.signal));

@@ -97,11 +97,18 @@ export class BodyActor implements Actor<PreparedBody> {
 
   shifted(prepared: PreparedBody, x: number, z: number): PreparedBody {
     const { offsetX, offsetZ } = prepared.standing;
-    return { ...prepared, standing: { ...prepared.standing, offsetX: offsetX + x, offsetZ: offsetZ + z } };
+    return {
+      ...prepared,
+      standing: { ...prepared.standing, offsetX: offsetX + x, offsetZ: offsetZ + z },
+    };
   }
 
   /** The members of smpl.npz, for frames from `first`, each through its own camera. */
-  parameters({ modelPath, motion, standing }: PreparedBody, first: number, cameras: Camera[]): Record<string, NdArrayInput> {
+  parameters(
+    { modelPath, motion, standing }: PreparedBody,
+    first: number,
+    cameras: Camera[],
+  ): Record<string, NdArrayInput> {
     return smplParameters(this.#use(modelPath).body, motion, standing, first, cameras);
   }
 

@@ -1,5 +1,14 @@
 // Cameras that orbit or follow, as near as keeps every frame inside the margin.
-import { buildCamera, DEFAULT_MIN_DEPTH, mergeSupports, orbitRotation, type Support, supportArgs, supportValues, toSupport } from "../../core/framing.js";
+import {
+  buildCamera,
+  DEFAULT_MIN_DEPTH,
+  mergeSupports,
+  orbitRotation,
+  type Support,
+  supportArgs,
+  supportValues,
+  toSupport,
+} from "../../core/framing.js";
 import { addressOf } from "../../core/handle.js";
 import { render } from "../../render/native.js";
 import { cameraAt, type CameraTrack, POSE_NUMBERS } from "./camera-track.js";
@@ -31,11 +40,17 @@ function steadied(points: number[][], deviation: number): number[][] {
     const [first, end] = [Math.max(0, frame - reach), Math.min(points.length, frame + reach + 1)];
     const steps = Array.from({ length: end - first }, (_, i) => first + i - frame);
     const bell = steps.map((step) => Math.exp(-0.5 * (step / deviation) ** 2));
-    const [s0, s1, s2] = [0, 1, 2].map((power) => bell.reduce((sum, weight, i) => sum + weight * steps[i] ** power, 0));
+    const [s0, s1, s2] = [0, 1, 2].map((power) =>
+      bell.reduce((sum, weight, i) => sum + weight * steps[i] ** power, 0),
+    );
     const whole = s0 * s2 - s1 * s1;
     if (!(whole > 0)) return point;
     return point.map((_, axis) =>
-      bell.reduce((sum, weight, i) => sum + ((weight * (s2 - s1 * steps[i])) / whole) * points[first + i][axis], 0),
+      bell.reduce(
+        (sum, weight, i) =>
+          sum + ((weight * (s2 - s1 * steps[i])) / whole) * points[first + i][axis],
+        0,
+      ),
     );
   });
 }
@@ -49,10 +64,14 @@ export async function trackAround(
   { fps, signal }: Settings,
 ): Promise<CameraTrack> {
   const { frames } = cast;
-  const each = <T>(value: (frame: number) => T): T[] => Array.from({ length: frames }, (_, frame) => value(frame));
+  const each = <T>(value: (frame: number) => T): T[] =>
+    Array.from({ length: frames }, (_, frame) => value(frame));
   const centre = middleOf(joints, frames, 0, frames);
   const targets = follow
-    ? steadied(each((frame) => middleOf(joints, frames, frame, frame + 1)), STEADYING_SECONDS * fps)
+    ? steadied(
+        each((frame) => middleOf(joints, frames, frame, frame + 1)),
+        STEADYING_SECONDS * fps,
+      )
     : each(() => centre);
   const azimuthAt = (frame: number): number => framing.azimuthDeg + (orbit * frame) / fps;
   const address = addressOf(cast.renderer);
@@ -60,7 +79,8 @@ export async function trackAround(
   let support: Support | undefined;
   for (let frame = 0; frame < frames; frame++) {
     const view = supportArgs({ ...framing, azimuthDeg: azimuthAt(frame) });
-    const reachOf = (points: ArrayLike<number>): Support => supportValues(points, view.R, view.kx, view.ky);
+    const reachOf = (points: ArrayLike<number>): Support =>
+      supportValues(points, view.R, view.kx, view.ky);
     render.api.startSurvey(address, [view]);
     const shown = [...cast.show(frame), follow ? [] : fixed].map(reachOf);
     render.api.surveyPose(address);

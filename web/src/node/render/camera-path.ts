@@ -20,7 +20,8 @@ function checkedKeys(keys: CameraKey[], fMm: number): PathKey[] {
     const name = `key ${index + 1}`;
     known(key, { time: 1, position: 1, target: 1, fMm: 1 }, name);
     const time = check.finite(key.time, `the time of ${name}`);
-    if (index > 0 && time <= keys[index - 1].time) check.refuse(`the time of ${name}`, "later than the one before", time);
+    if (index > 0 && time <= keys[index - 1].time)
+      check.refuse(`the time of ${name}`, "later than the one before", time);
     const [position, target] = (["position", "target"] as const).map((field) =>
       Array.from(check.numbers(key[field], `the ${field} of ${name}`, 3), (value) =>
         check.within(value, `the ${field} of ${name}`, -FURTHEST_METRES, FURTHEST_METRES),
@@ -28,28 +29,40 @@ function checkedKeys(keys: CameraKey[], fMm: number): PathKey[] {
     );
     if (position.every((value, axis) => value === target[axis]))
       check.refuse(`the target of ${name}`, "away from its position", key.target);
-    return [time, ...position, ...target, check.within(key.fMm ?? fMm, `the fMm of ${name}`, SHORTEST_MM, LONGEST_MM)];
+    return [
+      time,
+      ...position,
+      ...target,
+      check.within(key.fMm ?? fMm, `the fMm of ${name}`, SHORTEST_MM, LONGEST_MM),
+    ];
   });
 }
 
 /** `fMm` is for the keys that have none. */
 export function pathKeysOf(path: CameraKey[] | string, fMm: number): PathKey[] {
   return typeof path === "string"
-    ? readJsonFile(path, "a camera's path", "bad-camera", (keys) => checkedKeys(keys as CameraKey[], fMm))
+    ? readJsonFile(path, "a camera's path", "bad-camera", (keys) =>
+        checkedKeys(keys as CameraKey[], fMm),
+      )
     : checkedKeys(path, fMm);
 }
 
 /** A Catmull-Rom curve, which holds its ends. `next` is the first key that is later than `time`. */
 function valuesAt(keys: PathKey[], next: number, time: number): number[] {
   if (next === 0 || next === keys.length) return keys[Math.max(next - 1, 0)];
-  const [before, from, to, after] = [-2, -1, 0, 1].map((step) => keys[Math.min(Math.max(next + step, 0), keys.length - 1)]);
+  const [before, from, to, after] = [-2, -1, 0, 1].map(
+    (step) => keys[Math.min(Math.max(next + step, 0), keys.length - 1)],
+  );
   const span = to[0] - from[0];
   const t = (time - from[0]) / span;
   return from.map((start, i) => {
     const leaving = ((to[i] - before[i]) * span) / (to[0] - before[0]);
     const arriving = ((after[i] - start) * span) / (after[0] - from[0]);
     const rise = to[i] - start;
-    return start + t * (leaving + t * (3 * rise - 2 * leaving - arriving + t * (leaving + arriving - 2 * rise)));
+    return (
+      start +
+      t * (leaving + t * (3 * rise - 2 * leaving - arriving + t * (leaving + arriving - 2 * rise)))
+    );
   });
 }
 
@@ -63,8 +76,14 @@ export function trackAlong(
   for (let frame = 0, next = 0; frame < frames; frame++) {
     while (next < keys.length && keys[next][0] <= frame / fps) next++;
     const [, x, y, z, toX, toY, toZ, fMm] = valuesAt(keys, next, frame / fps);
-    const [yaw, pitch] = [Math.atan2(x - toX, z - toZ), Math.atan2(toY - y, Math.hypot(x - toX, z - toZ))];
-    poses.set([x, y, z, yaw, pitch, fovDegFromFMm(Math.max(fMm, SHORTEST_MM), width, height)], frame * POSE_NUMBERS);
+    const [yaw, pitch] = [
+      Math.atan2(x - toX, z - toZ),
+      Math.atan2(toY - y, Math.hypot(x - toX, z - toZ)),
+    ];
+    poses.set(
+      [x, y, z, yaw, pitch, fovDegFromFMm(Math.max(fMm, SHORTEST_MM), width, height)],
+      frame * POSE_NUMBERS,
+    );
   }
   const camera = withMatrices({
     ...intrinsicsFromFov({ width, height, fovDeg: poses[5] }),

@@ -20,7 +20,11 @@ export function cameraAt({ camera, poses }: CameraTrack, frame: number): Camera 
 }
 
 /** u, v and depth of frames × points × 3, each frame through its own camera. */
-export function projectFrames(points: Float64Array, frames: number, track: CameraTrack): Float64Array {
+export function projectFrames(
+  points: Float64Array,
+  frames: number,
+  track: CameraTrack,
+): Float64Array {
   if (!track.poses) return projectPoints(points, track.camera) as Float64Array;
   const projected = new Float64Array(points.length);
   const width = points.length / frames;
@@ -32,13 +36,23 @@ export function projectFrames(points: Float64Array, frames: number, track: Camer
 }
 
 /** The content of cameras.json. */
-export function trackRecord(track: CameraTrack, frames: number, fps: number): Record<string, unknown> {
+export function trackRecord(
+  track: CameraTrack,
+  frames: number,
+  fps: number,
+): Record<string, unknown> {
   return {
-    convention: "The camera of each frame. Its fields mean what they do in camera.json, which has the first.",
+    convention:
+      "The camera of each frame. Its fields mean what they do in camera.json, which has the first.",
     fps,
     frames: new Rows(frames, (frame) => {
-      const { width, height, fovDeg, fx, fy, cx, cy, position, yaw, pitch, worldToCameraCv } = cameraAt(track, frame);
-      const K = [[fx, 0, cx], [0, fy, cy], [0, 0, 1]];
+      const { width, height, fovDeg, fx, fy, cx, cy, position, yaw, pitch, worldToCameraCv } =
+        cameraAt(track, frame);
+      const K = [
+        [fx, 0, cx],
+        [0, fy, cy],
+        [0, 0, 1],
+      ];
       return { width, height, fovDeg, K, position, yaw, pitch, worldToCamera: worldToCameraCv };
     }),
   };

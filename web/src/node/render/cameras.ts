@@ -21,10 +21,15 @@ const STRIDE = 16;
 /** The renderer has no far plane, so the record's must not cut what it draws. */
 function seeingAsFarAs(track: CameraTrack, joints: Float64Array[], frames: number): CameraTrack {
   const depths = joints.map((own) =>
-    projectFrames(own, frames, track).reduce((most, value, i) => (i % 3 === 2 && value > most ? value : most), 0),
+    projectFrames(own, frames, track).reduce(
+      (most, value, i) => (i % 3 === 2 && value > most ? value : most),
+      0,
+    ),
   );
   const { far = 0 } = clippingPlanes(0, Math.max(...depths));
-  return far > (track.camera.far ?? USUAL_FAR) ? { ...track, camera: { ...track.camera, far } } : track;
+  return far > (track.camera.far ?? USUAL_FAR)
+    ? { ...track, camera: { ...track.camera, far } }
+    : track;
 }
 
 /** Plays the whole motion, for each character's joints (frames × joints × 3) and each view's camera. */
@@ -37,7 +42,9 @@ export async function measure(
   const address = addressOf(cast.renderer);
   const fitted = views.flatMap(({ framing, move }) => (framing && !move ? [framing] : []));
   render.api.startSurvey(address, fitted.map(supportArgs));
-  const joints = cast.actors.map(({ figure }) => new Float64Array(frames * figure.joints.length * 3));
+  const joints = cast.actors.map(
+    ({ figure }) => new Float64Array(frames * figure.joints.length * 3),
+  );
   for (let start = 0; start < STRIDE; start++) {
     for (let frame = start; frame < frames; frame += STRIDE) {
       cast.show(frame).forEach((own, index) => joints[index].set(own, frame * own.length));
@@ -46,7 +53,9 @@ export async function measure(
     await breathe(signal);
   }
 
-  const surveyed = fitted.map((_, index) => toSupport(render.api.surveyedSupport(address, index), 0));
+  const surveyed = fitted.map((_, index) =>
+    toSupport(render.api.surveyedSupport(address, index), 0),
+  );
   const corners = stage.sceneBox ? sceneBoxRecord(stage.sceneBox).corners.flat() : [];
   const tracks: CameraTrack[] = [];
   for (const { given, framing, move, path } of views) {

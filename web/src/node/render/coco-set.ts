@@ -16,11 +16,21 @@ function* piecesOf(folder: string, parts: string[]): Generator<string> {
     yield `,"${list}":[`;
     let [imagesBefore, written] = [0, 0];
     for (const part of parts) {
-      const { images, annotations } = JSON.parse(fs.readFileSync(join(folder, part), "utf8")) as Labels;
+      const { images, annotations } = JSON.parse(
+        fs.readFileSync(join(folder, part), "utf8"),
+      ) as Labels;
       const rows =
         list === "images"
-          ? images.map((row) => ({ ...row, id: imagesBefore + row.id, file_name: posix.join(part, "..", row.file_name) }))
-          : annotations.map((row) => ({ ...row, id: written + row.id, image_id: imagesBefore + row.image_id }));
+          ? images.map((row) => ({
+              ...row,
+              id: imagesBefore + row.id,
+              file_name: posix.join(part, "..", row.file_name),
+            }))
+          : annotations.map((row) => ({
+              ...row,
+              id: written + row.id,
+              image_id: imagesBefore + row.image_id,
+            }));
       if (rows.length > 0) yield (written > 0 ? "," : "") + JSON.stringify(rows).slice(1, -1);
       written += rows.length;
       imagesBefore += images.length;

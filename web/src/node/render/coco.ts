@@ -20,11 +20,19 @@ export const COCO_INFO = { description: "marrow render" };
 
 // A skeleton has no nose, eyes or ears, so those five stay unlabelled.
 const FACE = ["nose", "left_eye", "right_eye", "left_ear", "right_ear"];
-const LIMBS = { shoulder: "Arm", elbow: "ForeArm", wrist: "Hand", hip: "UpLeg", knee: "Leg", ankle: "Foot" };
+const LIMBS = {
+  shoulder: "Arm",
+  elbow: "ForeArm",
+  wrist: "Hand",
+  hip: "UpLeg",
+  knee: "Leg",
+  ankle: "Foot",
+};
 const KEYPOINTS = Object.entries(LIMBS).flatMap(([name, joint]) =>
   ["Left", "Right"].map((side) => ({ name: `${side.toLowerCase()}_${name}`, joint: side + joint })),
 );
-const SKELETON = "16-14 14-12 17-15 15-13 12-13 6-12 7-13 6-7 6-8 7-9 8-10 9-11 2-3 1-2 1-3 2-4 3-5 4-6 5-7";
+const SKELETON =
+  "16-14 14-12 17-15 15-13 12-13 6-12 7-13 6-7 6-8 7-9 8-10 9-11 2-3 1-2 1-3 2-4 3-5 4-6 5-7";
 
 export const COCO_CATEGORIES = [
   {
@@ -41,7 +49,7 @@ function runsAsText(runs: Uint32Array): string {
   const codes: string[] = [];
   runs.forEach((run, index) => {
     let rest = run - (index > 2 ? runs[index - 2] : 0);
-    for (let goesOn = true; goesOn; ) {
+    for (let goesOn = true; goesOn;) {
       const bits = rest & 31;
       rest >>= 5;
       goesOn = rest !== (bits & 16 ? -1 : 0);
@@ -82,9 +90,19 @@ export function cocoRecord(
     const [frame, who] = [Math.floor(shown[index] / people.length), shown[index] % people.length];
     const { counts, area, bbox } = people[who].masks[frame]!;
     const seen = KEYPOINTS.map(({ joint }) => people[who].keypoint(frame, joint));
-    const keypoints = [...FACE.map(() => undefined), ...seen].map((point) => (point?.[2] ? point : [0, 0, 0]));
+    const keypoints = [...FACE.map(() => undefined), ...seen].map((point) =>
+      point?.[2] ? point : [0, 0, 0],
+    );
     return {
-      ...{ id: index + 1, image_id: frame + 1, category_id: 1, iscrowd: 0, instance: who + 1, area, bbox },
+      ...{
+        id: index + 1,
+        image_id: frame + 1,
+        category_id: 1,
+        iscrowd: 0,
+        instance: who + 1,
+        area,
+        bbox,
+      },
       segmentation: { size: [height, width], counts },
       keypoints: keypoints.flat(),
       num_keypoints: keypoints.filter((point) => point[2] > 0).length,
@@ -93,7 +111,12 @@ export function cocoRecord(
   return {
     info: COCO_INFO,
     categories: COCO_CATEGORIES,
-    images: new Rows(frames, (frame) => ({ id: frame + 1, file_name: fileOf(frame), width, height })),
+    images: new Rows(frames, (frame) => ({
+      id: frame + 1,
+      file_name: fileOf(frame),
+      width,
+      height,
+    })),
     annotations: new Rows(shown.length, annotation),
   };
 }

@@ -23,8 +23,15 @@ function sheetFrames(frames: number): number[] {
 /** The same camera, cropped and enlarged to the mask and the joints. */
 function closeUp(renderer: Renderer, camera: Camera, joints: Float64Array[]): RenderCamera {
   const projected = joints.flatMap((own, index) => {
-    const [left, top, right, bottom] = render.api.partBoxes(lookThrough(renderer, camera), index, 0);
-    return [...projectPoints(own, camera), ...(right > left ? [left, top, 1, right, bottom, 1] : [])];
+    const [left, top, right, bottom] = render.api.partBoxes(
+      lookThrough(renderer, camera),
+      index,
+      0,
+    );
+    return [
+      ...projectPoints(own, camera),
+      ...(right > left ? [left, top, 1, right, bottom, 1] : []),
+    ];
   });
   const [u, v] = [camera.width, camera.height].map((side, axis) => {
     const values = projected.filter((_, i) => i % 3 === axis && projected[i - axis + 2] > 0);

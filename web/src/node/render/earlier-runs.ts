@@ -38,10 +38,31 @@ export function runRecord(hashes: string[], settings: Settings): RunRecord {
   const { fps, frames, stage, source, cleanup, exportSmpl, box, crf, margin } = settings;
   const { files, frameFolders } = outputsOf(settings);
   const outputs = [...frameFolders, ...files];
-  const cameras = settings.views.map(({ given, framing, move, path }) => [given, framing, move, path]);
-  const members = settings.members.map(({ transform, clip, phase, apart }) => [transform, clip, phase, apart]);
+  const cameras = settings.views.map(({ given, framing, move, path }) => [
+    given,
+    framing,
+    move,
+    path,
+  ]);
+  const members = settings.members.map(({ transform, clip, phase, apart }) => [
+    transform,
+    clip,
+    phase,
+    apart,
+  ]);
   const hash = (...values: unknown[]): string => sha256(JSON.stringify(values)).slice(0, 32);
-  const scene = hash(packageVersion(), hashes, fps, frames, cameras, members, stage, source, cleanup, exportSmpl);
+  const scene = hash(
+    packageVersion(),
+    hashes,
+    fps,
+    frames,
+    cameras,
+    members,
+    stage,
+    source,
+    cleanup,
+    exportSmpl,
+  );
   return { scene, fingerprint: hash(scene, outputs, box, crf, margin), outputs };
 }
 

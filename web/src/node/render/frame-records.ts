@@ -53,7 +53,10 @@ export class FrameRecords implements CocoPerson {
     const joint = this.joints.findIndex((each) => each.name === name);
     if (joint < 0) return;
     const at = frame * this.joints.length + joint;
-    return [...[0, 1].map((axis) => rounded(this.projected[at * 3 + axis], 2)), this.#visibility[at]];
+    return [
+      ...[0, 1].map((axis) => rounded(this.projected[at * 3 + axis], 2)),
+      this.#visibility[at],
+    ];
   }
 
   #byJoint(value: (at: number) => unknown): Rows {

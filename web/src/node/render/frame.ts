@@ -75,14 +75,18 @@ export class FrameMaker {
 
   make(frame: number): FrameResult {
     const { cast, job } = this;
-    const pictures = job.pictures.filter(({ picture }) => picture !== "flow" || frame + 1 < job.frames);
+    const pictures = job.pictures.filter(
+      ({ picture }) => picture !== "flow" || frame + 1 < job.frames,
+    );
     if (pictures.some(({ picture }) => picture === "flow")) {
       cast.show(frame + 1);
       cast.renderer.markNext(cameraAt(job.track, frame + 1));
     }
     const camera = cameraAt(job.track, frame);
     // The mask goes last, because it can reuse any other drawing but none can reuse it.
-    const characters = cast.show(frame).map((joints, index) => this.#measure(frame, camera, index, joints));
+    const characters = cast
+      .show(frame)
+      .map((joints, index) => this.#measure(frame, camera, index, joints));
     const pixels: FrameResult["pixels"] = {};
     for (const { picture, folder, forVideo } of pictures) {
       const image = cast.renderer.draw(camera, picture, this.#reused.get(picture));
@@ -90,13 +94,20 @@ export class FrameMaker {
       else this.#reused.set(picture, image.data);
       if (folder === undefined) continue;
       const [name, bytes] =
-        picture === "flow" ? [frameName(frame, "flo"), encodeFlow(image)] : [frameName(frame), encodePng(image)];
+        picture === "flow"
+          ? [frameName(frame, "flo"), encodeFlow(image)]
+          : [frameName(frame), encodePng(image)];
       writing(job.folder, () => fs.writeFileSync(join(folder, name), bytes));
     }
     return { frame, pixels, characters };
   }
 
-  #measure(frame: number, camera: RenderCamera, index: number, joints: Float64Array): CharacterFrame {
+  #measure(
+    frame: number,
+    camera: RenderCamera,
+    index: number,
+    joints: Float64Array,
+  ): CharacterFrame {
     const { cast, job } = this;
     const { renderer, figure } = cast.actors[index];
     const [own, all] = [addressOf(renderer), lookThrough(cast.renderer, camera)];
@@ -107,9 +118,13 @@ export class FrameMaker {
     return {
       joints,
       contact: job.contactBox && render.api.surfaceContact(own, job.contactBox),
-      visibility: job.withVisibility ? render.api.jointVisibility(all, index, joints, figure.joints) : undefined,
+      visibility: job.withVisibility
+        ? render.api.jointVisibility(all, index, joints, figure.joints)
+        : undefined,
       boxes: job.withBoxes ? render.api.partBoxes(all, index, PROP_PART.label) : undefined,
-      mask: job.withMasks ? cocoMask(render.api.maskRuns(all, index, PROP_PART.label), camera.height) : undefined,
+      mask: job.withMasks
+        ? cocoMask(render.api.maskRuns(all, index, PROP_PART.label), camera.height)
+        : undefined,
     };
   }
 }

@@ -49,7 +49,9 @@ export function layoutOf(
         : undefined,
     forVideo: video && variants.some((variant) => variant.picture === picture),
   }));
-  const truth = (["normal", "depth", "parts", "instances", "flow"] as const).filter((name) => extras.includes(name));
+  const truth = (["normal", "depth", "parts", "instances", "flow"] as const).filter((name) =>
+    extras.includes(name),
+  );
   return {
     view,
     pictures: [
@@ -80,19 +82,30 @@ export function layoutOf(
 export function outputsOf(settings: Settings): { files: string[]; frameFolders: string[] } {
   const layouts = settings.views.map((view) => layoutOf(view, settings));
   const { members, stage, box, exportVertices } = settings;
-  const forEach = (file: string | undefined, suits: (index: number) => boolean = () => true): string[] =>
-    members.flatMap((_, index) => (file && suits(index) ? numbered(file, index) : []));
-  const records = ["camera.json", ...forEach("joints.json"), META, ...(stage.sceneBox ? [MOTION_FILES.scene] : [])];
+  const forEach = (
+    file: string | undefined,
+    suits: (index: number) => boolean = () => true,
+  ): string[] => members.flatMap((_, index) => (file && suits(index) ? numbered(file, index) : []));
+  const records = [
+    "camera.json",
+    ...forEach("joints.json"),
+    META,
+    ...(stage.sceneBox ? [MOTION_FILES.scene] : []),
+  ];
   const files = [
-    ...layouts.flatMap(({ videos, results, plate, sheet, cameras, coco, visibility, boxes, smpl }) => [
-      ...videos.map(({ file }) => file),
-      ...results.flatMap(({ folder }) => records.map((name) => posix.join(folder, name))),
-      ...[plate, sheet, cameras, coco?.file, ...forEach(visibility), ...forEach(boxes)],
-      ...forEach(smpl, (index) => members[index].body !== undefined),
-    ]),
+    ...layouts.flatMap(
+      ({ videos, results, plate, sheet, cameras, coco, visibility, boxes, smpl }) => [
+        ...videos.map(({ file }) => file),
+        ...results.flatMap(({ folder }) => records.map((name) => posix.join(folder, name))),
+        ...[plate, sheet, cameras, coco?.file, ...forEach(visibility), ...forEach(boxes)],
+        ...forEach(smpl, (index) => members[index].body !== undefined),
+      ],
+    ),
     stage.sceneBox && MOTION_FILES.scene,
     ...forEach(box && MOTION_FILES.contact),
-    ...(exportVertices ? [MOTION_FILES.vertices, MOTION_FILES.verticesRecord].flatMap((file) => forEach(file)) : []),
+    ...(exportVertices
+      ? [MOTION_FILES.vertices, MOTION_FILES.verticesRecord].flatMap((file) => forEach(file))
+      : []),
   ];
   const folders = layouts.flatMap(({ pictures }) => pictures.map(({ folder }) => folder));
   return {

@@ -25,7 +25,11 @@ export function metaRecord(
   { view, camera, checks }: { view: View; camera: Camera; checks: Checks },
   variant: Variant | undefined,
 ): object {
-  const [[{ transform }], [{ prepared }], [actor]] = [settings.members, cast.performances, cast.actors];
+  const [[{ transform }], [{ prepared }], [actor]] = [
+    settings.members,
+    cast.performances,
+    cast.actors,
+  ];
   const common = {
     tool: "marrow render",
     toolVersion: packageVersion(),
@@ -39,13 +43,18 @@ export function metaRecord(
       sceneOffset: { x: transform?.offsetX ?? 0, y: 0, z: transform?.offsetZ ?? 0 },
       anchor: { x: 0, z: 0 },
       note: "The first frame's root is brought over the anchor, and the transform scales and turns about that point. Every position in these files includes it.",
-      renderedNpzSha256: actor.posing === "studio" ? (prepared.takeSha256 ?? (sample ? null : source.sha256)) : null,
+      renderedNpzSha256:
+        actor.posing === "studio" ? (prepared.takeSha256 ?? (sample ? null : source.sha256)) : null,
     },
     camera: { source: view.source, given: view.given !== undefined },
     characterModel: models[0],
     characterScale: prepared.scale,
     posing: actor.posing,
-    characters: cast.performances.map(({ firstFrame, prepared: { scale } }, index) => ({ model: models[index], scale, firstFrame })),
+    characters: cast.performances.map(({ firstFrame, prepared: { scale } }, index) => ({
+      model: models[index],
+      scale,
+      firstFrame,
+    })),
     ...(sample && { sample: { seed: sample.seed, index: sample.index, values: sample.values } }),
     studio: null,
     checks,

@@ -7,7 +7,15 @@ import { STAGE_OPTIONS, type StageOptions } from "../../render/stage.js";
 import type { BoneMapSource, FileOptions } from "../open-file.js";
 
 export const RENDER_EXTRAS = [
-  "depth", "normal", "parts", "instances", "flow", "visibility", "boxes", "coco", "sheet",
+  "depth",
+  "normal",
+  "parts",
+  "instances",
+  "flow",
+  "visibility",
+  "boxes",
+  "coco",
+  "sheet",
 ] as const;
 export type RenderExtra = (typeof RENDER_EXTRAS)[number];
 

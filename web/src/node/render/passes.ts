@@ -60,7 +60,9 @@ class Pass {
         ...p,
         folder: p.folder && staging.pathOf(p.folder),
       })),
-      verticesFiles: withVertices ? joints.map((_, index) => staging.pathOf(numbered(MOTION_FILES.vertices, index))) : [],
+      verticesFiles: withVertices
+        ? joints.map((_, index) => staging.pathOf(numbered(MOTION_FILES.vertices, index)))
+        : [],
       contactBox: isFirst ? settings.box : undefined,
       withVisibility: (layout.visibility ?? layout.coco) !== undefined,
       withBoxes: layout.boxes !== undefined,
@@ -69,7 +71,8 @@ class Pass {
     const projected = joints.map((own) => projectFrames(own, frames, track));
     this.#edgeDistance = Math.min(...projected.map((own) => edgeDistance(own, track.camera)));
     this.#records = cast.actors.map(
-      ({ figure }, index) => new FrameRecords(this.#job, settings.fps, figure.joints, joints[index], projected[index]),
+      ({ figure }, index) =>
+        new FrameRecords(this.#job, settings.fps, figure.joints, joints[index], projected[index]),
     );
   }
 
@@ -125,8 +128,10 @@ class Pass {
     const { cast, settings } = this.renderJob;
     const [actor, records, { frames }] = [cast.actors[index], this.#records[index], cast];
     const { vertexCount } = actor.renderer;
-    const write = (output: string, record: Record<string, unknown>): void => this.#writeRows(numbered(output, index), record);
-    for (const { folder } of layout.results) write(posix.join(folder, "joints.json"), records.jointsRecord());
+    const write = (output: string, record: Record<string, unknown>): void =>
+      this.#writeRows(numbered(output, index), record);
+    for (const { folder } of layout.results)
+      write(posix.join(folder, "joints.json"), records.jointsRecord());
     if (layout.visibility) write(layout.visibility, records.visibilityRecord());
     if (layout.boxes) write(layout.boxes, records.boxesRecord());
     const { contactBox, verticesFiles } = this.#job;
@@ -134,12 +139,22 @@ class Pass {
     if (verticesFiles.length > 0) {
       const file = numbered(MOTION_FILES.vertices, index);
       const order = "frame,vertex,xyz; float32 LE; world metres";
-      write(MOTION_FILES.verticesRecord, { frames, fps: settings.fps, vertexCount, file, layout: order });
+      write(MOTION_FILES.verticesRecord, {
+        frames,
+        fps: settings.fps,
+        vertexCount,
+        file,
+        layout: order,
+      });
     }
     if (layout.smpl && actor instanceof BodyActor) {
       const { prepared, firstFrame } = cast.performances[index];
       const cameras = Array.from({ length: frames }, (_, frame) => cameraAt(track, frame));
-      const members = actor.parameters(prepared as Parameters<BodyActor["show"]>[0], firstFrame, cameras);
+      const members = actor.parameters(
+        prepared as Parameters<BodyActor["show"]>[0],
+        firstFrame,
+        cameras,
+      );
       this.#write(numbered(layout.smpl, index), writeNpz(members));
     }
   }
@@ -155,7 +170,16 @@ class Pass {
       this.#write(layout.sheet, encodePng(contactSheet(cast, track, picture)));
     }
     if (layout.cameras) this.#writeRows(layout.cameras, trackRecord(track, frames, settings.fps));
-    if (coco) this.#writeRows(coco.file, cocoRecord(this.#records, frames, camera, (frame) => `${coco.pictures}/${frameName(frame)}`));
+    if (coco)
+      this.#writeRows(
+        coco.file,
+        cocoRecord(
+          this.#records,
+          frames,
+          camera,
+          (frame) => `${coco.pictures}/${frameName(frame)}`,
+        ),
+      );
     for (const index of cast.actors.keys()) this.#writeCharacter(index);
     const { sceneBox } = settings.stage;
     const scene = sceneBox && indented({ ...sceneBoxRecord(sceneBox), studio: null });
@@ -164,7 +188,10 @@ class Pass {
     const checks = {
       prepassVsRenderJointMaxM: Math.max(...this.#records.map(({ jointDrift }) => jointDrift)),
       minJointEdgeDistancePx: this.#edgeDistance,
-      framingVerticesPerFrame: cast.actors.reduce((sum, actor) => sum + actor.renderer.vertexCount, 0),
+      framingVerticesPerFrame: cast.actors.reduce(
+        (sum, actor) => sum + actor.renderer.vertexCount,
+        0,
+      ),
     };
     const record = { ...cameraToRecord(camera), static: !track.poses, source: view.source };
     for (const { variant, folder } of layout.results) {

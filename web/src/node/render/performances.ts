@@ -35,7 +35,10 @@ export async function performancesOf(
   const warnings: Warning[] = [];
   const whole: Omit<Performance, "firstFrame">[] = [];
   for (const [index, { key, actor, subject }] of booked.entries()) {
-    const [{ path, bytes }, { clip: choice, transform }] = [motions[index], settings.members[index]];
+    const [{ path, bytes }, { clip: choice, transform }] = [
+      motions[index],
+      settings.members[index],
+    ];
     const opened = await openBytes(path, bytes, settings.source);
     const { prepared, morphs } = namingFile(path, () => {
       const clip = pickClip(opened, choice);
@@ -45,14 +48,28 @@ export async function performancesOf(
       };
     });
     whole.push({ key, prepared, morphs });
-    warnings.push(...subject.warnings, ...withoutTextureWarnings(opened.warnings), ...prepared.warnings);
+    warnings.push(
+      ...subject.warnings,
+      ...withoutTextureWarnings(opened.warnings),
+      ...prepared.warnings,
+    );
   }
-  const frames = Math.min(settings.frames ?? Infinity, ...whole.map(({ prepared }) => prepared.frames));
+  const frames = Math.min(
+    settings.frames ?? Infinity,
+    ...whole.map(({ prepared }) => prepared.frames),
+  );
   const performances = whole.map(({ prepared, ...rest }, index) => {
     const firstFrame = Math.round(settings.members[index].phase * (prepared.frames - frames));
     return { ...rest, firstFrame, prepared: startingAt(booked[index].actor, prepared, firstFrame) };
   });
   const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
-  const [actors, yields] = [booked.map(({ actor }) => actor), settings.members.map(({ apart }) => apart)];
-  return { performances: spacedOut(actors, performances, yields, frames), frames, warnings: [...distinct.values()] };
+  const [actors, yields] = [
+    booked.map(({ actor }) => actor),
+    settings.members.map(({ apart }) => apart),
+  ];
+  return {
+    performances: spacedOut(actors, performances, yields, frames),
+    frames,
+    warnings: [...distinct.values()],
+  };
 }

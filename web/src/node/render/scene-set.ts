@@ -24,7 +24,11 @@ export interface SceneOptions extends RenderOptions {
 /** Whether this scene, as it is now, wrote the sample's labels. */
 function hasLabels(folder: string, { source }: SceneSource): boolean {
   const [newest] = readMetas(folder).sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1));
-  return newest?.source.sha256 === source.sha256 && newest.run.outputs.includes("coco.json") && existsSync(join(folder, "coco.json"));
+  return (
+    newest?.source.sha256 === source.sha256 &&
+    newest.run.outputs.includes("coco.json") &&
+    existsSync(join(folder, "coco.json"))
+  );
 }
 
 /** Checks the options of `renderScene` and all of this shard's draws. `run` does the rest. */
@@ -44,12 +48,17 @@ export async function planScene(scene: Scene | string, options: SceneOptions): P
   const motions: string[] = [];
   for await (const { label } of jobs()) motions.push(label);
   const run = async (): Promise<RenderResult[]> => {
-    const labels = settings.extras.includes("coco") ? [{ path: join(out, "coco.json"), kind: "label set" as const }] : [];
+    const labels = settings.extras.includes("coco")
+      ? [{ path: join(out, "coco.json"), kind: "label set" as const }]
+      : [];
     checkOutputs(labels, settings.force);
     const results = await renderAll(jobs, settings);
     // Whichever shard ends last finds them all.
     if (labels.length > 0 && names.every((name) => hasLabels(join(out, name), source)))
-      await writeCocoSet(out, names.map((name) => `${name}/coco.json`));
+      await writeCocoSet(
+        out,
+        names.map((name) => `${name}/coco.json`),
+      );
     return results;
   };
   return { motions, run };
@@ -59,6 +68,9 @@ export async function planScene(scene: Scene | string, options: SceneOptions): P
  * Does what `marrow render --scene` does, for a scene or the path of one in JSON. A sample that
  * fails is reported in its result, and the rest go on.
  */
-export async function renderScene(scene: Scene | string, options: SceneOptions): Promise<RenderResult[]> {
+export async function renderScene(
+  scene: Scene | string,
+  options: SceneOptions,
+): Promise<RenderResult[]> {
   return (await planScene(scene, options)).run();
 }

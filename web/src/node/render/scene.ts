@@ -11,7 +11,13 @@ import { motionFiles } from "../motion-files.js";
 import { type Drawn, Draws } from "./draws.js";
 import type { Source } from "./earlier-runs.js";
 import type { Job } from "./job.js";
-import { CHARACTER_RENDER_OPTIONS, type CharacterRenderOptions, PICTURE_OPTIONS, type PictureOptions, type RenderOptions } from "./options.js";
+import {
+  CHARACTER_RENDER_OPTIONS,
+  type CharacterRenderOptions,
+  PICTURE_OPTIONS,
+  type PictureOptions,
+  type RenderOptions,
+} from "./options.js";
 import { settingsOf } from "./settings.js";
 import { sha256 } from "./staging.js";
 
@@ -44,10 +50,16 @@ export class SceneSource {
   constructor(scene: Scene | string, out: string) {
     const path = typeof scene === "string" ? resolve(checkedPath(scene, "scene")) : undefined;
     this.#scene = path ? readJsonFile(path, "a scene", "bad-scene", (value) => value) : scene;
-    const text = check.fromJson({}, path ?? "the scene", "bad-scene", () => JSON.stringify(check.object(this.#scene, "it")));
+    const text = check.fromJson({}, path ?? "the scene", "bad-scene", () =>
+      JSON.stringify(check.object(this.#scene, "it")),
+    );
     // Two scripts' scenes must not take each other's folder.
     this.name = path ? parse(path).name : `scene-${sha256(text).slice(0, 8)}`;
-    this.source = { path: path ?? join(out, this.name), sha256: sha256(text), bytes: Buffer.byteLength(text) };
+    this.source = {
+      path: path ?? join(out, this.name),
+      sha256: sha256(text),
+      bytes: Buffer.byteLength(text),
+    };
     this.#home = path ? dirname(path) : ".";
   }
 
@@ -57,31 +69,54 @@ export class SceneSource {
   }
 
   /** A folder stands for one of its files. */
-  async #oneFile(path: string, kind: "motion" | keyof typeof ENDINGS, draws: Draws, place: string): Promise<string> {
+  async #oneFile(
+    path: string,
+    kind: "motion" | keyof typeof ENDINGS,
+    draws: Draws,
+    place: string,
+  ): Promise<string> {
     const folder = this.#located(path);
     if (!isFolder(folder)) return path;
     const key = `${kind} ${folder}`;
     const names =
       this.#listings.get(key) ??
       (kind === "motion"
-        ? (await motionFiles([folder], { recursive: true })).map((file) => file.slice(folder.length + 1).replaceAll("\\", "/")).sort()
+        ? (await motionFiles([folder], { recursive: true }))
+            .map((file) => file.slice(folder.length + 1).replaceAll("\\", "/"))
+            .sort()
         : namesIn(folder).filter((name) => ENDINGS[kind].test(name)));
-    if (names.length === 0) throw new MarrowError("bad-argument", `the folder ${path} holds no ${kind}.`);
+    if (names.length === 0)
+      throw new MarrowError("bad-argument", `the folder ${path} holds no ${kind}.`);
     this.#listings.set(key, names);
     return posix.join(path, draws.oneOf(names, `${place} file`));
   }
 
   async #values(draws: Draws): Promise<SceneValues> {
     const values = draws.of(this.#scene, "") as SceneValues & Pick<PictureOptions, "cameras">;
-    const { characters, background, cameras } = known(values, { ...PICTURE_OPTIONS, characters: 1 }, "it");
-    if (cameras !== undefined) throw new MarrowError("bad-argument", "a scene has one camera. Place it with cameraPath, which may have one key.");
-    if (!Array.isArray(characters)) check.refuse("characters", 'a list such as [{"motion": "walk.bvh"}]', characters);
+    const { characters, background, cameras } = known(
+      values,
+      { ...PICTURE_OPTIONS, characters: 1 },
+      "it",
+    );
+    if (cameras !== undefined)
+      throw new MarrowError(
+        "bad-argument",
+        "a scene has one camera. Place it with cameraPath, which may have one key.",
+      );
+    if (!Array.isArray(characters))
+      check.refuse("characters", 'a list such as [{"motion": "walk.bvh"}]', characters);
     check.integer(characters.length, "the number of characters", 1, MAX_RENDER_CHARACTERS);
     for (const [index, one] of characters.entries()) {
       const place = `character ${index + 1}`;
       known(one, { ...CHARACTER_RENDER_OPTIONS, motion: 1, count: 1 }, place);
-      one.motion = await this.#oneFile(checkedPath(one.motion, `the motion of ${place}`), "motion", draws, `${place} motion`);
-      if (one.rig !== undefined) one.rig = await this.#oneFile(one.rig, "rig", draws, `${place} rig`);
+      one.motion = await this.#oneFile(
+        checkedPath(one.motion, `the motion of ${place}`),
+        "motion",
+        draws,
+        `${place} motion`,
+      );
+      if (one.rig !== undefined)
+        one.rig = await this.#oneFile(one.rig, "rig", draws, `${place} rig`);
     }
     if (typeof background === "string" && !background.startsWith("#"))
       values.background = await this.#oneFile(background, "background", draws, "background");
@@ -90,10 +125,16 @@ export class SceneSource {
 
   #withPaths<T extends object>(values: T): T {
     const isPath = (key: string, value: unknown): value is string =>
-      typeof value === "string" && /^(motion|rig|rigBoneMap|body|background|cameraPath|boneMap)$/.test(key) && !(key === "background" && value.startsWith("#"));
+      typeof value === "string" &&
+      /^(motion|rig|rigBoneMap|body|background|cameraPath|boneMap)$/.test(key) &&
+      !(key === "background" && value.startsWith("#"));
     const entries = Object.entries(values).map(([key, value]: [string, unknown]) => [
       key,
-      isPath(key, value) ? this.#located(value) : key === "source" && value ? this.#withPaths(check.object(value, key)) : value,
+      isPath(key, value)
+        ? this.#located(value)
+        : key === "source" && value
+          ? this.#withPaths(check.object(value, key))
+          : value,
     ]);
     return Object.fromEntries(entries) as T;
   }
@@ -120,7 +161,9 @@ export class SceneSource {
       };
     } catch (cause) {
       if (!(cause instanceof MarrowError && cause.code === "bad-argument")) throw cause;
-      throw new MarrowError("bad-scene", `${this.name}, sample ${index}: ${cause.message}`, { cause });
+      throw new MarrowError("bad-scene", `${this.name}, sample ${index}: ${cause.message}`, {
+        cause,
+      });
     }
   }
 }

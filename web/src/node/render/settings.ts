@@ -13,7 +13,13 @@ import type { Placement } from "../../core/types.js";
 import { settingOf, type StageOptions } from "../../render/stage.js";
 import { checkedPath } from "../files.js";
 import { boneMapOf, FILE_OPTIONS, type FileOptions } from "../open-file.js";
-import { type CharacterRenderOptions, RENDER_EXTRAS, RENDER_OPTIONS, type RenderExtra, type RenderOptions } from "./options.js";
+import {
+  type CharacterRenderOptions,
+  RENDER_EXTRAS,
+  RENDER_OPTIONS,
+  type RenderExtra,
+  type RenderOptions,
+} from "./options.js";
 import { distinct, type View, viewsOf } from "./views.js";
 
 const DEFAULT_MARGIN = 0.08;
@@ -36,6 +42,8 @@ export interface Member extends Pick<RenderOptions, "rig" | "body" | "clip"> {
   hide: string[];
   /** It has its materials and morphs, in every picture and label. */
   isTextured: boolean;
+  /** Some output numbers its vertices, so they must be CozyClay's. */
+  numbersVertices: boolean;
   transform: Required<Placement> | undefined;
   phase: number;
   apart: boolean;
@@ -73,7 +81,7 @@ function variantOf(name: string): Variant {
   return check.refuse("each variant", "shaded, skin, textured, hue+N or hue-N", name);
 }
 
-function memberOf(options: CharacterRenderOptions, isTextured: boolean): Member {
+function memberOf(options: CharacterRenderOptions, needs: Pick<Member, "isTextured" | "numbersVertices">): Member {
   const { rig, body, hide = [], transform, clip, phase = 0 } = options;
   if (rig !== undefined && body !== undefined) {
     throw new MarrowError("bad-argument", "give a rig or a body, not both.");
@@ -83,7 +91,7 @@ function memberOf(options: CharacterRenderOptions, isTextured: boolean): Member 
     rigBoneMap: boneMapOf(options.rigBoneMap),
     body: body === undefined ? body : checkedPath(body, "body"),
     hide: check.strings(distinct(hide, "hide"), "hide", hide.length),
-    isTextured,
+    ...needs,
     transform: transform === undefined ? transform : parsePlacement(transform),
     clip,
     phase: check.within(phase, "phase", 0, 1),
@@ -91,8 +99,14 @@ function memberOf(options: CharacterRenderOptions, isTextured: boolean): Member 
   };
 }
 
-function stageOf({ background, floor, light, sceneBox }: RenderOptions): Pick<Settings, "stage" | "backdrop"> {
-  const isImage = background !== undefined && !checkedPath(background, "background").startsWith("#");
+function stageOf({
+  background,
+  floor,
+  light,
+  sceneBox,
+}: RenderOptions): Pick<Settings, "stage" | "backdrop"> {
+  const isImage =
+    background !== undefined && !checkedPath(background, "background").startsWith("#");
   const stage = {
     floor: floor ?? background === undefined,
     background: isImage ? undefined : background,
@@ -104,7 +118,10 @@ function stageOf({ background, floor, light, sceneBox }: RenderOptions): Pick<Se
 }
 
 /** Checks everything that can be known before a motion is read. */
-export function settingsOf(options: RenderOptions, characters: CharacterRenderOptions[] = [options]): Settings {
+export function settingsOf(
+  options: RenderOptions,
+  characters: CharacterRenderOptions[] = [options],
+): Settings {
   const { frames, box, signal, onStart, onProgress, onResult } = known(options, RENDER_OPTIONS);
   const { cleanup, ...source } = known(
     options.source ?? {},
@@ -119,7 +136,11 @@ export function settingsOf(options: RenderOptions, characters: CharacterRenderOp
   check.callbacks({ onStart, onProgress, onResult });
   for (const extra of distinct(extras, "extras")) check.choice(extra, "each extra", RENDER_EXTRAS);
   check.integer(distinct(variants, "variants").length, "the number of variants", 1);
-  const members = characters.map((one) => memberOf(one, variants.includes("textured")));
+  const needs = {
+    isTextured: variants.includes("textured"),
+    numbersVertices: Boolean(options.exportVertices) || box !== undefined,
+  };
+  const members = characters.map((one) => memberOf(one, needs));
   if (options.exportSmpl && members.every(({ body }) => body === undefined))
     throw new MarrowError("bad-argument", "SMPL parameters need a body model. Give --body (body).");
   return {

@@ -10,7 +10,14 @@ import { render, type Standing } from "../../render/native.js";
 const POSE_PARTS: Record<string, Record<string, number>> = {
   smpl: { body_pose: 23 },
   smplh: { body_pose: 21, left_hand_pose: 15, right_hand_pose: 15 },
-  smplx: { body_pose: 21, jaw_pose: 1, leye_pose: 1, reye_pose: 1, left_hand_pose: 15, right_hand_pose: 15 },
+  smplx: {
+    body_pose: 21,
+    jaw_pose: 1,
+    leye_pose: 1,
+    reye_pose: 1,
+    left_hand_pose: 15,
+    right_hand_pose: 15,
+  },
 };
 
 /** What makes the drawn body in the space of each frame's camera, which has OpenCV's axes. */
@@ -23,7 +30,9 @@ export function smplParameters(
 ): Record<string, NdArrayInput> {
   const address = addressOf(body);
   const turns = body.parents.length * 4;
-  const [vertices, joints] = [body.vertexCount, body.parents.length].map((count) => new Float32Array(count * 3));
+  const [vertices, joints] = [body.vertexCount, body.parents.length].map(
+    (count) => new Float32Array(count * 3),
+  );
   const poses: Float64Array[] = [];
   const shapes: Float32Array[] = [];
   cameras.forEach((camera, index) => {
@@ -32,16 +41,34 @@ export function smplParameters(
     render.api.standPoints(joints, standing);
     const rotations = motion.rotations.subarray(frame * turns, (frame + 1) * turns);
     const rest = bodies.api.restPelvis(address);
-    poses.push(render.api.smplInCamera(rotations, joints.subarray(0, 3), rest, standing, camera.worldToCameraCv.flat()));
+    poses.push(
+      render.api.smplInCamera(
+        rotations,
+        joints.subarray(0, 3),
+        rest,
+        standing,
+        camera.worldToCameraCv.flat(),
+      ),
+    );
     shapes.push(bodies.api.bodyViews(address).coefficients.slice());
   });
-  const columns = (rows: (Float32Array | Float64Array)[], start: number, width: number): NdArrayInput => ({
-    data: new Float32Array(rows.length * width).map((_, at) => rows[Math.floor(at / width)][start + (at % width)]),
+  const columns = (
+    rows: (Float32Array | Float64Array)[],
+    start: number,
+    width: number,
+  ): NdArrayInput => ({
+    data: new Float32Array(rows.length * width).map(
+      (_, at) => rows[Math.floor(at / width)][start + (at % width)],
+    ),
     shape: [rows.length, width],
   });
   const members: Record<string, NdArrayInput> = {};
   let column = 0;
-  for (const [name, count] of Object.entries({ global_orient: 1, ...POSE_PARTS[body.family], transl: 1 })) {
+  for (const [name, count] of Object.entries({
+    global_orient: 1,
+    ...POSE_PARTS[body.family],
+    transl: 1,
+  })) {
     members[name] = columns(poses, column, count * 3);
     column += count * 3;
   }
@@ -51,7 +78,9 @@ export function smplParameters(
     ...members,
     betas: { data: shapes[0].slice(0, betaCount) },
     ...(expressionCount > 0 && { expression: columns(shapes, betaCount, expressionCount) }),
-    ...(restVertices && { v_template: { data: restVertices, shape: [restVertices.length / 3, 3] } }),
+    ...(restVertices && {
+      v_template: { data: restVertices, shape: [restVertices.length / 3, 3] },
+    }),
     scale: { data: Float64Array.of(standing.scale), shape: [] },
     model_type: { data: [family], shape: [] },
     gender: { data: [body.restShape().gender ?? "neutral"], shape: [] },

@@ -10,7 +10,9 @@ function groundOf(actor: Actor, { prepared, firstFrame }: Performance, frames: n
   const ground = [Infinity, -Infinity, Infinity, -Infinity];
   for (let frame = 0; frame < frames; frame++) {
     const joints = actor.show(prepared, firstFrame + frame);
-    const [x, y, z] = [0, 1, 2].map((axis) => joints.filter((_, at) => at % 3 === axis)).map((values) => [Math.min(...values), Math.max(...values)]);
+    const [x, y, z] = [0, 1, 2]
+      .map((axis) => joints.filter((_, at) => at % 3 === axis))
+      .map((values) => [Math.min(...values), Math.max(...values)]);
     const flesh = FLESH * Math.hypot(...[x, y, z].map(([low, high]) => high - low));
     [x, z].forEach(([low, high], axis) => {
       ground[axis * 2] = Math.min(ground[axis * 2], low - flesh);
@@ -21,7 +23,12 @@ function groundOf(actor: Actor, { prepared, firstFrame }: Performance, frames: n
 }
 
 /** Each one that `yields` moves along x, by the least that clears the floor of those before it. */
-export function spacedOut(actors: Actor[], performances: Performance[], yields: boolean[], frames: number): Performance[] {
+export function spacedOut(
+  actors: Actor[],
+  performances: Performance[],
+  yields: boolean[],
+  frames: number,
+): Performance[] {
   if (!yields.slice(1).includes(true)) return performances;
   const taken: number[][] = [];
   return performances.map((performance, index) => {

@@ -12,7 +12,8 @@ export const META = "meta.json";
 // Publishing only renames, so an older lock has lost its owner.
 const LOCK_LIFE_MS = 60_000;
 
-export const frameName = (frame: number, ending = "png"): string => `${String(frame).padStart(6, "0")}.${ending}`;
+export const frameName = (frame: number, ending = "png"): string =>
+  `${String(frame).padStart(6, "0")}.${ending}`;
 export const isFrame = (name: string): boolean => /^\d{6,}\.(png|flo)$/.test(name);
 
 export function sha256(...pieces: (string | NodeJS.ArrayBufferView)[]): string {

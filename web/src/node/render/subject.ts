@@ -35,10 +35,25 @@ function bodySha256(path: string): string {
 /** Only what is drawn goes to the threads. */
 function drawnPart(character: Character, isTextured: boolean): Character {
   const { boneNames, boneParents, restMatrices, bindInverses, boneBoxes, boneMap } = character;
-  const { rootScale, soleHeight, mesh, parts, posing, morphs, expressions, faceMaterials } = character;
-  const materials = character.materials?.map((material) => ({ ...material, normalMap: undefined, emissionMap: undefined }));
+  const { rootScale, soleHeight, mesh, parts, posing, morphs, expressions, faceMaterials } =
+    character;
+  const materials = character.materials?.map((material) => ({
+    ...material,
+    normalMap: undefined,
+    emissionMap: undefined,
+  }));
   return {
-    ...{ boneNames, boneParents, restMatrices, bindInverses, boneBoxes, boneMap, rootScale, soleHeight, parts },
+    ...{
+      boneNames,
+      boneParents,
+      restMatrices,
+      bindInverses,
+      boneBoxes,
+      boneMap,
+      rootScale,
+      soleHeight,
+      parts,
+    },
     ...(posing && { posing }),
     ...(isTextured && { morphs, expressions, materials, faceMaterials }),
     mesh: isTextured ? mesh : { ...mesh, uvs: undefined, colours: undefined },
@@ -51,7 +66,13 @@ function hashOf(value: unknown): string {
   return sha256(...Object.entries(value).flatMap(([key, inner]) => [key, hashOf(inner)]));
 }
 
-export async function subjectOf({ rig, rigBoneMap, body, hide, isTextured }: Member): Promise<Subject> {
+export async function subjectOf({
+  rig,
+  rigBoneMap,
+  body,
+  hide,
+  isTextured, numbersVertices
+}: Member): Promise<Subject> {
   if (body !== undefined) {
     if (isStream(body)) {
       throw new MarrowError("io", `${body}: each worker reads the body, so it cannot be a pipe.`);
@@ -67,11 +88,16 @@ export async function subjectOf({ rig, rigBoneMap, body, hide, isTextured }: Mem
   const { character: read, warnings } =
     rig === undefined
       ? { character: { ...mannequin(), boneMap: rigBoneMap }, warnings: [] }
-      : await readRig(rig, { boneMap: rigBoneMap, materials: isTextured }, false);
+      : await readRig(rig, { boneMap: rigBoneMap, materials: isTextured }, numbersVertices);
   const model = rig === undefined ? "mannequin" : parse(rig).name;
-  const unknown = hide.filter((name) => !name.includes("*") && !read.parts.some((part) => namesMesh(name, part)));
+  const unknown = hide.filter(
+    (name) => !name.includes("*") && !read.parts.some((part) => namesMesh(name, part)),
+  );
   const message = `${model} has no mesh called ${unknown.join(" or ")}. It has ${read.parts.map(({ name }) => name).join(", ")}.`;
-  const character = drawnPart(namingFile(model, () => withoutMeshes(read, hide)), isTextured);
+  const character = drawnPart(
+    namingFile(model, () => withoutMeshes(read, hide)),
+    isTextured,
+  );
   return {
     actorData: { character },
     model,

@@ -14,8 +14,8 @@ export interface Booked {
   actor: Actor;
 }
 
-const looksOf = ({ rig, rigBoneMap, body, hide, isTextured }: Member): string =>
-  JSON.stringify([rig, rigBoneMap, body, hide, isTextured]);
+const looksOf = ({ rig, rigBoneMap, body, hide, isTextured, numbersVertices }: Member): string =>
+  JSON.stringify([rig, rigBoneMap, body, hide, isTextured, numbersVertices]);
 
 /** The actors that were last used, here and on the pool's threads. */
 export class Troupe {
@@ -34,9 +34,12 @@ export class Troupe {
   /** Each member gets an actor of its own. */
   async book(members: Member[]): Promise<Booked[]> {
     const looks = members.map(looksOf);
-    const keys = looks.map((own, index) => own + looks.slice(0, index).filter((other) => other === own).length);
+    const keys = looks.map(
+      (own, index) => own + looks.slice(0, index).filter((other) => other === own).length,
+    );
     const idle = [...this.#booked.keys()].filter((key) => !keys.includes(key));
-    for (const key of idle.slice(0, Math.max(0, idle.length + keys.length - MOST_KEPT_ACTORS))) this.#release(key);
+    for (const key of idle.slice(0, Math.max(0, idle.length + keys.length - MOST_KEPT_ACTORS)))
+      this.#release(key);
     for (const [index, key] of keys.entries()) {
       const booked = this.#booked.get(key) ?? (await this.#create(key, members[index]));
       this.#booked.delete(key);
@@ -55,7 +58,8 @@ export class Troupe {
     const subject = this.#subjects.get(looks) ?? (await subjectOf(member));
     this.#hashes.set(looks, subject.sha256);
     this.#subjects.set(looks, subject);
-    if (this.#subjects.size > MOST_KEPT_ACTORS) this.#subjects.delete([...this.#subjects.keys()][0]);
+    if (this.#subjects.size > MOST_KEPT_ACTORS)
+      this.#subjects.delete([...this.#subjects.keys()][0]);
     return subject;
   }
 

@@ -92,9 +92,16 @@ function fittedViews(options: RenderOptions, margin: number): View[] {
 export function viewsOf(options: RenderOptions, margin: number, video: boolean): View[] {
   const cameras = distinct(options.cameras ?? [], "cameras");
   check.integer(cameras.length, "the number of cameras", 0, MAX_RENDER_CAMERAS);
-  const ways = [cameras.length > 0, options.cameraPath !== undefined, options.orbit || options.follow];
+  const ways = [
+    cameras.length > 0,
+    options.cameraPath !== undefined,
+    options.orbit || options.follow,
+  ];
   if (ways.filter(Boolean).length > 1)
-    throw new MarrowError("bad-argument", "give only one of: cameras; a camera's path; orbit and follow.");
+    throw new MarrowError(
+      "bad-argument",
+      "give only one of: cameras; a camera's path; orbit and follow.",
+    );
   const views = cameras.length
     ? cameras.map((camera, index) => givenView(camera, index, options))
     : fittedViews(options, margin);
@@ -106,4 +113,3 @@ export function viewsOf(options: RenderOptions, margin: number, video: boolean):
   }
   return views.length > 1 ? views : [{ ...views[0], folder: "" }];
 }
-

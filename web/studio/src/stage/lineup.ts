@@ -27,7 +27,10 @@ export class Lineup {
     const { keypoints, frameCount, target, result } = outcome;
     if (target && result && model?.kind === "mesh") {
       const scale = 1 / target.metresPerUnit;
-      this.#toFile.fromArray(target.toWorld).scale(new Vector3(scale, scale, scale)).invert();
+      this.#toFile
+        .fromArray(target.toWorld)
+        .scale(new Vector3(scale, scale, scale))
+        .invert();
     }
     this.object.matrixAutoUpdate = false;
     this.scene = keypoints

@@ -114,8 +114,7 @@ export class BonesPanel {
         labels: labelsOf(source.clip.jointNames),
         humanoid: source.analysis.humanoid,
         given: session.wanted.clip.corrections.boneMap ?? {},
-        change: (boneMap) =>
-          this.change(this.#motionWith(boneMap)),
+        change: (boneMap) => this.change(this.#motionWith(boneMap)),
       },
       target && {
         title: "Character",

@@ -28,10 +28,14 @@ export function listenToEdits(
   onChoice("first-frame", () => trim(0, input("first-frame").valueAsNumber));
   onChoice("last-frame", () => trim(1, input("last-frame").valueAsNumber));
   const editsNow = (): ListedClip["edits"] => {
-    const on = [...["mirror", "loop"].filter((id) => isChecked(`edit-${id}`)), select("travel").value];
+    const on = [
+      ...["mirror", "loop"].filter((id) => isChecked(`edit-${id}`)),
+      select("travel").value,
+    ];
     return Object.fromEntries(on.filter(Boolean).map((name) => [name, true]));
   };
-  for (const id of ["edit-mirror", "edit-loop", "travel"]) onChoice(id, () => edit({ edits: editsNow() }));
+  for (const id of ["edit-mirror", "edit-loop", "travel"])
+    onChoice(id, () => edit({ edits: editsNow() }));
 }
 
 export function showEdits({ wanted: { clip }, shown }: Session): void {

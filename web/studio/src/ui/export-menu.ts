@@ -33,7 +33,9 @@ function offers({ outcome, model }: Shown, canFrame: boolean): Offer[] {
 }
 
 function sizeText({ size }: Blob): string {
-  return size < 1e7 ? `${Math.ceil(size / 1e3).toLocaleString("en")} kB` : `${(size / 1e6).toFixed(1)} MB`;
+  return size < 1e7
+    ? `${Math.ceil(size / 1e3).toLocaleString("en")} kB`
+    : `${(size / 1e6).toFixed(1)} MB`;
 }
 
 export function download(name: string, blob: Blob): void {

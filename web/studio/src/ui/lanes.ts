@@ -119,7 +119,13 @@ function footPlots(before: FootMeasures | undefined, after: FootMeasures, factor
 /** A frame in which no point was seen has no residual, which must not look like a perfect fit. */
 function residualLane(residuals: Float64Array): Lane {
   const series = [{ tracks: [residuals], tint: "accent", opacity: 0.9 }];
-  const plot = plotLane({ name: "Fit residual", unit: "× 0.001", factor: 1000, leastTop: 1, series });
+  const plot = plotLane({
+    name: "Fit residual",
+    unit: "× 0.001",
+    factor: 1000,
+    leastTop: 1,
+    series,
+  });
   const unseen = residuals.map((residual) => Number(Number.isNaN(residual)));
   return {
     ...plot,

@@ -4,8 +4,29 @@ import { byId, element } from "./dom.js";
 import { inPageWords } from "./wording.js";
 
 const MENUS = {
-  encoding: ["shift_jis", "gbk", "big5", "euc-kr", "windows-1252", "windows-1251", "utf-16le", "utf-16be"],
-  layout: ["humanml3d", "smpl", "smplh", "smplx", "h36m", "h36m32", "coco", "halpe", "body25", "openpose18", "mediapipe"],
+  encoding: [
+    "shift_jis",
+    "gbk",
+    "big5",
+    "euc-kr",
+    "windows-1252",
+    "windows-1251",
+    "utf-16le",
+    "utf-16be",
+  ],
+  layout: [
+    "humanml3d",
+    "smpl",
+    "smplh",
+    "smplx",
+    "h36m",
+    "h36m32",
+    "coco",
+    "halpe",
+    "body25",
+    "openpose18",
+    "mediapipe",
+  ],
 };
 
 export function showProgress(label: string, share: number): void {

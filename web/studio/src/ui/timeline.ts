@@ -62,7 +62,8 @@ export class Timeline {
     byId("plots").parentElement!.addEventListener("wheel", (event) => {
       if (input("pan").disabled) return;
       event.preventDefault();
-      const frames = (this.#framesInView() * (event.deltaX + event.deltaY)) / byId("plots").clientWidth;
+      const frames =
+        (this.#framesInView() * (event.deltaX + event.deltaY)) / byId("plots").clientWidth;
       panTo(this.#first + Math.sign(frames) * Math.ceil(Math.abs(frames)));
     });
     for (const end of [0, 1] as const) {

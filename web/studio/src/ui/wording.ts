@@ -1,5 +1,9 @@
 // The library's messages name the command's flags and the roles of its API. The page has controls for both.
-const CONTROLS: Record<string, string> = { "up-axis": "Up axis", units: "Units", fps: "Frame rate" };
+const CONTROLS: Record<string, string> = {
+  "up-axis": "Up axis",
+  units: "Units",
+  fps: "Frame rate",
+};
 
 export const spoken = (role: string): string =>
   role.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);

@@ -31,10 +31,7 @@ export function readTarget({ id, kind, files, reading }: Character): Promise<Tar
 }
 
 /** The set-up's character, with the user's bone map over its own. */
-export async function targetOf({
-  character,
-  characterBoneMap,
-}: Cast): Promise<Target | undefined> {
+export async function targetOf({ character, characterBoneMap }: Cast): Promise<Target | undefined> {
   const target = await readTarget(character);
   return target && { ...target, boneMap: { ...target.boneMap, ...characterBoneMap } };
 }

@@ -28,9 +28,11 @@ async function motionsIn(kind: Kind, asset: Files, taken: string[]): Promise<Con
   const { character: own, ...opened } = await openedOf(asset);
   const isScene = kind === "gltf" || kind === "fbx";
   const hasBody = isScene && Boolean(own?.parts.length && own.boneNames.length > 1);
-  const clips = clipsForSet({ ...opened, ...(hasBody && { character: own! }) }, asset.name, taken).map(
-    ({ index, name }) => listed({ ...asset, kind: "file", animation: index }, name),
-  );
+  const clips = clipsForSet(
+    { ...opened, ...(hasBody && { character: own! }) },
+    asset.name,
+    taken,
+  ).map(({ index, name }) => listed({ ...asset, kind: "file", animation: index }, name));
   if (hasBody) return { clips, characters: [{ ...asset, kind }] };
   if (clips.length > 0) return { clips, characters: [] };
   throw new MarrowError(

@@ -134,7 +134,10 @@ async function outcomeOf(report: Report, setup: Setup): Promise<Outcome> {
       positionRule: source.positionRule,
       legLength: analysis.humanoid ? legLengthOf(clip, analysis.humanoid) : undefined,
     },
-    warnings: [...[...source.warnings, ...analysis.warnings].map(({ message }) => message), ...warnings],
+    warnings: [
+      ...[...source.warnings, ...analysis.warnings].map(({ message }) => message),
+      ...warnings,
+    ],
   };
 }
 

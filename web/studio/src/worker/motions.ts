@@ -34,9 +34,14 @@ export async function sourceOf({ name, motion, corrections, trim }: ListedClip):
   const { positionRule, repair, restFrame, ...stated } = corrections;
   const opened = await openedOf(motion, { positionRule, repair });
   const read = opened.clips[motion.animation];
-  const whole = correctClip(restFrame === undefined ? read : withRestFrame(read, restFrame), stated);
+  const whole = correctClip(
+    restFrame === undefined ? read : withRestFrame(read, restFrame),
+    stated,
+  );
   const { frameCount, frameTime } = whole;
-  const part = trim ? trimClip(whole, { start: trim[0] * frameTime, end: trim[1] * frameTime }) : whole;
+  const part = trim
+    ? trimClip(whole, { start: trim[0] * frameTime, end: trim[1] * frameTime })
+    : whole;
   return {
     clip: { ...part, name },
     frameCount,

@@ -122,9 +122,12 @@ export async function sort(report: Report, given: NamedFile[], soFar: SoFar): Pr
   }
   const isTaken = needsCompanions && sorted.characters.length > 0 && sorted.waiting.length === 0;
   if (!isTaken)
-    sorted.waiting.push(...strays.filter(({ path }) => SIDE_FILE.test(path) && !path.includes("/")));
+    sorted.waiting.push(
+      ...strays.filter(({ path }) => SIDE_FILE.test(path) && !path.includes("/")),
+    );
   // A folder holds all sorts, so its other files are named only when there was nothing else.
-  const isAllStray = !needsCompanions && files.every((file) => strays.includes(file) || earlier.includes(file));
+  const isAllStray =
+    !needsCompanions && files.every((file) => strays.includes(file) || earlier.includes(file));
   const unexplained = strays.filter(
     (file) =>
       !earlier.includes(file) &&
