@@ -35,6 +35,7 @@ Value smpl_in_camera(Value rotations, Value pelvis, Value rest_pelvis, Value sta
   turns.at(0) = Quat(Mat3(to_camera.linear())) *
                 rotation_about(Vec3::UnitY(), placement.yaw_degrees) * turns.at(0);
   std::vector<Vec3> values;
+  values.reserve(turns.size());
   for (const Quat& turn : turns) values.push_back(vector_from_rotation(turn));
   values.emplace_back(to_camera * read_vec3(pelvis) - read_vec3(rest_pelvis) * placement.scale);
   return new_array(values);

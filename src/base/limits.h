@@ -54,6 +54,8 @@ constexpr size_t kImageSide = 8192;
 constexpr size_t kImagePixels = size_t{4096} * 4096;
 constexpr size_t kRenderCameras = 256;
 constexpr size_t kRenderWorkers = 256;
+constexpr size_t kRenderCharacters = 32;
+constexpr size_t kSceneSamples = 1'000'000;
 
 constexpr size_t kBodyPlanBytes = size_t{16} << 20;
 constexpr size_t kDegreesOfFreedom = 4096;

@@ -34,7 +34,7 @@ constexpr float kWeightSteps = kLargestPacked / 2;
 /// One tile of one row: where it reads and writes, and its sum, held in registers.
 template <class T>
 struct TileSum {
-  static constexpr size_t kStep = sizeof(float) / sizeof(T);  // directions at a time
+  static constexpr size_t kStep = std::is_same_v<T, float> ? 1 : 2;  // directions at a time
 
   const T* tile;
   const T* weights;

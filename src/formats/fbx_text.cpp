@@ -8,7 +8,6 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 // What a file that names no version is taken for.
 constexpr int64_t kUsualVersion = 7400;
 
-bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 bool is_blank(char c) { return static_cast<uint8_t>(c) <= ' '; }
 
 class TextParser {

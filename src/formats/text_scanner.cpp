@@ -6,7 +6,6 @@
 namespace marrow {
 namespace {
 
-bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 bool is_brace(char c) { return c == '{' || c == '}'; }
 
 /// The bytes in the space that `text` starts with, or 0. Control characters count, because

@@ -6,6 +6,8 @@ namespace marrow {
 
 bool equals_ignoring_case(std::string_view text, std::string_view lower_case);
 
+inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
 /// Splits UTF-8 text into words and lines. A line ends with LF, CRLF or CR.
 class TextScanner {
  public:

@@ -71,6 +71,7 @@ Surface::Surface(const Character& character) : vertex_faces_(character.mesh.face
   skin_.emplace(points_of(mesh, whole), character.bones.size(), classes(whole.point_count()));
   morphs_.emplace(std::move(targets), *skin_);
   std::vector<float> weights;
+  weights.reserve(character.morphs.size());
   for (const BlendShape& shape : character.morphs)
     weights.push_back(static_cast<float>(shape.rest_weight));
   set_morphs(weights);

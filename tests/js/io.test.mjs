@@ -5,7 +5,16 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
 import * as marrow from "marrow-motion";
-import { identify, open, openCharacter, pickClip, save, saveWithReport } from "marrow-motion/io";
+import {
+  clipsForSet,
+  identify,
+  open,
+  openCharacter,
+  pickClip,
+  save,
+  saveWithReport,
+  unzip,
+} from "marrow-motion/io";
 import * as tools from "marrow-motion/tools";
 import { Euler, Quaternion } from "three";
 
@@ -376,3 +385,22 @@ test(
     assert.ok(count > 90);
   },
 );
+
+test("unzip gives each member's bytes, and refuses a damaged one", async () => {
+  const array = { data: Float64Array.of(1, 2, 3), shape: [3] };
+  const archive = tools.compressNpz(marrow.writeNpz({ "takes/a": array }));
+  assert.deepEqual(await unzip(archive), [{ path: "takes/a.npy", bytes: marrow.writeNpy(array) }]);
+  archive[80] ^= 0xff;
+  await assert.rejects(unzip(archive), { code: "bad-npz", message: /damaged/ });
+});
+
+test("clipsForSet leaves out poses, and gives each clip a name of its own", () => {
+  const named = (...names) => ({ clips: names.map((name) => ({ ...walk, name })) });
+  const namesOf = (...given) => clipsForSet(...given).map(({ name }) => name);
+  assert.deepEqual(namesOf(named("mixamo.com"), "in/Jump.fbx"), ["Jump"]);
+  assert.deepEqual(namesOf(named("Run"), "Jump.fbx", ["Run", "Jump"]), ["Jump 2"]);
+  assert.deepEqual(namesOf(named("Run", "Run"), "a.glb"), ["Run", "Run 2"]);
+  const pose = marrow.sliceClip(walk, 0, 1);
+  assert.deepEqual(clipsForSet({ clips: [pose, walk] }, "a.glb"), [{ index: 1, name: "walk" }]);
+  assert.deepEqual(clipsForSet({ clips: [pose], character: tools.mannequin() }, "a.glb"), []);
+});

@@ -164,6 +164,14 @@ test("each call that reads from disk answers misuse with a MarrowError", async (
         overlay: undefined,
       },
     ],
+    planScene: [
+      { characters: [{ motion: missing, phase: 0 }], frames: 1 },
+      { out: at("out"), count: 2, seed: 1 },
+    ],
+    renderScene: [
+      { characters: [{ motion: missing }] },
+      { out: at("out"), video: false, workers: 1 },
+    ],
     skinFile: [
       at("walk.bvh"),
       { body: at("body"), out: at("skin.npz"), end: 1, restJoints: "model" },

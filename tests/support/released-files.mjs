@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import * as marrow from "marrow-motion";
 import { readCharacter } from "marrow-motion/gltf";
 import { readBodyPlan } from "marrow-motion/ik";
+import { open } from "marrow-motion/io";
 import { readRigArchive } from "marrow-motion/tools";
 
 import { decodePng } from "./images.mjs";
@@ -17,6 +18,7 @@ async function openGltf(bytes) {
 }
 
 const READERS = [
+  [/^clips\./, async (bytes) => (await open(bytes)).clips],
   [/take\.npz$/, marrow.readTake],
   [/rig\.npz$/, readRigArchive],
   [/\.npz$/, marrow.readNpz],
@@ -33,7 +35,8 @@ function addLeaves(value, path, leaves) {
   const isNumbers =
     ArrayBuffer.isView(value) || (Array.isArray(value) && value.every(Number.isFinite));
   if (isNumbers) {
-    const finite = Array.from(value, (item) => (Number.isFinite(Number(item)) ? Number(item) : 0));
+    // An empty box is given by the largest doubles.
+    const finite = Array.from(value, (item) => (Math.abs(Number(item)) < 1e300 ? Number(item) : 0));
     leaves[`${path} (${value.length})`] = finite.reduce(
       (sum, item, at) => sum + item * Math.cos(at),
       0,

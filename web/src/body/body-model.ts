@@ -12,7 +12,7 @@ import { bodies } from "./native.js";
 import type * as T from "./types.js";
 
 const [SOMA_JOINTS, FINGER_JOINTS] = [77, 30];
-export const GENDERS = ["female", "male", "neutral"] as const;
+const GENDERS = ["female", "male", "neutral"] as const;
 const KIMODO_FPS = 30;
 
 function coefficients(values: ArrayLike<number> | undefined, name: string): number[] | undefined {

@@ -20,7 +20,7 @@ export function refuse(name: string, wanted: string, value: unknown): never {
 }
 
 export function object<T>(value: T, name: string): T & object {
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+  if (isFields(value)) return value;
   return refuse(name, "an object", value);
 }
 
@@ -134,4 +134,9 @@ export function fromJson<T>(
     if (cause instanceof MarrowError && cause.code !== "bad-argument") throw cause;
     throw new MarrowError(code, `${name}: ${messageOf(cause)}`, { cause });
   }
+}
+
+/** An object that is neither null nor an array. */
+export function isFields(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

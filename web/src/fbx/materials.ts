@@ -1,5 +1,6 @@
 // An FBX's materials with their images, which are embedded or lie beside it.
 import * as check from "../core/checks.js";
+import { baseName } from "../core/paths.js";
 import { messageOf, type Warning } from "../core/error.js";
 import { imageKind } from "../core/images.js";
 import { checkLimit, MAX_INFLATED_BYTES } from "../core/limits.js";
@@ -13,7 +14,6 @@ const NONE = new Uint8Array();
 const PNG_COLOUR_TYPE_BYTE = 25;
 const OPAQUE_PNG_TYPES = [0, 2];
 
-const baseName = (path: string): string => path.replace(/^.*[/\\]/s, "");
 const nameOf = ({ relativePath, path }: RawImage): string =>
   baseName(relativePath) || baseName(path);
 

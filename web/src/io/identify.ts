@@ -165,9 +165,6 @@ export function fileNameOf(file: FileContent, given: unknown): string | undefine
   );
 }
 
-export const stemOf = (path: string): string =>
-  path.replace(/^.*[/\\]/s, "").replace(/(?<=.)\.[^.]*$/s, "");
-
 export function checkedFileName(name: unknown): string | undefined {
   return name === undefined || typeof name === "string"
     ? name

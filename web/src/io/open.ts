@@ -8,6 +8,7 @@ import type { Character } from "../core/model.js";
 import { core, init } from "../core/native.js";
 import { readNpy } from "../core/numpy.js";
 import { known, picked, withoutUndefined } from "../core/options.js";
+import { stemOf } from "../core/paths.js";
 import type { WasmSource } from "../core/runtime.js";
 import {
   bytesOf,
@@ -16,7 +17,6 @@ import {
   type FileKind,
   fileNameOf,
   identityOfBytes,
-  stemOf,
 } from "./identify.js";
 import { isPickledArray, refusePickle } from "./pickles.js";
 import {

@@ -3,7 +3,7 @@ import * as check from "../core/checks.js";
 import { MarrowError } from "../core/error.js";
 import type { Clip } from "../core/model.js";
 import { unusedName } from "../core/names.js";
-import { stemOf } from "./identify.js";
+import { stemOf } from "../core/paths.js";
 import type { Contents, Opened } from "./types.js";
 
 // Exporters leave a frame or two of the rest pose in a character.

@@ -2,12 +2,12 @@
 import { analyseClip, type ClipAnalysis } from "../core/analysis.js";
 import { bodyForBvh, CENTIMETRES, centimetresIn } from "../core/bvh-body.js";
 import type { Character, Clip } from "../core/model.js";
+import { baseName, stemOf } from "../core/paths.js";
 import { clipToTake } from "../core/retarget.js";
 import { Rig } from "../core/rig.js";
 import { writeTake } from "../core/take.js";
 import * as tools from "../tools/index.js";
 import { describeClip, fitClip } from "./fit-clip.js";
-import { stemOf } from "./identify.js";
 import type { Saved, SaveOptions } from "./types.js";
 
 /** A scene's clip has nodes above its hips, and may have cameras and meshes among its joints. */
@@ -77,7 +77,7 @@ export async function saveRigArchive(
   await tools.init();
   const rig = new Rig(character);
   rig.dispose();
-  const source = fileName?.replace(/^.*[/\\]/s, "");
-  const notes = source === undefined ? {} : { source, model: stemOf(source) };
+  const notes =
+    fileName === undefined ? {} : { source: baseName(fileName), model: stemOf(fileName) };
   return { bytes: tools.writeRigArchive(character, notes), clips: [], warnings: rig.warnings };
 }

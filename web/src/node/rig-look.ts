@@ -7,7 +7,9 @@ function byCorner(morph: Morph, { faces, positions }: Character["mesh"]): Morph 
   const corners = faces!;
   const rows = new Int32Array(positions.length / 3).fill(-1);
   morph.vertices.forEach((vertex, row) => (rows[vertex] = row));
-  const vertices = corners.map((_, corner) => corner).filter((corner) => rows[corners[corner]] >= 0);
+  const vertices = corners
+    .map((_, corner) => corner)
+    .filter((corner) => rows[corners[corner]] >= 0);
   const offsets = new Float32Array(vertices.length * 3).map(
     (_, at) => morph.offsets[rows[corners[vertices[Math.floor(at / 3)]]] * 3 + (at % 3)],
   );

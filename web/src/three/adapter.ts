@@ -39,7 +39,7 @@ export interface BoundToNodes extends BoundClip {
 const rounded = (value: number): number => Math.round(value * 1e6) / 1e6 + 0;
 
 /** What is left of a rotation without its turn about +Y. */
-export function tiltOf({ x, y, z, w }: Quaternion): Quaternion {
+function tiltOf({ x, y, z, w }: Quaternion): Quaternion {
   const tilt = new Quaternion(0, -y, 0, w).normalize().multiply(new Quaternion(x, y, z, w));
   return tilt.fromArray(tilt.toArray().map(rounded));
 }

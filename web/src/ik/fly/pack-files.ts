@@ -1,8 +1,10 @@
 import { parse, TomlError } from "smol-toml";
 
 import { MarrowError, messageOf } from "../../core/error.js";
+import { isFields } from "../../core/checks.js";
 import type { ErrorCode } from "../../core/error-codes.js";
 import { MAX_PACK_TEXT_BYTES } from "../../core/limits.js";
+import { baseName } from "../../core/paths.js";
 import { decodeText } from "../../core/text.js";
 import * as field from "./fields.js";
 
@@ -61,12 +63,9 @@ function textFile(path: string, bytes: Uint8Array): TextFile {
   return { path, content: blaming(path, () => parseTable(path, bytes)) };
 }
 
-const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const stem = (path: string): string => baseName(path).replace(/\.toml$/i, "");
 const named = (value: unknown, otherwise = ""): string =>
   typeof value === "string" ? value : otherwise;
-const isTable = (value: unknown): value is field.Table =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 function beside(path: string, relative: string): string {
   const folders = path.split("/").slice(0, -1);
@@ -137,12 +136,12 @@ function manifestName({ path, content }: TextFile): string | undefined {
 
 function skeletonName({ path, content }: TextFile): string | undefined {
   const { skeleton } = content;
-  return isTable(skeleton) && "points" in skeleton ? named(skeleton.name, stem(path)) : undefined;
+  return isFields(skeleton) && "points" in skeleton ? named(skeleton.name, stem(path)) : undefined;
 }
 
 /** The skeleton of a binding to that model: by the file's name, as deeperfly finds it, or content. */
 function boundSkeleton({ path, content }: TextFile, model: string): string | undefined {
-  if (!isTable(content.points)) return undefined;
+  if (!isFields(content.points)) return undefined;
   const [skeleton, ofModel] = stem(path).split("@");
   if (ofModel === model) return skeleton;
   const fits = named(content.model, ofModel ?? model) === model;

@@ -1,5 +1,6 @@
 // Keypoints in JSON: nested arrays, or frames as MediaPipe, OpenPose, MMPose and their like write them.
 import { MarrowError, messageOf } from "../../core/error.js";
+import { isFields } from "../../core/checks.js";
 import { refuse } from "../../ik/named-arrays.js";
 import { takesOfArray, widthOfRow } from "./arrays.js";
 import { emptyTake, type PointFile, refuseImagePoints } from "./point-file.js";
@@ -34,8 +35,6 @@ const NAMES_KEY = /^((key)?points?_?|joints?_?|landmarks?_?|markers?_?)?(names|l
 const RATE_KEY = /^(fps|(frame|video|sample)_?(rate|fps)|rate)$/i;
 const [HAND_POINTS, DEEPEST] = [21, 6];
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 const isFilled = (value: unknown): boolean =>
   Array.isArray(value) ? value.length > 0 : isFields(value);
 const isScalar = (value: unknown): boolean => value === null || typeof value !== "object";

@@ -34,9 +34,6 @@ const STEPS = new Map(
 );
 const DEEPEST = 16;
 
-const isFields = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** One sample's draws. Each depends only on the seed, the sample and its own place in the scene. */
 export class Draws {
   constructor(
@@ -113,7 +110,7 @@ export class Draws {
       if (key === "characters") return this.#characters(list, place, depth);
       return list.map((item, index) => this.of(item, `${place}[${index}]`, "", depth));
     }
-    if (!isFields(value)) return value;
+    if (!check.isFields(value)) return value;
     if ("range" in value && Object.keys(value).length === 1)
       return this.#within(value.range, place, key);
     return Object.fromEntries(

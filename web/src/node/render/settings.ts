@@ -81,7 +81,10 @@ function variantOf(name: string): Variant {
   return check.refuse("each variant", "shaded, skin, textured, hue+N or hue-N", name);
 }
 
-function memberOf(options: CharacterRenderOptions, needs: Pick<Member, "isTextured" | "numbersVertices">): Member {
+function memberOf(
+  options: CharacterRenderOptions,
+  needs: Pick<Member, "isTextured" | "numbersVertices">,
+): Member {
   const { rig, body, hide = [], transform, clip, phase = 0 } = options;
   if (rig !== undefined && body !== undefined) {
     throw new MarrowError("bad-argument", "give a rig or a body, not both.");

@@ -71,7 +71,8 @@ export async function subjectOf({
   rigBoneMap,
   body,
   hide,
-  isTextured, numbersVertices
+  isTextured,
+  numbersVertices,
 }: Member): Promise<Subject> {
   if (body !== undefined) {
     if (isStream(body)) {
