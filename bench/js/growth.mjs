@@ -57,9 +57,9 @@ const COMMANDS = [
   [2400, "inspect take.npz"],
   [120, "render take.npz --out out --no-video --force --workers 1"],
   [48, "render in.bvh --out out --force --workers 1 --extras all"],
-  [240, "skin in.bvh --body body --out out.npz"],
-  [300, "fit person.npz --plan walk.bvh --out out.bvh"],
-  [1000, "fit animal.npz --model pack --out out.npz --plot out.svg"],
+  [240, "skin in.bvh --body body --out skin.npz"],
+  [300, "fit person.npz --plan walk.bvh --out fit.bvh"],
+  [1000, "fit animal.npz --model pack --out fit.npz --plot out.svg"],
 ];
 
 function writeModels(folder) {

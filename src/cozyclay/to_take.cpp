@@ -69,10 +69,12 @@ TakeConversion studio_bvh_to_take(const BvhFile& file) {
   TransferPlan plan = studio_plan(file.skeleton);
   plan.source.travel_joints = {0, 0};
   const double fps = std::max(1.0, std::round(1 / file.frame_time));
+  std::vector<int32_t> copied(plan.drives.size());
+  std::ranges::transform(plan.drives, copied.begin(), &Drive::from);
   Clip clip{.skeleton = file.skeleton,
             .frame_count = file.frame_count,
             .frame_time = file.frame_time,
-            .rotations = rotations_from_channels(file),
+            .rotations = rotations_from_channels(file, with_ancestors(file.skeleton.parents, copied)),
             .translated_joints = {0},
             .translations = std::vector<Vec3>(file.frame_count, Vec3::Zero())};
   const size_t width = file.channels.size();

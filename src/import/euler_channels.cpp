@@ -72,12 +72,13 @@ struct Column {
 
 }  // namespace
 
-std::vector<Quat> rotations_from_channels(const BvhFile& file) {
+std::vector<Quat> rotations_from_channels(const BvhFile& file, std::span<const int32_t> wanted) {
   const size_t joints = file.skeleton.size();
   const size_t width = file.channels.size();
   std::vector<std::vector<Column>> columns(joints);
   for (size_t c = 0; c < width; ++c) {
     const BvhChannel& channel = file.channels[c];
+    if (!wanted.empty() && !std::ranges::binary_search(wanted, channel.joint)) continue;
     if (channel.kind == BvhChannel::kRotation) columns[channel.joint].push_back({c, channel.axis});
   }
   std::vector<Quat> rotations(file.frame_count * joints);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "formats/bvh.h"
@@ -7,6 +8,7 @@
 namespace marrow {
 
 /// Each joint's rotation in each frame: the product of its rotation channels in listed order.
-std::vector<Quat> rotations_from_channels(const BvhFile& file);
+/// Where `wanted` lists joints, in ascending order, the others are left unturned.
+std::vector<Quat> rotations_from_channels(const BvhFile& file, std::span<const int32_t> wanted = {});
 
 }  // namespace marrow
