@@ -71,12 +71,13 @@ TakeConversion studio_bvh_to_take(const BvhFile& file) {
   const double fps = std::max(1.0, std::round(1 / file.frame_time));
   std::vector<int32_t> copied(plan.drives.size());
   std::ranges::transform(plan.drives, copied.begin(), &Drive::from);
-  Clip clip{.skeleton = file.skeleton,
-            .frame_count = file.frame_count,
-            .frame_time = file.frame_time,
-            .rotations = rotations_from_channels(file, with_ancestors(file.skeleton.parents, copied)),
-            .translated_joints = {0},
-            .translations = std::vector<Vec3>(file.frame_count, Vec3::Zero())};
+  Clip clip{
+      .skeleton = file.skeleton,
+      .frame_count = file.frame_count,
+      .frame_time = file.frame_time,
+      .rotations = rotations_from_channels(file, with_ancestors(file.skeleton.parents, copied)),
+      .translated_joints = {0},
+      .translations = std::vector<Vec3>(file.frame_count, Vec3::Zero())};
   const size_t width = file.channels.size();
   for (size_t c = 0; c < width; ++c) {
     const BvhChannel& channel = file.channels[c];
