@@ -142,6 +142,29 @@ describe("the converter page's clips", needsChromium(), () => {
     assert.deepEqual([await studio.clips(), await studio.notices()], [["walk"], []]);
   });
 
+  test("a character's own poses are not listed, and are not lost", async () => {
+    const [walk] = (await open(WALK)).clips;
+    const clips = [
+      { ...marrow.sliceClip(walk, 9, 10), name: "Sit" },
+      { ...walk, name: "Own" },
+    ];
+    const files = {
+      "posed.glb": await save({ character: tools.mannequin(), clips }, "glb"),
+      "a.bvh": WALK,
+    };
+    await studio.restart();
+    await studio.drop(files);
+    assert.deepEqual(await studio.clips(), ["Own", "a"]);
+    await studio.click("Remove Own");
+    const saved = await studio.save("GLB");
+    assert.deepEqual(
+      (await load(saved.bytes)).animations.map(({ name }) => name),
+      ["Sit", "a"],
+    );
+    await studio.assertCodeWrites(files, saved);
+    await studio.restart();
+  });
+
   test("a zip of BVH files opens as its clips", needsNumpy(), async (t) => {
     const folder = folderWith(t, { "run.bvh": WALK, "jump.bvh": WALK, "readme.txt": "hello" });
     const zip = "-m zipfile -c pack.zip run.bvh jump.bvh readme.txt";

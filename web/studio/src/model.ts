@@ -29,7 +29,12 @@ export interface Motion extends Asset<"built-in" | "file" | "keypoints"> {
   animation: number;
 }
 
-export type Character = Asset<"mannequin" | "none" | "gltf" | "fbx" | "rig" | "body" | "fly">;
+export interface Character extends Asset<
+  "mannequin" | "none" | "gltf" | "fbx" | "rig" | "body" | "fly"
+> {
+  /** Its own animations that are too short to list. An export keeps them. */
+  poses?: ListedClip[];
+}
 
 export interface Problem {
   name: string;

@@ -42,7 +42,7 @@ export function orderOf(session: Session, format: SaveFormat, choices: ExportCho
     characterBoneMap,
     // A format with no root bone keeps the travel on the hips.
     clips: holdsMany(format)
-      ? clips
+      ? [...clips, ...((choices.all && character.poses) || [])]
       : [{ ...clip, edits: { ...clip.edits, rootMotion: undefined } }],
     options: {
       rate: choices.rate,

@@ -48,17 +48,29 @@ function characterLines({ character, characterBoneMap }: Order, { model }: Shown
     : lines;
 }
 
-function clipLines({ name, motion, corrections, trim, edits, cleanup }: ListedClip): string[] {
-  const { positionRule, repair = motion.reading?.repair, restFrame, ...stated } = corrections;
+function openingOf({ motion, corrections }: ListedClip): string {
+  const { positionRule, repair = motion.reading?.repair } = corrections;
   const options = literal({ ...motion.reading, positionRule, repair });
-  const opening =
-    motion.kind === "built-in"
-      ? call("open", "sampleWalkBvh()", options)
-      : call("openFile", literal(motion.files[0].path), options);
+  return motion.kind === "built-in"
+    ? call("open", "sampleWalkBvh()", options)
+    : call("openFile", literal(motion.files[0].path), options);
+}
+
+function clipLines(listed: ListedClip, at: number, all: ListedClip[]): string[] {
+  const { name, motion, corrections, trim, edits, cleanup } = listed;
+  const { restFrame } = corrections;
+  const stated = {
+    ...corrections,
+    positionRule: undefined,
+    repair: undefined,
+    restFrame: undefined,
+  };
+  const isOpen = at > 0 && openingOf(all[at - 1]) === openingOf(listed);
   const [start, end] = trim?.map((frame) => `${frame} * clip.frameTime`) ?? [];
   const own = literal({ edits, cleanup }).slice(2, -2);
   return [
-    `clip = (await ${opening}).clips[${motion.animation}];`,
+    ...(isOpen ? [] : [`opened = await ${openingOf(listed)};`]),
+    `clip = opened.clips[${motion.animation}];`,
     ...(restFrame === undefined ? [] : [`clip = withRestFrame(clip, ${restFrame});`]),
     ...(literal(stated) ? [`clip = correctClip(clip, ${literal(stated)});`] : []),
     ...(trim ? [`clip = trimClip(clip, { start: ${start}, end: ${end} });`] : []),
@@ -86,7 +98,7 @@ function programOf(order: Order, shown: Shown): string[] {
   return [
     ...character,
     "const clips = [];",
-    "let clip;",
+    "let opened, clip;",
     "",
     ...clips.flatMap(clipLines),
     `const bytes = await ${call("save", contents, literal(format), literal(options))};`,

@@ -33,7 +33,10 @@ async function motionsIn(kind: Kind, asset: Files, taken: string[]): Promise<Con
     asset.name,
     taken,
   ).map(({ index, name }) => listed({ ...asset, kind: "file", animation: index }, name));
-  if (hasBody) return { clips, characters: [{ ...asset, kind }] };
+  const poses = opened.clips
+    .map(({ name = "pose" }, animation) => listed({ ...asset, kind: "file", animation }, name))
+    .filter((_, index) => clips.every(({ motion }) => motion.animation !== index));
+  if (hasBody) return { clips, characters: [{ ...asset, kind, poses }] };
   if (clips.length > 0) return { clips, characters: [] };
   throw new MarrowError(
     "bad-rig",
