@@ -19,6 +19,11 @@ template <class T>
 struct Element {
   using Scalar = T;
 };
+template <class T>
+  requires std::is_enum_v<T>
+struct Element<T> {
+  using Scalar = std::underlying_type_t<T>;
+};
 template <>
 struct Element<Vec3> {
   using Scalar = double;

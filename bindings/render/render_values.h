@@ -16,15 +16,6 @@ struct Element<render::Rect> {
   using Scalar = int32_t;
 };
 
-template <>
-struct Element<render::Carries> {
-  using Scalar = uint8_t;
-};
-template <>
-struct Element<render::Visibility> {
-  using Scalar = uint8_t;
-};
-
 struct RendererResource : Resource {
   RendererResource(std::shared_ptr<render::Subject> subject, render::Setting setting)
       : renderer(std::move(subject), std::move(setting)) {}

@@ -183,15 +183,4 @@ double BodyModel::sole_height() {
   return lowest;
 }
 
-std::vector<uint32_t> BodyModel::heaviest_joints() const {
-  const SkinnedMesh& mesh = file_.mesh;
-  std::vector<uint32_t> heaviest(mesh.vertex_count());
-  for (size_t v = 0; v < heaviest.size(); ++v) {
-    const auto weights = std::span(mesh.skin_weights).subspan(v * mesh.influences, mesh.influences);
-    heaviest[v] = mesh.skin_indices[v * mesh.influences +
-                                    (std::ranges::max_element(weights) - weights.begin())];
-  }
-  return heaviest;
-}
-
 }  // namespace marrow

@@ -41,7 +41,7 @@ class BodyModel {
   /// The lowest y of the mesh with no joint turned and the root at the origin.
   double sole_height();
 
-  [[nodiscard]] std::vector<uint32_t> heaviest_joints() const;
+  [[nodiscard]] std::vector<uint32_t> heaviest_joints() const { return heaviest_bones(file_.mesh); }
 
  private:
   /// The vertices after one set of directions, and the weights that gave them.

@@ -1,5 +1,6 @@
 #include "base/simd.h"
 #include "cozyclay/take.h"
+#include "play/quaternion_block.h"
 
 namespace marrow {
 namespace {
@@ -17,13 +18,8 @@ Mat3Lanes matrices_of(const std::array<const Quat*, kLanes>& rows, size_t joint)
   for (size_t i = 0; i < 4 * kLanes; ++i)
     q[i / kLanes][i % kLanes] =
         static_cast<float>(rows[i % kLanes][joint].coeffs().data()[i / kLanes]);
-  const auto [x, y, z, w] = q;
-  const F32x4 x2 = x + x;
-  const F32x4 y2 = y + y;
-  const F32x4 z2 = z + z;
-  return {1 - (y * y2 + z * z2), x * y2 - w * z2,       x * z2 + w * y2,
-          x * y2 + w * z2,       1 - (x * x2 + z * z2), y * z2 - w * x2,
-          x * z2 - w * y2,       y * z2 + w * x2,       1 - (x * x2 + y * y2)};
+  // The inverse's columns are this rotation's rows.
+  return matrix_entries({q[0], q[1], q[2], -q[3]});
 }
 
 F32x4 row_times(const Mat3Lanes& m, size_t row, F32x4 x, F32x4 y, F32x4 z) {

@@ -45,7 +45,7 @@ void Figure::add_joints(std::span<const StandIn> stand_ins) {
 
 std::string Figure::label(int32_t joint) const {
   const bool is_named = joint < std::ssize(skeleton_.names) && !skeleton_.names[joint].empty();
-  return is_named ? join({"\"", skeleton_.names[joint], "\""}) : join({"joint ", joint});
+  return is_named ? quote(skeleton_.names[joint]) : join({"joint ", joint});
 }
 
 void Figure::link_nodes() {

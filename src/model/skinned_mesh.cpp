@@ -1,5 +1,7 @@
 #include "model/skinned_mesh.h"
 
+#include <algorithm>
+
 #include <cmath>
 
 #include "base/error.h"
@@ -73,6 +75,16 @@ void check_mesh(const SkinnedMesh& mesh, size_t bone_count) {
                                 mesh.skin_weights[i], "; weights are finite and not negative."});
     }
   }
+}
+
+std::vector<uint32_t> heaviest_bones(const SkinnedMesh& mesh) {
+  std::vector<uint32_t> bones(mesh.vertex_count());
+  for (size_t v = 0; v < bones.size(); ++v) {
+    const auto weights = std::span(mesh.skin_weights).subspan(v * mesh.influences, mesh.influences);
+    const size_t heaviest = std::ranges::max_element(weights) - weights.begin();
+    bones[v] = mesh.skin_indices[v * mesh.influences + heaviest];
+  }
+  return bones;
 }
 
 }  // namespace marrow

@@ -22,6 +22,9 @@ struct SkinnedMesh {
   [[nodiscard]] size_t vertex_count() const { return positions.size() / 3; }
 };
 
+/// For each vertex, the bone that has most of its weight.
+std::vector<uint32_t> heaviest_bones(const SkinnedMesh& mesh);
+
 /// Moves positions and normals. Under a mirror, faces are turned so that they still look outward.
 void transform_mesh(SkinnedMesh& mesh, const Affine& matrix);
 

@@ -22,15 +22,11 @@ const float* floats(const F32x4& vector) { return reinterpret_cast<const float*>
 
 /// The nine entries, column by column, of four nodes' rotation and scale.
 std::array<F32x4, 9> linear_parts(const F32x4* rotations, const F32x4* scales) {
-  const auto [x, y, z, w] = transposed({rotations[0], rotations[1], rotations[2], rotations[3]});
+  const std::array<F32x4, 9> m =
+      matrix_entries(transposed({rotations[0], rotations[1], rotations[2], rotations[3]}));
   const QuaternionBlock s = transposed({scales[0], scales[1], scales[2], scales[3]});
-  const F32x4 x2 = x + x;
-  const F32x4 y2 = y + y;
-  const F32x4 z2 = z + z;
-  return {
-      (1 - (y * y2 + z * z2)) * s.x, (x * y2 + w * z2) * s.x,       (x * z2 - w * y2) * s.x,
-      (x * y2 - w * z2) * s.y,       (1 - (x * x2 + z * z2)) * s.y, (y * z2 + w * x2) * s.y,
-      (x * z2 + w * y2) * s.z,       (y * z2 - w * x2) * s.z,       (1 - (x * x2 + y * y2)) * s.z};
+  return {m[0] * s.x, m[1] * s.x, m[2] * s.x, m[3] * s.y, m[4] * s.y,
+          m[5] * s.y, m[6] * s.z, m[7] * s.z, m[8] * s.z};
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "base/simd.h"
 
 namespace marrow {
@@ -23,6 +25,17 @@ inline QuaternionBlock transposed(const QuaternionBlock& q) {
 
 inline simd::F32x4 dot(const QuaternionBlock& a, const QuaternionBlock& b) {
   return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+}
+
+/// The nine entries of their matrices, column by column.
+[[gnu::always_inline]] inline std::array<simd::F32x4, 9> matrix_entries(const QuaternionBlock& q) {
+  const auto [x, y, z, w] = q;
+  const simd::F32x4 x2 = x + x;
+  const simd::F32x4 y2 = y + y;
+  const simd::F32x4 z2 = z + z;
+  return {1 - (y * y2 + z * z2), x * y2 + w * z2,       x * z2 - w * y2,
+          x * y2 - w * z2,       1 - (x * x2 + z * z2), y * z2 + w * x2,
+          x * z2 + w * y2,       y * z2 - w * x2,       1 - (x * x2 + y * y2)};
 }
 
 }  // namespace marrow

@@ -10,16 +10,6 @@ namespace {
 constexpr double kSmallestSkin = 0.15;
 constexpr double kLargestHand = 0.8;
 
-std::vector<uint32_t> heaviest_bones(const SkinnedMesh& mesh) {
-  std::vector<uint32_t> bones(mesh.vertex_count());
-  for (size_t v = 0; v < bones.size(); ++v) {
-    const auto weights = std::span(mesh.skin_weights).subspan(v * mesh.influences, mesh.influences);
-    const size_t heaviest = std::ranges::max_element(weights) - weights.begin();
-    bones[v] = mesh.skin_indices[v * mesh.influences + heaviest];
-  }
-  return bones;
-}
-
 double span_of(const Box3& box) { return box.isEmpty() ? 0 : box.diagonal().norm(); }
 
 }  // namespace

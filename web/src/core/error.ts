@@ -19,6 +19,11 @@ export interface Warning {
   message: string;
 }
 
+/** One of each message. */
+export function distinctWarnings(warnings: Warning[]): Warning[] {
+  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -43,8 +43,7 @@ export function clipsForSet(
 ): { index: number; name: string }[] {
   const clips = clipsOf(opened);
   if (typeof fileName !== "string") check.refuse("fileName", "a string", fileName);
-  const isList: boolean = Array.isArray(taken);
-  if (!isList) check.refuse("taken", "an array of names", taken);
+  check.strings(taken, "taken", taken?.length);
   const wanted = holdsMotion({ ...opened, clips }) ? movingClips(clips) : [];
   const names = taken.map((name) => ({ name }));
   return wanted.map((clip) => {

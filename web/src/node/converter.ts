@@ -1,6 +1,6 @@
 import type { BodyModel } from "../body/body-model.js";
 import { init as initBodies } from "../body/native.js";
-import { MarrowError, type Warning } from "../core/error.js";
+import { distinctWarnings, MarrowError, type Warning } from "../core/error.js";
 import { inFileAxes } from "../core/file-axes.js";
 import type { Character, Clip } from "../core/model.js";
 import { picked, withoutUndefined } from "../core/options.js";
@@ -32,10 +32,6 @@ export interface Made {
 export interface SetInput extends Input {
   own: ClipOptions & { name?: string | undefined };
 }
-
-const distinct = (warnings: Warning[]): Warning[] => [
-  ...new Map(warnings.map((warning) => [warning.message, warning])).values(),
-];
 
 /** `encoding` is the motion's, and also the character's if that needs one. */
 async function openTarget(
@@ -127,7 +123,7 @@ export class Converter {
         size: { bones: archived.boneNames.length, vertices: archived.mesh.positions.length / 3 },
       }),
       clips: saved.clips,
-      warnings: distinct(warnings),
+      warnings: distinctWarnings(warnings),
       characterWarnings: this.characterWarnings,
     };
     return { bytes, converted };
@@ -179,7 +175,7 @@ export class Converter {
     const converted: Converted = {
       ...{ input: inputs[0].input, output, format: first!.format, clips: saved.clips },
       kind: character ? "animated character" : "skeleton",
-      warnings: distinct([...warnings, ...saved.warnings]),
+      warnings: distinctWarnings([...warnings, ...saved.warnings]),
       characterWarnings: this.characterWarnings,
     };
     return { bytes, converted };

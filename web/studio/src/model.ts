@@ -159,6 +159,18 @@ export const listed = (motion: Motion, name: string): ListedClip => ({
   edits: {},
 });
 
+/** The options that a clip's file is opened with: its corrections go over what opening it took. */
+export function readingOf({ motion, corrections }: ListedClip): OpenOptions {
+  const { positionRule, repair = motion.reading?.repair } = corrections;
+  return { ...motion.reading, positionRule, repair };
+}
+
+/** Those corrections that are made to the clip once it has been read. */
+export function statedOf({ corrections }: ListedClip): marrow.SourceOptions {
+  const { units, upAxis, facing, floorHeight, fps, boneMap } = corrections;
+  return { units, upAxis, facing, floorHeight, fps, boneMap };
+}
+
 export const BUILT_IN_WALK: Motion = {
   id: "walk",
   kind: "built-in",

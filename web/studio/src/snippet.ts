@@ -1,5 +1,5 @@
 // A Node module that writes what the page exports, given the same files beside it.
-import { baseName, type ListedClip, type Order } from "./model.js";
+import { baseName, type ListedClip, type Order, readingOf, statedOf } from "./model.js";
 import type { Shown } from "./session.js";
 
 /** Where each name that a snippet may use comes from. */
@@ -48,9 +48,9 @@ function characterLines({ character, characterBoneMap }: Order, { model }: Shown
     : lines;
 }
 
-function openingOf({ motion, corrections }: ListedClip): string {
-  const { positionRule, repair = motion.reading?.repair } = corrections;
-  const options = literal({ ...motion.reading, positionRule, repair });
+function openingOf(listed: ListedClip): string {
+  const { motion } = listed;
+  const options = literal(readingOf(listed));
   return motion.kind === "built-in"
     ? call("open", "sampleWalkBvh()", options)
     : call("openFile", literal(motion.files[0].path), options);
@@ -59,12 +59,7 @@ function openingOf({ motion, corrections }: ListedClip): string {
 function clipLines(listed: ListedClip, at: number, all: ListedClip[]): string[] {
   const { name, motion, corrections, trim, edits, cleanup } = listed;
   const { restFrame } = corrections;
-  const stated = {
-    ...corrections,
-    positionRule: undefined,
-    repair: undefined,
-    restFrame: undefined,
-  };
+  const stated = statedOf(listed);
   const isOpen = at > 0 && openingOf(all[at - 1]) === openingOf(listed);
   const [start, end] = trim?.map((frame) => `${frame} * clip.frameTime`) ?? [];
   const own = literal({ edits, cleanup }).slice(2, -2);

@@ -1,5 +1,5 @@
 // Files of keypoints, as `open` reads them.
-import { MarrowError, type Warning } from "../../core/error.js";
+import { distinctWarnings, MarrowError, type Warning } from "../../core/error.js";
 import {
   checkLimit,
   MAX_KEYPOINT_TEXT_BYTES,
@@ -103,6 +103,6 @@ export function fitPoints(file: PointFile, options: OpenOptions, name = "motion"
     mendedFrames: fits.map(({ swappedFrames, outlierFrames }) =>
       [...new Set([...swappedFrames, ...outlierFrames])].sort((a, b) => a - b),
     ),
-    warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
+    warnings: distinctWarnings(warnings),
   };
 }

@@ -1,5 +1,6 @@
 // A camera on every frame.
 import { type Camera, intrinsicsFromFov, projectPoints, withMatrices } from "../../core/camera.js";
+import { cameraToRecord } from "../../core/camera-record.js";
 import { Rows } from "./json-rows.js";
 
 /** It is plain data, for the threads. */
@@ -46,14 +47,10 @@ export function trackRecord(
       "The camera of each frame. Its fields mean what they do in camera.json, which has the first.",
     fps,
     frames: new Rows(frames, (frame) => {
-      const { width, height, fovDeg, fx, fy, cx, cy, position, yaw, pitch, worldToCameraCv } =
-        cameraAt(track, frame);
-      const K = [
-        [fx, 0, cx],
-        [0, fy, cy],
-        [0, 0, 1],
-      ];
-      return { width, height, fovDeg, K, position, yaw, pitch, worldToCamera: worldToCameraCv };
+      const { width, height, fovDeg, K, position, yaw, pitch, worldToCamera } = cameraToRecord(
+        cameraAt(track, frame),
+      );
+      return { width, height, fovDeg, K, position, yaw, pitch, worldToCamera };
     }),
   };
 }

@@ -1,6 +1,6 @@
 // Motions, made ready for the actors of one render.
 import { retimeClip } from "../../core/clip.js";
-import type { Warning } from "../../core/error.js";
+import { distinctWarnings, type Warning } from "../../core/error.js";
 import type { Clip } from "../../core/model.js";
 import { morphWeightsOn } from "../../core/morphs.js";
 import { pickClip } from "../../io/pick-clip.js";
@@ -62,7 +62,6 @@ export async function performancesOf(
     const firstFrame = Math.round(settings.members[index].phase * (prepared.frames - frames));
     return { ...rest, firstFrame, prepared: startingAt(booked[index].actor, prepared, firstFrame) };
   });
-  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
   const [actors, yields] = [
     booked.map(({ actor }) => actor),
     settings.members.map(({ apart }) => apart),
@@ -70,6 +69,6 @@ export async function performancesOf(
   return {
     performances: spacedOut(actors, performances, yields, frames),
     frames,
-    warnings: [...distinct.values()],
+    warnings: distinctWarnings(warnings),
   };
 }

@@ -2,7 +2,7 @@ import { type Clip, sliceClip } from "marrow-motion";
 import { Crowd } from "marrow-motion/three";
 import { Color, Matrix4, type Object3D } from "three";
 
-export const CROWD_SIZE = 500;
+const CROWD_SIZE = 500;
 // The members share one copy of the clip, made on the page's own thread.
 const MOST_FRAMES = 1200;
 const GOLDEN_ANGLE = 2.39996;

@@ -1,7 +1,7 @@
 import type { Cleanup, ClipAnalysis } from "marrow-motion";
 
 import type { Clock } from "../clock.js";
-import type { Corrections, ListedClip, Outcome } from "../model.js";
+import { type Corrections, type ListedClip, type Outcome, readingOf } from "../model.js";
 import type { Session } from "../session.js";
 import {
   byId,
@@ -125,8 +125,8 @@ export function showSetup({ characters, wanted, shown }: Session): void {
     characters.map(({ name }, i) => [String(i), name]),
     String(characters.indexOf(wanted.character)),
   );
-  const { cleanup = "body", corrections, motion } = wanted.clip;
-  input("repair").checked = corrections.repair ?? motion.reading?.repair ?? false;
+  const { cleanup = "body", corrections } = wanted.clip;
+  input("repair").checked = readingOf(wanted.clip).repair ?? false;
   radio("cleanup", cleanup).checked = true;
   byId("cleanup-note").textContent = CLEANUPS[cleanup];
   if (!shown) return;

@@ -1,8 +1,8 @@
 import { type Clip, correctClip, type PositionRule, trimClip, type Warning } from "marrow-motion";
-import { open, type Opened } from "marrow-motion/io";
+import { open, type Opened, type OpenOptions } from "marrow-motion/io";
 import { sampleWalkBvh, withRestFrame } from "marrow-motion/tools";
 
-import type { Corrections, ListedClip, Motion } from "../model.js";
+import { type ListedClip, type Motion, readingOf, statedOf } from "../model.js";
 import { locating } from "./files.js";
 import { latest } from "./latest.js";
 
@@ -20,9 +20,8 @@ const lastOpened = latest<Opened>();
 
 export function openedOf(
   { id, files, reading }: Pick<Motion, "id" | "files" | "reading">,
-  { positionRule, repair = reading?.repair }: Corrections = {},
+  options: OpenOptions = { ...reading },
 ): Promise<Opened> {
-  const options = { ...reading, positionRule, repair };
   return lastOpened([id, options], () =>
     files.length === 0
       ? open(sampleWalkBvh(), options)
@@ -30,13 +29,18 @@ export function openedOf(
   );
 }
 
-export async function sourceOf({ name, motion, corrections, trim }: ListedClip): Promise<Source> {
-  const { positionRule, repair, restFrame, ...stated } = corrections;
-  const opened = await openedOf(motion, { positionRule, repair });
+export async function sourceOf(listed: ListedClip): Promise<Source> {
+  const {
+    name,
+    motion,
+    corrections: { restFrame },
+    trim,
+  } = listed;
+  const opened = await openedOf(motion, readingOf(listed));
   const read = opened.clips[motion.animation];
   const whole = correctClip(
     restFrame === undefined ? read : withRestFrame(read, restFrame),
-    stated,
+    statedOf(listed),
   );
   const { frameCount, frameTime } = whole;
   const part = trim
