@@ -17,7 +17,8 @@ if(EMSCRIPTEN)
   add_link_options(-Wno-version-check -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
 elseif(MARROW_SANITIZE)
   set(target_flags -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  # Eigen's SIMD is slow to compile, and the wasm build tests it.
+  add_compile_definitions(_GLIBCXX_ASSERTIONS EIGEN_DONT_VECTORIZE)
   # Coverage for libFuzzer, so that the tests and the fuzzer share one build.
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
@@ -29,9 +30,9 @@ include(cmake/dependencies.cmake)
 add_library(settings INTERFACE)
 target_include_directories(settings INTERFACE src)
 target_link_libraries(settings INTERFACE Eigen3::Eigen)
-# Unaligned, Eigen's types lie in memory exactly as JavaScript's flat arrays do.
-target_compile_definitions(settings INTERFACE
-  EIGEN_MAX_ALIGN_BYTES=0 EIGEN_MAX_STATIC_ALIGN_BYTES=0 EIGEN_NO_IO)
+# Unaligned, Eigen's types lie in memory exactly as JavaScript's flat arrays do. Zero for
+# EIGEN_MAX_ALIGN_BYTES as well would turn its SIMD off.
+target_compile_definitions(settings INTERFACE EIGEN_MAX_STATIC_ALIGN_BYTES=0 EIGEN_NO_IO)
 target_compile_options(settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
 
 # Under the sanitizers nearly all of the compile time goes on Eigen's templates, so each folder of a

@@ -14,6 +14,10 @@ using Mat3 = Eigen::Matrix3d;
 using Affine = Eigen::AffineCompact3d;
 using Box3 = Eigen::AlignedBox3d;
 
+#if defined(__SSE4_2__) && defined(__EMSCRIPTEN__) && !defined(EIGEN_VECTORIZE)
+#error "A setting has turned Eigen's SIMD off."
+#endif
+
 constexpr double kRadiansPerDegree = std::numbers::pi / 180;
 
 template <class Scalar>
