@@ -22,6 +22,7 @@ set(hot_sources
   src/mesh/animated_mesh.cpp
   src/mesh/bone_boxes.cpp
   src/mesh/exact_bounds.cpp
+  src/mesh/rigid_runs.cpp
   src/mesh/skin.cpp
   src/mesh/triangulate.cpp
   src/play/animator.cpp

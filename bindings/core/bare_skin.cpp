@@ -4,10 +4,10 @@
 namespace marrow::js {
 namespace {
 
-class BareSkin : public SkinResource {
+class BareSkin : public FixedSkinResource {
  public:
   explicit BareSkin(Skin prepared)
-      : SkinResource(prepared.bone_count()), skin_(std::move(prepared)) {}
+      : FixedSkinResource(prepared.bone_count()), skin_(std::move(prepared)) {}
 
   Skin& skin() override { return skin_; }
   Palette palette() override { return matrices; }

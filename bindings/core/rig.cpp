@@ -7,10 +7,10 @@
 namespace marrow::js {
 namespace {
 
-class RigResource : public SkinResource {
+class RigResource : public FixedSkinResource {
  public:
   explicit RigResource(const Character& character)
-      : SkinResource(character.bones.size()), rig(character) {}
+      : FixedSkinResource(character.bones.size()), rig(character) {}
 
   Skin& skin() override { return rig.skin(); }
   Palette palette() override { return rig.palette(matrices); }

@@ -15,8 +15,7 @@ Value chunk_view(Address address) {
 }
 
 void pose_skin(Address address, bool with_normals) {
-  auto& resource = resource_at<SkinResource>(address);
-  resource.skin().pose(resource.palette(), with_normals);
+  resource_at<SkinResource>(address).pose(with_normals);
 }
 
 void fill_chunk(Address address, size_t first_vertex, bool normals) {
@@ -28,7 +27,7 @@ void fill_chunk(Address address, size_t first_vertex, bool normals) {
   if (normals) {
     skin.write_normals(first_vertex, out);
   } else {
-    skin.write_positions(first_vertex, out);
+    resource.write_positions(first_vertex, out);
   }
 }
 

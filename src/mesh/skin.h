@@ -83,6 +83,7 @@ class Skin {
 
  private:
   friend class Morphs;
+  friend class RigidRuns;
   friend class SkinBuilder;
 
   template <bool WithNormals>

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/geometry.h"
+#include "base/limits.h"
 #include "base/statistics.h"
 #include "mesh/skin.h"
 #include "mesh/weld.h"
@@ -24,15 +25,11 @@ class SkinBuilder {
     const Welding welding = weld_vertices();
     std::vector<Point> points;
     points.reserve(welding.firsts.size());
-    for (const uint32_t vertex : welding.firsts) points.push_back({kind_of(vertex), vertex});
-    if (small_patches) {
-      std::ranges::sort(points);
-    } else {
-      heap_sort(points);  // once, and play.wasm then needs no other sort
-    }
+    for (const uint32_t vertex : welding.firsts) points.push_back(kind_of(vertex) | vertex);
+    heap_sort(points);
     for (std::span<Point> rest = points; !rest.empty();) {
       const size_t count =
-          std::ranges::upper_bound(rest, rest.front().kind, {}, &Point::kind) - rest.begin();
+          std::ranges::upper_bound(rest, rest.front() | kVertexMask) - rest.begin();
       if (small_patches) {
         add_patches(rest.first(count));
       } else {
@@ -43,7 +40,7 @@ class SkinBuilder {
 
     std::vector<uint32_t> point_of_group(points.size());
     for (uint32_t p = 0; p < points.size(); ++p) {
-      point_of_group[welding.group_of[points[p].vertex]] = p;
+      point_of_group[welding.group_of[vertex_of(points[p])]] = p;
     }
     skin_.multiplicity_.resize(points.size());
     skin_.point_of_vertex_.reserve(welding.group_of.size());
@@ -55,21 +52,15 @@ class SkinBuilder {
   }
 
  private:
-  /// Only points of one kind share a patch.
-  struct Kind {
-    bool rigid;
-    uint32_t influence_count;
-    uint32_t heaviest_bone;
+  /// Its kind, and below that its vertex. Only points of one kind share a patch.
+  using Point = uint64_t;
+  static constexpr int kRigidBit = 63;
+  static constexpr int kCountBit = 36;
+  static constexpr int kBoneBit = 24;
+  static constexpr Point kVertexMask = (1 << kBoneBit) - 1;
+  static_assert(limits::kVertices <= kVertexMask && limits::kJoints <= 1 << (kCountBit - kBoneBit));
 
-    auto operator<=>(const Kind&) const = default;
-  };
-
-  struct Point {
-    Kind kind;
-    uint32_t vertex;
-
-    auto operator<=>(const Point&) const = default;
-  };
+  static size_t vertex_of(Point point) { return point & kVertexMask; }
 
   template <class Visit>
   void for_each_influence(size_t vertex, Visit visit) const {
@@ -96,20 +87,22 @@ class SkinBuilder {
                 });
   }
 
-  [[nodiscard]] Kind kind_of(size_t vertex) const {
+  /// Whether it is rigid, how many influences it has, and its heaviest bone.
+  [[nodiscard]] Point kind_of(size_t vertex) const {
     Skin::Influence heaviest{0, 0};
     uint32_t count = 0;
     for_each_influence(vertex, [&](Skin::Influence influence) {
       if (influence.weight > heaviest.weight) heaviest = influence;
       ++count;
     });
-    return {count == 1 && heaviest.weight == 1, count, heaviest.bone};
+    return Point{count == 1 && heaviest.weight == 1} << kRigidBit | Point{count} << kCountBit |
+           Point{heaviest.bone} << kBoneBit;
   }
 
   [[nodiscard]] Eigen::AlignedBox3d box_of(std::span<const Point> points) const {
     Eigen::AlignedBox3d box;
-    for (const Point& point : points) {
-      box.extend(load_vec3(&mesh_.positions[size_t{point.vertex} * 3]));
+    for (const Point point : points) {
+      box.extend(load_vec3(&mesh_.positions[vertex_of(point) * 3]));
     }
     return box;
   }
@@ -118,7 +111,7 @@ class SkinBuilder {
   void add_patches(std::span<Point> points) {
     if (points.size() <= kMaxPatchPoints) {
       // In the mesh's own order, writing the vertices out reads memory nearly in sequence.
-      std::ranges::sort(points);
+      heap_sort(points);
       add_patch(points);
       return;
     }
@@ -127,23 +120,24 @@ class SkinBuilder {
     const size_t half = points.size() / 2;
     std::ranges::nth_element(
         points, points.begin() + static_cast<std::ptrdiff_t>(half), {},
-        [&](const Point& point) { return mesh_.positions[size_t{point.vertex} * 3 + axis]; });
+        [&](const Point point) { return mesh_.positions[vertex_of(point) * 3 + axis]; });
     add_patches(points.first(half));
     add_patches(points.subspan(half));
   }
 
   void add_patch(std::span<Point> points) {
     const Eigen::AlignedBox3d box = box_of(points);
-    Skin::Patch patch{.centre = to_simd(box.center()),
-                      .half_size = to_simd(box.sizes() / 2),
-                      .first_point = static_cast<uint32_t>(skin_.point_count()),
-                      .point_count = static_cast<uint32_t>(points.size()),
-                      .first_influence = static_cast<uint32_t>(skin_.influences_.size()),
-                      .influence_count = points.front().kind.influence_count,
-                      .first_bone = static_cast<uint32_t>(skin_.patch_bones_.size()),
-                      .min_total_weight = std::numeric_limits<float>::max(),
-                      .rigid = points.front().kind.rigid};
-    for (const Point& point : points) add_point(point.vertex, patch);
+    Skin::Patch patch{
+        .centre = to_simd(box.center()),
+        .half_size = to_simd(box.sizes() / 2),
+        .first_point = static_cast<uint32_t>(skin_.point_count()),
+        .point_count = static_cast<uint32_t>(points.size()),
+        .first_influence = static_cast<uint32_t>(skin_.influences_.size()),
+        .influence_count = static_cast<uint32_t>(points.front() << 1 >> (kCountBit + 1)),
+        .first_bone = static_cast<uint32_t>(skin_.patch_bones_.size()),
+        .min_total_weight = std::numeric_limits<float>::max(),
+        .rigid = points.front() >> kRigidBit != 0};
+    for (const Point point : points) add_point(vertex_of(point), patch);
     skin_.patches_.push_back(patch);
   }
 

@@ -1,5 +1,6 @@
 #include "camera/boxes.h"
 #include "camera/framing.h"
+#include "mesh/rigid_runs.h"
 #include "support.h"
 
 namespace marrow {
@@ -65,6 +66,35 @@ TEST(Skinning, MatchesThePlainReferenceAtAwkwardSizes) {
         const Vec3 normal = posed.skin(mesh, v, &mesh.normals[v * 3], 0).normalized();
         ASSERT_LT((load_vec3(&positions[v * 3]) - position).norm(), 2e-6);
         ASSERT_LT((load_vec3(&normals[v * 3]) - normal).norm(), 1e-4);
+      }
+    }
+  }
+}
+
+TEST(Skinning, RigidRunsMatchThePlainReferenceWhereverTheOutputIsCut) {
+  Random random(9);
+  SkinnedMesh mesh = mixed_mesh(random, 1200, 4);
+  // Runs that touch one another and both ends, and one that is too short to count.
+  const std::array<std::array<size_t, 2>, 5> runs{
+      {{0, 45}, {45, 180}, {300, 310}, {500, 534}, {1101, 1200}}};
+  for (size_t r = 0; r < runs.size(); ++r) {
+    for (size_t i = runs[r][0] * 4; i < runs[r][1] * 4; ++i) {
+      mesh.skin_indices[i] = r;
+      mesh.skin_weights[i] = static_cast<float>(i % 4 == 0);
+    }
+  }
+  Skin skin(mesh, kTestBones);
+  RigidRuns rigid(skin);
+  ASSERT_EQ(rigid.size(), 4);
+  for (const size_t piece : {1, 3, 7, 45, 128, 1200}) {
+    const Posed posed(random);
+    rigid.pose(posed.palette);
+    for (size_t first = 0; first < 1200; first += piece) {
+      std::vector<float> out(std::min(piece, 1200 - first) * 3);
+      rigid.write_positions(first, out);
+      for (size_t i = 0; i < out.size() / 3; ++i) {
+        const Vec3 position = posed.skin(mesh, first + i, &mesh.positions[(first + i) * 3], 1);
+        ASSERT_LT((load_vec3(&out[i * 3]) - position).norm(), 2e-6);
       }
     }
   }
