@@ -3,6 +3,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <new>
@@ -13,8 +14,10 @@ namespace marrow {
 namespace {
 
 constexpr uint8_t kSubtractLeft = 1;
-// Runs need no hash table, and zlib slides a smaller one faster.
+// Runs need no hash table, and zlib clears a smaller one faster.
 constexpr int kPngMemoryLevel = 5;
+// Nor do they need history. A full flush within this many bytes saves zlib from sliding its window.
+constexpr size_t kUnslidBytes = 65000;
 
 void append_big_endian(Bytes& out, size_t value) {
   append_value(out, __builtin_bswap32(static_cast<uint32_t>(value)));
@@ -47,14 +50,18 @@ Bytes compressed_rows(const ImageShape& shape, ByteView pixels) {
   Bytes row(1 + shape.row_bytes(), kSubtractLeft);
   Bytes out;
   std::array<uint8_t, 1 << 14> piece;
+  const size_t rows_per_flush = std::max<size_t>(1, kUnslidBytes / row.size());
   for (size_t y = 0; y < shape.height; ++y) {
+    const int flush = y + 1 == shape.height           ? Z_FINISH
+                      : (y + 1) % rows_per_flush == 0 ? Z_FULL_FLUSH
+                                                      : Z_NO_FLUSH;
     filter_row(shape, &pixels[y * shape.row_bytes()], &row[1]);
     stream.next_in = row.data();
     stream.avail_in = static_cast<uInt>(row.size());
     do {
       stream.next_out = piece.data();
       stream.avail_out = piece.size();
-      deflate(&stream, y + 1 == shape.height ? Z_FINISH : Z_NO_FLUSH);
+      deflate(&stream, flush);
       append(out, ByteView(piece).first(piece.size() - stream.avail_out));
     } while (stream.avail_out == 0);
   }
