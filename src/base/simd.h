@@ -22,6 +22,12 @@ inline void store(float* to, F32x4 value) { std::memcpy(to, &value, sizeof value
 
 inline F32x4 splat(float value) { return F32x4{value, value, value, value}; }
 
+/// A constant for a hot loop. V8 would build it anew at each use, in three or four instructions.
+template <class Vector>
+Vector from_memory(const Vector& constant) {
+  return *static_cast<const volatile Vector*>(&constant);
+}
+
 template <int Lane>
 F32x4 splat_lane(F32x4 value) {
   return __builtin_shufflevector(value, value, Lane, Lane, Lane, Lane);

@@ -1,5 +1,7 @@
 #include "cleanup/one_euro.h"
 
+#include <vector>
+
 #include "base/rotation.h"
 
 namespace marrow {
@@ -15,13 +17,18 @@ double gain(double cutoff_hz, double fps) {
 
 }  // namespace
 
-void one_euro_filter(std::span<Quat> track, double fps) {
+void one_euro_filter(std::span<const std::span<Quat>> tracks, double fps) {
   const double speed_gain = gain(kSpeedCutoffHz, fps);
-  double speed = 0;
-  for (size_t f = 1; f < track.size(); ++f) {
-    speed += speed_gain * (degrees_between(track[f - 1], track[f]) * fps - speed);
-    const double cutoff = kRestCutoffHz + kCutoffHzPerDegreePerSecond * speed;
-    track[f] = slerp(track[f - 1], track[f], gain(cutoff, fps));
+  std::vector<double> speeds(tracks.size());
+  std::vector<double> gains(tracks.size());
+  // Each step waits for the one before, so the tracks take turns, and their steps overlap.
+  for (size_t f = 1; !tracks.empty() && f < tracks[0].size(); ++f) {
+    for (size_t t = 0; t < tracks.size(); ++t) {
+      speeds[t] += speed_gain * (degrees_between(tracks[t][f - 1], tracks[t][f]) * fps - speeds[t]);
+      gains[t] = gain(kRestCutoffHz + kCutoffHzPerDegreePerSecond * speeds[t], fps);
+    }
+    for (size_t t = 0; t < tracks.size(); ++t)
+      tracks[t][f] = slerp(tracks[t][f - 1], tracks[t][f], gains[t]);
   }
 }
 

@@ -55,7 +55,7 @@ void PuppetPose::pose_bones(size_t end) {
     Posed& own = bones_[posed_];
     own.rotation = simd::multiply(turns_[bone.piece], simd::from_quat(worlds_[bone.joint]));
     if (posed_ > 0) own.at = place(bone.parent, bone.offset);
-    own.height = simd::rotate(simd::conjugate(own.rotation), F32x4{0, 1, 0, 0});
+    own.height = simd::row_y(own.rotation);
     own.height[3] = own.at[1];
   }
 }

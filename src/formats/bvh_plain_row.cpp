@@ -10,27 +10,37 @@
 namespace marrow::bvh {
 namespace {
 
-using Bytes16 = uint8_t __attribute__((vector_size(16)));
-using Signed16 = int8_t __attribute__((vector_size(16)));
+using simd::from_memory;
+
+using Bytes16 = int8_t __attribute__((vector_size(16)));
+using Unsigned16 = uint8_t __attribute__((vector_size(16)));
 using Pairs = uint16_t __attribute__((vector_size(16)));
 using Eights = uint64_t __attribute__((vector_size(16)));
 using Bits16 = bool __attribute__((ext_vector_type(16)));
 
 // Sixteen characters, and the eight digits after a point that is the last of them.
 constexpr std::ptrdiff_t kLookAhead = 25;
+// Bytes are signed, so those past ASCII end a word too. What follows them is then no number.
+constexpr Bytes16 kSpace = Bytes16{} + ' ';
+// The digits, shifted by this, are the ten greatest bytes.
+constexpr Unsigned16 kDigitsToTop = Unsigned16{} + (127 - '9');
+constexpr Bytes16 kBelowDigits = Bytes16{} + (127 - 10);
+/// A window of eight keeps the values of that many digits, at its end or its start.
+constexpr std::array<char, 24> kDigitMasks{0, 0, 0, 0, 0, 0, 0, 0, 15, 15, 15, 15, 15, 15, 15, 15};
+constexpr Pairs kTens = Pairs{} + (1 + (10 << 8));
 constexpr simd::I16x8 kHundreds{100, 1, 100, 1, 100, 1, 100, 1};
 constexpr simd::I16x8 kTenThousands{10000, 1, 10000, 1};
 constexpr std::array<double, 2> kSignedScales{1e8, -1e8};
 
-Bytes16 load_bytes(const char* text, const char* rest) {
+Pairs load_halves(const char* text, const char* rest) {
   uint64_t first = 0;
   uint64_t second = 0;
   std::memcpy(&first, text, sizeof first);
   std::memcpy(&second, rest, sizeof second);
-  return std::bit_cast<Bytes16>(Eights{first, second});
+  return std::bit_cast<Pairs>(Eights{first, second});
 }
 
-uint32_t bits_of(Signed16 lanes) {
+uint32_t bits_of(Bytes16 lanes) {
   return std::bit_cast<uint16_t>(__builtin_convertvector(lanes, Bits16));
 }
 
@@ -43,9 +53,11 @@ bool ends_word(char c) { return static_cast<unsigned char>(c) <= ' '; }
 const char* read_short_decimal(const char* at, double& value) {
   Bytes16 text;
   std::memcpy(&text, at, sizeof text);
-  const int length = std::countr_zero(bits_of(text <= ' ') | 1U << 16);
+  const int length = std::countr_zero(~bits_of(text > from_memory(kSpace)));
   const int negative = *at == '-';
-  const uint32_t others = (bits_of(text - '0' > 9) | 1U << 16) & ~negative;
+  const auto shifted =
+      std::bit_cast<Bytes16>(std::bit_cast<Unsigned16>(text) + from_memory(kDigitsToTop));
+  const uint32_t others = ~(bits_of(shifted > from_memory(kBelowDigits)) | negative);
   const int point = std::countr_zero(others);
   const int has_point = at[point] == '.';
   const int whole = point - negative;
@@ -54,16 +66,12 @@ const char* read_short_decimal(const char* at, double& value) {
   if (!is_plain || length == 16 || whole > 7 || decimals > 8 || whole + decimals == 0)
     return nullptr;
 
-  constexpr Signed16 kPlaces{-7, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8};
-  const Signed16 is_digit =
-      (kPlaces > static_cast<int8_t>(-whole)) & (kPlaces <= static_cast<int8_t>(decimals));
-  const Bytes16 digits =
-      (load_bytes(at + point - 8, at + point + 1) - '0') & std::bit_cast<Bytes16>(is_digit);
-  const Pairs pairs = std::bit_cast<Pairs>(digits) * (1 + (10 << 8)) >> 8;
-  const auto fours =
-      std::bit_cast<simd::I16x8>(simd::dot_pairs(std::bit_cast<simd::I16x8>(pairs), kHundreds));
-  const simd::I32x4 eights =
-      simd::dot_pairs(__builtin_shufflevector(fours, fours, 0, 2, 4, 6, 0, 2, 4, 6), kTenThousands);
+  const Pairs digits = load_halves(at + point - 8, at + point + 1) &
+                       load_halves(&kDigitMasks[whole], &kDigitMasks[16 - decimals]);
+  const auto pairs = std::bit_cast<simd::I16x8>(digits * from_memory(kTens) >> 8);
+  const auto fours = std::bit_cast<simd::I16x8>(simd::dot_pairs(pairs, from_memory(kHundreds)));
+  const simd::I32x4 eights = simd::dot_pairs(
+      __builtin_shufflevector(fours, fours, 0, 2, 4, 6, 0, 2, 4, 6), from_memory(kTenThousands));
   value = (eights[0] * 1e8 + eights[1]) / kSignedScales[negative];
   return at + length;
 }

@@ -200,13 +200,17 @@ class ChainSearch {
 
   void try_uppers(int32_t lower, int32_t end) {
     const double lower_length = end == kNoJoint ? 0 : figure_.distance(lower, end);
+    std::optional<Vec3> own_tip;
     const auto attempt = [&](int32_t upper) {
       const double upper_length = figure_.distance(upper, lower);
       if (end == kNoJoint ? is_too_short(2 * upper_length)
                           : is_hopeless({upper, lower, end}, upper_length, lower_length))
         return;
       Chain chain{{upper, lower, end}, Vec3::Zero(), upper_length};
-      if (end == kNoJoint) chain.tip = tip_of(figure_, lower, upper);
+      if (end == kNoJoint) {
+        if (!own_tip) own_tip = tip_of(figure_, lower, kNoJoint);
+        chain.tip = own_tip->isZero() ? tip_of(figure_, lower, upper) : *own_tip;
+      }
       chain.lower_length = end == kNoJoint ? chain.tip.norm() : lower_length;
       consider(chain);
     };

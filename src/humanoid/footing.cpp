@@ -26,7 +26,13 @@ constexpr double kSoleThickness = 0.03;
 
 Footing::Footing(const Clip& clip, const Humanoid& body, const BodyFrames& frames)
     : leg_(frames.leg_length), ankle_rise_(ankle_rise(frames)) {
-  WorldPose pose(clip);
+  const auto& [left, right] = body.sides;
+  std::vector<int32_t> used{body.head};
+  for (const BodySide& side : body.sides) {
+    for (const LimbKind kind : {kArm, kLeg})
+      std::ranges::copy(side.limb(kind), std::back_inserter(used));
+  }
+  WorldPose pose(clip, used);
   const auto at = [&](int32_t joint) -> const Vec3& { return pose.positions()[joint]; };
   const auto foot = [&](size_t s) -> Moment::Foot {
     const BodySide& side = body.sides[s];
@@ -41,7 +47,6 @@ Footing::Footing(const Clip& clip, const Humanoid& body, const BodyFrames& frame
   const double step = std::floor(ticks / kMostMoments + 1) * kTickSeconds;
   const size_t lag = std::max<size_t>(1, frame_at(kSpeedSeconds));
   const double still = kStillLegsPerSecond * leg_ * static_cast<double>(lag) * clip.frame_time;
-  const auto& [left, right] = body.sides;
   for (size_t i = 0, f = 0; f < clip.frame_count; f = frame_at(++i * step)) {
     pose.move_to(f);
     const Vec3 hips = (at(left.upper_leg) + at(right.upper_leg)) / 2;

@@ -11,9 +11,9 @@ template <class Candidate>
 void shortlist(std::vector<Candidate>& list, const Candidate& candidate, size_t most) {
   constexpr int kMostVariants = 4;
   const double rank = candidate.rank();
-  list.insert(
-      std::ranges::find_if(list, [&](const Candidate& other) { return other.rank() < rank; }),
-      candidate);
+  list.insert(std::ranges::partition_point(
+                  list, [&](const Candidate& other) { return other.rank() >= rank; }),
+              candidate);
   int variants = 0;
   const auto spare = std::ranges::find_if(list, [&](const Candidate& other) {
     return other.is_variant_of(candidate) && ++variants > kMostVariants;

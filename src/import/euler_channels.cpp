@@ -6,12 +6,11 @@
 namespace marrow {
 namespace {
 
-// Two registers wide, so that each constant is loaded once for two of them.
-constexpr size_t kLanes = 4;
-using Lanes = double __attribute__((vector_size(8 * kLanes)));
-using LaneMask = int64_t __attribute__((vector_size(8 * kLanes)));
+using simd::from_memory;
 
-/// One joint's rotation in a few frames: x, y, z, w.
+/// One value in two frames.
+using Lanes = simd::F64x2;
+/// x, y, z and w.
 using QuatLanes = std::array<Lanes, 4>;
 
 struct SinCos {
@@ -19,26 +18,43 @@ struct SinCos {
   Lanes cos;
 };
 
+struct Turn {
+  size_t angle;  // among the rotation columns
+  uint8_t axis;
+};
+
+/// Taylor's series of the sine of a quarter of an angle in degrees. Within 180 it leaves 5e-17.
+constexpr auto kSeries = [] {
+  constexpr double kQuarter = kRadiansPerDegree / 4;
+  std::array<Lanes, 8> terms{};
+  double term = kQuarter;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    terms[i] = Lanes{} + term;
+    term *= -kQuarter * kQuarter / static_cast<double>((2 * i + 2) * (2 * i + 3));
+  }
+  return terms;
+}();
+constexpr Lanes kOne = Lanes{} + 1;
+constexpr Lanes kCircle = Lanes{} + 360;
+constexpr Lanes kPerCircle = Lanes{} + 1.0 / 360;
+
 /// Of half the angle, up to a sign shared by both, which a quaternion does not feel. In degrees
-/// the range reduction is exact, and Taylor's series to the 14th power leaves under 3e-14.
-[[gnu::always_inline]] inline SinCos half_angle(const Lanes& degrees) {
-  constexpr double kRoundsToWhole = 0x1.8p52;
-  const Lanes shifted = degrees * (1.0 / 180) + kRoundsToWhole;
-  const LaneMask odd = -(__builtin_bit_cast(LaneMask, shifted) & 1);
-  const Lanes x = (degrees - (shifted - kRoundsToWhole) * 180) * (kRadiansPerDegree / 2);
+/// the range reduction is exact.
+SinCos half_angle(Lanes degrees) {
+  const Lanes circles = __builtin_elementwise_roundeven(degrees * from_memory(kPerCircle));
+  const Lanes x = degrees - circles * from_memory(kCircle);
   const Lanes x2 = x * x;
   const Lanes x4 = x2 * x2;
-  const Lanes x8 = x4 * x4;
-  const Lanes sin = x * ((1 - x2 * (1.0 / 6)) + x4 * (1.0 / 120 - x2 * (1.0 / 5040)) +
-                         x8 * ((1.0 / 362880 - x2 * (1.0 / 39916800)) + x4 * (1.0 / 6227020800)));
-  const Lanes cos = (1 - x2 * 0.5) + x4 * (1.0 / 24 - x2 * (1.0 / 720)) +
-                    x8 * ((1.0 / 40320 - x2 * (1.0 / 3628800)) +
-                          x4 * (1.0 / 479001600 - x2 * (1.0 / 87178291200)));
-  return {odd ? cos : sin, odd ? -sin : cos};
+  const auto pair = [&](size_t i) {
+    return from_memory(kSeries[i]) + x2 * from_memory(kSeries[i + 1]);
+  };
+  const Lanes sin = x * ((pair(0) + x4 * pair(2)) + x4 * x4 * (pair(4) + x4 * pair(6)));
+  const Lanes cos_squared = from_memory(kOne) - sin * sin;
+  return {(sin + sin) * __builtin_elementwise_sqrt(cos_squared), cos_squared - sin * sin};
 }
 
 template <size_t Axis>
-[[gnu::always_inline]] inline void turn(QuatLanes& q, const SinCos& half) {
+void turn(QuatLanes& q, const SinCos& half) {
   constexpr size_t kNext = (Axis + 1) % 3;
   constexpr size_t kLast = (Axis + 2) % 3;
   const QuatLanes p = q;
@@ -48,23 +64,15 @@ template <size_t Axis>
   q[3] = p[3] * half.cos - p[Axis] * half.sin;
 }
 
-struct Column {
-  size_t index;
-  uint8_t axis;
-};
-
-[[gnu::always_inline]] inline QuatLanes compose_columns(
-    std::span<const Column> columns, const std::array<const double*, kLanes>& rows) {
-  QuatLanes q{Lanes{}, Lanes{}, Lanes{}, Lanes{} + 1};
-  for (const Column& column : columns) {
-    const size_t at = column.index;
-    const SinCos half = half_angle(Lanes{rows[0][at], rows[1][at], rows[2][at], rows[3][at]});
-    if (column.axis == 0) {
-      turn<0>(q, half);
-    } else if (column.axis == 1) {
-      turn<1>(q, half);
+QuatLanes compose_turns(std::span<const Turn> turns, const SinCos* halves) {
+  QuatLanes q{Lanes{}, Lanes{}, Lanes{}, from_memory(kOne)};
+  for (const auto [angle, axis] : turns) {
+    if (axis == 0) {
+      turn<0>(q, halves[angle]);
+    } else if (axis == 1) {
+      turn<1>(q, halves[angle]);
     } else {
-      turn<2>(q, half);
+      turn<2>(q, halves[angle]);
     }
   }
   return q;
@@ -75,26 +83,28 @@ struct Column {
 std::vector<Quat> rotations_from_channels(const BvhFile& file, std::span<const int32_t> wanted) {
   const size_t joints = file.skeleton.size();
   const size_t width = file.channels.size();
-  std::vector<std::vector<Column>> columns(joints);
-  for (size_t c = 0; c < width; ++c) {
+  std::vector<uint32_t> columns;
+  std::vector<std::vector<Turn>> turns(joints);
+  for (uint32_t c = 0; c < width; ++c) {
     const BvhChannel& channel = file.channels[c];
+    if (channel.kind != BvhChannel::kRotation) continue;
     if (!wanted.empty() && !std::ranges::binary_search(wanted, channel.joint)) continue;
-    if (channel.kind == BvhChannel::kRotation) columns[channel.joint].push_back({c, channel.axis});
+    turns[channel.joint].push_back({columns.size(), channel.axis});
+    columns.push_back(c);
   }
   std::vector<Quat> rotations(file.frame_count * joints);
-  for (size_t first = 0; first < file.frame_count; first += kLanes) {
-    std::array<const double*, kLanes> rows{};
-    std::array<Quat*, kLanes> outs{};
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      const size_t frame = std::min(first + lane, file.frame_count - 1);
-      rows[lane] = file.values.data() + frame * width;
-      outs[lane] = rotations.data() + frame * joints;
-    }
-    for (size_t j = 0; j < joints; ++j) {
-      const QuatLanes q = compose_columns(columns[j], rows);
-#pragma clang loop unroll(full)
-      for (size_t lane = 0; lane < kLanes; ++lane)
-        outs[lane][j] = Quat(q[3][lane], q[0][lane], q[1][lane], q[2][lane]);
+  std::vector<SinCos> halves(columns.size());
+  for (size_t first = 0; first < file.frame_count; first += 2) {
+    const size_t second = std::min(first + 1, file.frame_count - 1);
+    const std::array rows{file.values.data() + first * width, file.values.data() + second * width};
+    // In a loop of their own, these overlap and stay in registers.
+    SinCos* half = halves.data();
+    for (const uint32_t c : columns) *half++ = half_angle(Lanes{rows[0][c], rows[1][c]});
+    std::array outs{&rotations[first * joints], &rotations[second * joints]};
+    for (const std::vector<Turn>& own : turns) {
+      const auto [x, y, z, w] = compose_turns(own, halves.data());
+      *outs[0]++ = Quat(w[0], x[0], y[0], z[0]);
+      *outs[1]++ = Quat(w[1], x[1], y[1], z[1]);
     }
   }
   return rotations;

@@ -1,5 +1,7 @@
 #include "model/clip.h"
 
+#include <numeric>
+
 #include <utility>
 
 #include "base/error.h"
@@ -86,16 +88,21 @@ std::span<const Vec3> TranslationReader::at(size_t frame) {
   return current_;
 }
 
-WorldPose::WorldPose(const Clip& clip)
+WorldPose::WorldPose(const Clip& clip, std::span<const int32_t> wanted)
     : clip_(&clip),
+      joints_(with_ancestors(clip.skeleton.parents, wanted)),
       translations_(clip),
       rotations_(clip.skeleton.size()),
-      positions_(clip.skeleton.size()) {}
+      positions_(clip.skeleton.size()) {
+  if (!wanted.empty()) return;
+  joints_.resize(clip.skeleton.size());
+  std::iota(joints_.begin(), joints_.end(), 0);
+}
 
 void WorldPose::move_to(size_t frame) {
   const std::span<const Quat> local = clip_->rotations_at(frame);
   const std::span<const Vec3> translations = translations_.at(frame);
-  for (size_t j = 0; j < local.size(); ++j) {
+  for (const int32_t j : joints_) {
     const int32_t parent = clip_->skeleton.parents[j];
     if (parent == kNoJoint) {
       rotations_[j] = local[j];

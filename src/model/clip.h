@@ -54,7 +54,8 @@ class TranslationReader {
 /// scales.
 class WorldPose {
  public:
-  explicit WorldPose(const Clip& clip);
+  /// With `wanted`, it poses only those joints and the ones above them.
+  explicit WorldPose(const Clip& clip, std::span<const int32_t> wanted = {});
 
   void move_to(size_t frame);
   [[nodiscard]] std::span<const Quat> rotations() const { return rotations_; }
@@ -62,6 +63,7 @@ class WorldPose {
 
  private:
   const Clip* clip_;
+  std::vector<int32_t> joints_;
   TranslationReader translations_;
   std::vector<Quat> rotations_;
   std::vector<Vec3> positions_;

@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/rotation.h"
+#include "base/simd_geometry.h"
 #include "base/statistics.h"
 
 namespace marrow {
@@ -108,12 +110,12 @@ std::vector<KeyTrack> tracks_of(const Clip& clip, std::span<const int32_t> node_
       mirrors[joint].scale = mirrors[joint].scale.cwiseProduct(own);
     }
     KeyTrack& track = tracks.emplace_back(frame_track(clip, joint, node, Channel::kRotation));
-    Quat before = clip.skeleton.rest(joint).rotation;
+    simd::F32x4 before = simd::from_quat(clip.skeleton.rest(joint).rotation);
     for (size_t f = 0; f < clip.frame_count; ++f) {
-      Quat key = clip.rotations[f * joints + joint] * mirrors[joint].rotation;
-      if (key.dot(before) < 0) key.coeffs() *= -1;
-      Eigen::Vector4f::Map(&track.values[f * 4]) = key.coeffs().cast<float>();
-      before = key;
+      const simd::F32x4 key =
+          simd::from_quat(multiply(clip.rotations[f * joints + joint], mirrors[joint].rotation));
+      before = simd::dot(key, before) < 0 ? -key : key;
+      simd::store(&track.values[f * 4], before);
     }
   }
   const auto add = [&](Channel channel, std::span<const int32_t> tracked,

@@ -25,7 +25,8 @@ void filter(SourceMotion& motion, const Humanoid& roles, double fps, CleanupRepo
   };
   const auto torso = [&](std::span<Quat> track) { smooth_rotations(track, kTorsoSmoothing, fps); };
   const auto leg = [&](std::span<Quat> track) { smooth_rotations(track, kLegSmoothing, fps); };
-  const auto arm = [&](std::span<Quat> track) { one_euro_filter(track, fps); };
+  std::vector<std::span<Quat>> arms;
+  const auto arm = [&](std::span<Quat> track) { arms.push_back(track); };
 
   report.spin_frames = repair_spins(motion.rotations, roles.hips, fps);
   for_tracks({roles.hips, roles.head}, torso);
@@ -35,6 +36,7 @@ void filter(SourceMotion& motion, const Humanoid& roles, double fps, CleanupRepo
     for_tracks({side.upper_leg, side.lower_leg, side.foot, side.toes}, leg);
     for_tracks({side.shoulder, side.upper_arm, side.lower_arm, side.hand}, arm);
   }
+  one_euro_filter(arms, fps);
   smooth_travel(motion.travel, fps);
 }
 

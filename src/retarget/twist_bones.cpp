@@ -67,12 +67,13 @@ class TwistPlanner {
     for (int32_t j = bone + 1; j < std::ssize(parents); ++j) {
       is_held[j] = j != next && parents[j] != kNoJoint && is_held[parents[j]] &&
                    target_.carriers[j] == kNoJoint;
+      if (!is_held[j]) continue;
       const double place = place_on(at(j), bone, next);
       const bool is_on_bone =
           distance_to_segment(at(j), at(bone), at(next)) < kOnBone * (at(next) - at(bone)).norm();
       // A mesh that hangs from the bone, or a twin of it, is the bone.
       const bool is_own = place > kOnBone || (has_skin(bone) && has_skin(j) && is_named_twist(j));
-      if (is_held[j] && is_on_bone && is_own && place < kLastTwistPlace &&
+      if (is_on_bone && is_own && place < kLastTwistPlace &&
           (has_skin(j) || target_.boxes.empty() || is_named_twist(j)))
         links.push_back({j, place});
     }

@@ -111,10 +111,10 @@ TEST(Smoothing, TravelKeepsItsHeight) {
 TEST(OneEuro, CutsTremorAndPassesAPunch) {
   std::vector<Quat> tremor(60);
   for (size_t f = 0; f < tremor.size(); ++f) tremor[f] = yaw(f % 2 == 0 ? 0.5 : -0.5);
-  one_euro_filter(tremor, 30);
+  one_euro_filter(std::array{std::span(tremor)}, 30);
   EXPECT_LT(degrees_between(tremor[58], tremor[59]), 0.25);
   std::vector<Quat> punch{yaw(0), yaw(0), yaw(40), yaw(80)};
-  one_euro_filter(punch, 30);
+  one_euro_filter(std::array{std::span(punch)}, 30);
   EXPECT_GT(degrees_between(punch[0], punch[3]), 70);
 }
 
