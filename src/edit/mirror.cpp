@@ -1,6 +1,7 @@
 #include "edit/mirror.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/nearest_rotation.h"
 #include "base/rotation.h"
@@ -183,6 +184,40 @@ void mirror_translations(EditedClip& edit, const Symmetry& symmetry) {
   }
 }
 
+/// A joint keeps its own size, and takes its twin's change along the axes that lie opposite.
+void mirror_scales(Clip& clip, const Symmetry& symmetry) {
+  const Skeleton& skeleton = clip.skeleton;
+  const std::vector<Affine> worlds = skeleton.rest_worlds();
+  const std::vector<int32_t> old_joints = std::exchange(clip.scaled_joints, {});
+  const std::vector<Vec3> old = std::exchange(clip.scales, {});
+  const auto source_of = [&](int32_t joint) {
+    return symmetry.twins[joint] == kNoJoint ? joint : symmetry.twins[joint];
+  };
+  for (int32_t joint = 0; joint < std::ssize(worlds); ++joint) {
+    if (std::ranges::binary_search(old_joints, source_of(joint)))
+      clip.scaled_joints.push_back(joint);
+  }
+  const size_t tracks = old_joints.size();
+  clip.scales.resize(old.size());
+  for (size_t t = 0; t < tracks; ++t) {
+    const int32_t joint = clip.scaled_joints[t];
+    const int32_t twin = source_of(joint);
+    const size_t from = std::ranges::lower_bound(old_joints, twin) - old_joints.begin();
+    for (int axis = 0; axis < 3; ++axis) {
+      int opposite = axis;
+      if (twin != joint) {
+        const Vec3 way =
+            symmetry.reflection * symmetry.turns[joint] * worlds[joint].linear().col(axis);
+        rotate(decompose(worlds[twin]).rotation.conjugate(), way).cwiseAbs().maxCoeff(&opposite);
+      }
+      const double size = skeleton.rest(twin).scale[opposite];
+      const double ratio = size == 0 ? 1 : skeleton.rest(joint).scale[axis] / size;
+      for (size_t row = 0; row < old.size(); row += tracks)
+        clip.scales[row + t][axis] = old[row + from][opposite] * ratio;
+    }
+  }
+}
+
 }  // namespace
 
 void mirror(Clip& clip, const SourceHints& hints) {
@@ -191,6 +226,7 @@ void mirror(Clip& clip, const SourceHints& hints) {
   mirror_rotations(edit, symmetry);
   mirror_translations(edit, symmetry);
   take_from_world_axes(std::move(edit.clip), clip);
+  mirror_scales(clip, symmetry);
 }
 
 }  // namespace marrow

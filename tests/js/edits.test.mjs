@@ -88,6 +88,52 @@ for (const path of [
   });
 }
 
+test("mirroring moves a stretch to the other hand, along whichever of its axes lies opposite", () => {
+  const short = sliceClip(walk, 0, 2);
+  const { leftHand, rightHand, head } = analyseClip(walk).humanoid.boneMap;
+  const joints = walk.parents.length;
+  const restRotations = new Float64Array(joints * 4).map((_, at) => Number(at % 4 === 3));
+  // The right hand's own axes are a quarter turn round, and its fingers stay where they were.
+  const quarter = new Quaternion().setFromAxisAngle(new Vector3(0, 0, 1), Math.PI / 2);
+  const back = quarter.clone().invert();
+  const offsets = walk.offsets.slice();
+  quarter.toArray(restRotations, rightHand * 4);
+  walk.parents.forEach((parent, joint) => {
+    if (parent !== rightHand) return;
+    back.toArray(restRotations, joint * 4);
+    new Vector3()
+      .fromArray(offsets, joint * 3)
+      .applyQuaternion(back)
+      .toArray(offsets, joint * 3);
+  });
+  const restScales = new Float64Array(joints * 3).fill(1).fill(2, rightHand * 3, rightHand * 3 + 3);
+  const withScales = (byJoint) => {
+    const scaledJoints = Int32Array.from(Object.keys(byJoint));
+    const rows = [0, 1].flatMap((frame) => Object.values(byJoint).flatMap((keys) => keys[frame]));
+    return { scaledJoints, scales: Float64Array.from(rows) };
+  };
+  const nod = [
+    [1, 1, 1],
+    [1, 1.5, 1],
+  ];
+  const given = withScales({ [head]: nod, [leftHand]: [nod[0], [3, 1, 0.5]] });
+  const wanted = withScales({
+    [head]: nod,
+    [rightHand]: [
+      [2, 2, 2],
+      [2, 6, 1],
+    ],
+  });
+  const mirrored = mirrorClip({ ...short, offsets, restRotations, restScales, ...given });
+  for (const [made, { scaledJoints, scales }] of [
+    [mirrored, wanted],
+    [mirrorClip(mirrored), given],
+  ]) {
+    assert.deepEqual(made.scaledJoints, scaledJoints);
+    assertClose(made.scales, scales, 1e-12);
+  }
+});
+
 test("mirroring swaps the sides of morphs, markers and the gaze", () => {
   const short = sliceClip(walk, 0, 2);
   const weights = Float64Array.of(0, 1);
