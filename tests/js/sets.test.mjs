@@ -48,6 +48,24 @@ function workshop(t, files = {}) {
 
 const targetsOf = ({ channels }) => channels.map(({ target }) => `${target.node} ${target.path}`);
 
+test("a set's warnings and errors name their clip", async (t) => {
+  const jolted = { ...walk, translations: walk.translations.slice() };
+  jolted.translations[30 * 3 * walk.translatedJoints.length + 1] += 5000;
+  const { run } = workshop(t, {
+    "jolted.bvh": writeBvh(jolted),
+    "stick.bvh": `HIERARCHY ROOT stick { OFFSET 0 0 0 CHANNELS 1 Xrotation End Site { OFFSET 0 1 0 } }
+MOTION\nFrames: 2\nFrame Time: 0.1\n0\n10\n`,
+  });
+  const said = run("walk.bvh jolted.bvh --character hero.glb --out set.glb");
+  assert.match(said, /set.glb: clip "jolted": the body jumps .* in frame 30\b/);
+  assert.doesNotMatch(said, /clip "walk"/);
+  assert.match(
+    run("walk.bvh stick.bvh --character hero.glb --out bad.glb", 1),
+    /bad.glb: clip "stick": .*\[not-humanoid\]/,
+  );
+  assert.match(run("jolted.bvh one.glb --character hero.glb"), /jolted.bvh: the body jumps/);
+});
+
 test("many inputs go into one file, each as it would alone", async (t) => {
   const { run, read, names } = workshop(t);
   assert.match(run("walk.bvh step.bvh --character hero.glb --out set.glb"), /set.glb: 2 clips/);

@@ -14,6 +14,7 @@ import { animatedCharacter, type NodeAnimation, nodesOf } from "../gltf/write-ch
 import { editedResult, editedSource, editedWhole, type Entry, hasEdits } from "./edit-clips.js";
 import { describeClip, fitClip } from "./fit-clip.js";
 import { withFootMarkers } from "./foot-markers.js";
+import { namingClip, warningsOfClip } from "./naming-clips.js";
 import { keptTakes, ownIndices, staysBeside } from "./own-clips.js";
 import type { Saved, SaveOptions } from "./types.js";
 
@@ -66,7 +67,8 @@ async function saveOnCharacter(
   const saved: Omit<Saved, "bytes"> = { clips: [], warnings: [] };
   // For each of the file's own that is among the clips: whether it stays as the file has it.
   const stays = new Map<number | undefined, boolean>();
-  for (const [at, entry] of entries.entries()) {
+  const isSet = entries.length > 1;
+  const add = async (entry: Entry, at: number): Promise<void> => {
     const fitted = fitClip(await editedSource(entry), whole, entry.cleanup);
     const isCopied =
       own[at] !== undefined && !fitted.source && !hasEdits(entry.edits) && !codec && mesh;
@@ -80,8 +82,12 @@ async function saveOnCharacter(
       ).onRootBone(character, animation);
     if (!isCopied) added.push(animation);
     saved.clips.push({ ...describeClip(clip, fitted), ...facts });
-    saved.warnings.push(...fitted.warnings);
-  }
+    saved.warnings.push(
+      ...(isSet ? warningsOfClip(clip, fitted.warnings, whole) : fitted.warnings),
+    );
+  };
+  for (const [at, entry] of entries.entries())
+    await (isSet ? namingClip(entry.clip, () => add(entry, at)) : add(entry, at));
   const container = withAnimations(
     character.container,
     ({ name }, index) => stays.get(index) ?? staysBeside(clips, options, name),
