@@ -4,9 +4,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { cameraFromRecord, projectPoints, readNpz, writeNpz } from "marrow-motion";
-import { renderMotions } from "marrow-motion/node";
-import { init } from "marrow-motion/tools";
+import { cameraFromRecord, projectPoints, readNpz, sliceClip, writeNpz } from "marrow-motion";
+import { save } from "marrow-motion/io";
+import { openFile, renderMotions } from "marrow-motion/node";
+import { init, sampleWalkBvh } from "marrow-motion/tools";
 import { Group, MeshStandardMaterial, Vector3 } from "three";
 import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
 
@@ -15,6 +16,7 @@ import { needsShared, readShared, scratchFolder, sharedPath } from "../support/e
 import { generatedSmplx } from "../support/generated-body.mjs";
 import { readFrame } from "../support/images.mjs";
 import { cozyclay, loadBot, threeVertices, walkBytes } from "../support/oracle.mjs";
+import { playedGlb } from "../support/played-scene.mjs";
 import { readJson, WALK, writeShortWalk, Y_BOT } from "../support/rendering.mjs";
 import { layOut } from "../support/vite-projects.mjs";
 
@@ -279,4 +281,55 @@ test("a Mixamo character plays alike from FBX and from GLB", async (t) => {
   const folder = await render(t, WALK, { rig, fps: 1 });
   assert.equal(readJson(folder, "meta.json").posing, "studio");
   assertJointsFollow(folder, await studioPlayback(1));
+});
+
+for (const [name, rig, options] of [
+  ["Y Bot", Y_BOT, {}],
+  ["Michelle", sharedPath("rigs/michelle.glb"), needsShared()],
+]) {
+  test(
+    `on ${name} a clip is drawn as it is exported, and a take as CozyClay's`,
+    options,
+    async (t) => {
+      const out = scratchFolder(t);
+      const motion = join(layOut(out, { "stroll.bvh": sampleWalkBvh() }), "stroll.bvh");
+      const [clip] = (await openFile(motion)).clips;
+      const fps = Math.round(1 / clip.frameTime);
+      const take = await save({ clips: [sliceClip(clip, 0, 4)] }, "npz");
+      const motions = [motion, join(layOut(out, { "steps.npz": take }), "steps.npz")];
+      const folders = (await renderMotions(motions, { ...SMALL, out, rig, fps })).map(
+        (each) => each.folder,
+      );
+      assert.deepEqual(
+        folders.map((folder) => readJson(folder, "meta.json").posing),
+        ["retargeted", "studio"],
+      );
+
+      const { character } = await openFile(rig);
+      const scene = await playedGlb(
+        await save({ character, clips: [clip] }, "glb", { keepOwnClips: false }),
+      );
+      const { world, joints } = readJson(folders[0], "joints.json");
+      const exported = (frame) => {
+        scene.seek(scene.animations[0], frame * clip.frameTime);
+        return joints.map(({ name }) => scene.positions(`mixamorig:${name}`)[0]);
+      };
+      const shift = new Vector3(...world[0][0]).sub(exported(0)[0]);
+      const [[, soles]] = scene.seek().bounds();
+      assertClose(shift.y, -soles, 1e-4, "the lift onto the floor");
+      assert.equal(world.length, clip.frameCount);
+      world.forEach((points, frame) => {
+        const expected = exported(frame).flatMap((place) => place.add(shift).toArray());
+        assertBelow(maxDistance(points.flat(), expected), 1e-4, `frame ${frame}'s distance`);
+      });
+    },
+  );
+}
+
+test("a warning about the character names its file", needsShared(), async (t) => {
+  const [out, rig] = [scratchFolder(t), sharedPath("rigs/larry.fbx")];
+  const options = { ...SMALL, out, rig, variants: ["textured"], frames: 1 };
+  const [{ warnings }] = await renderMotions([writeShortWalk(out)], options);
+  const { message } = warnings.find(({ code }) => code === "missing-texture");
+  assert.ok(message.startsWith(`the character ${rig}: the texture`), message);
 });

@@ -12,12 +12,13 @@ export interface Motion {
 }
 
 /** What is drawn. It is plain data, so that each thread can make its own actor. */
-export type ActorData = { character: Character } | { bodyFolder: string };
+export type ActorData = { character: Character; isMannequin: boolean } | { bodyFolder: string };
 
 export type Playing = Pick<Settings, "cleanup" | "fps" | "exportSmpl"> & Pick<Member, "transform">;
 
 /** A motion made ready for one actor and one rate. It is plain data too. */
 export interface PreparedMotion {
+  posing: "studio" | "retargeted" | "body";
   frames: number;
   /** Against the actor's own size. */
   scale: number;
@@ -28,7 +29,6 @@ export interface PreparedMotion {
 
 /** A character or a body that poses a renderer. */
 export interface Actor<Played extends PreparedMotion = PreparedMotion> {
-  readonly posing: "studio" | "retargeted" | "body";
   readonly renderer: Renderer;
   readonly figure: Figure;
   prepare(motion: Motion, playing: Playing): Played;

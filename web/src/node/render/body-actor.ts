@@ -67,7 +67,6 @@ function retimed(motion: BodyMotion, { jointNames, parents }: BodyModel, fps: nu
 
 /** A body model. Of several in the folder, each motion gets the one of its own family and gender. */
 export class BodyActor implements Actor<PreparedBody> {
-  readonly posing = "body";
   #loaded: Loaded | undefined;
 
   constructor(private readonly folder: string) {}
@@ -92,7 +91,7 @@ export class BodyActor implements Actor<PreparedBody> {
     const standing = standingOf(transform, 1, [joints[0], floor, joints[2]]);
     const { scale } = standing;
     const { frameCount: frames, warnings } = motion;
-    return { modelPath: path, motion, standing, frames, scale, warnings };
+    return { posing: "body", modelPath: path, motion, standing, frames, scale, warnings };
   }
 
   shifted(prepared: PreparedBody, x: number, z: number): PreparedBody {

@@ -6,7 +6,7 @@ import { clipToTake } from "../../core/retarget.js";
 import { Rig } from "../../core/rig.js";
 import { placeTake, retimeTake, writeTake } from "../../core/take.js";
 import type { Placement, Take } from "../../core/types.js";
-import { Renderer, type RendererOptions } from "../../render/renderer.js";
+import type { Renderer } from "../../render/renderer.js";
 import type { Actor, Motion, Playing, PreparedMotion } from "./actor.js";
 import { type Figure, jointsOf } from "./figure.js";
 import { sha256 } from "./staging.js";
@@ -28,16 +28,13 @@ function takeOf(
 
 /** A Mixamo character, posed as CozyClay poses it. */
 export class CozyClayActor implements Actor<PreparedTake> {
-  readonly posing = "studio";
-  readonly renderer: Renderer;
   readonly #rig: Rig;
 
   constructor(
     character: Character,
     readonly figure: Figure,
-    options: RendererOptions,
+    readonly renderer: Renderer,
   ) {
-    this.renderer = new Renderer(character, options);
     // The renderer skins, so the rig needs only the bones.
     const none = new Float32Array();
     const mesh = {
@@ -58,6 +55,7 @@ export class CozyClayActor implements Actor<PreparedTake> {
     const take = retimeTake(placed, settings.fps);
     const scale = statureOf(take);
     return {
+      posing: "studio",
       take,
       placement: { offsetX, offsetZ },
       frames: take.frames,

@@ -25,11 +25,7 @@ export function metaRecord(
   { view, camera, checks }: { view: View; camera: Camera; checks: Checks },
   variant: Variant | undefined,
 ): object {
-  const [[{ transform }], [{ prepared }], [actor]] = [
-    settings.members,
-    cast.performances,
-    cast.actors,
-  ];
+  const [[{ transform }], [{ prepared }]] = [settings.members, cast.performances];
   const common = {
     tool: "marrow render",
     toolVersion: packageVersion(),
@@ -44,12 +40,14 @@ export function metaRecord(
       anchor: { x: 0, z: 0 },
       note: "The first frame's root is brought over the anchor, and the transform scales and turns about that point. Every position in these files includes it.",
       renderedNpzSha256:
-        actor.posing === "studio" ? (prepared.takeSha256 ?? (sample ? null : source.sha256)) : null,
+        prepared.posing === "studio"
+          ? (prepared.takeSha256 ?? (sample ? null : source.sha256))
+          : null,
     },
     camera: { source: view.source, given: view.given !== undefined },
     characterModel: models[0],
     characterScale: prepared.scale,
-    posing: actor.posing,
+    posing: prepared.posing,
     characters: cast.performances.map(({ firstFrame, prepared: { scale } }, index) => ({
       model: models[index],
       scale,

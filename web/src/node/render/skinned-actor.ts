@@ -3,7 +3,7 @@ import { retimeClip } from "../../core/clip.js";
 import { retarget } from "../../core/retarget.js";
 import { Animator } from "../../play/animator.js";
 import { render } from "../../render/native.js";
-import { Renderer, type RendererOptions } from "../../render/renderer.js";
+import type { Renderer } from "../../render/renderer.js";
 import type { Actor, Motion, Playing, PreparedMotion } from "./actor.js";
 import { type Figure, jointsOf } from "./figure.js";
 import { standingOf, statureOf } from "./standing.js";
@@ -16,8 +16,6 @@ interface PreparedClip extends PreparedMotion {
 
 /** Any humanoid character, posed by retargeting. It stands on zero with +Y up, facing +Z. */
 export class SkinnedActor implements Actor<PreparedClip> {
-  readonly posing = "retargeted";
-  readonly renderer: Renderer;
   readonly #animator: Animator;
   readonly #bones: Float32Array;
   #playing: Clip | undefined;
@@ -25,9 +23,8 @@ export class SkinnedActor implements Actor<PreparedClip> {
   constructor(
     private readonly character: Character,
     readonly figure: Figure,
-    options: RendererOptions,
+    readonly renderer: Renderer,
   ) {
-    this.renderer = new Renderer(character, options);
     this.#animator = new Animator(character);
     this.#bones = new Float32Array(character.boneNames.length * 16);
   }
@@ -44,6 +41,7 @@ export class SkinnedActor implements Actor<PreparedClip> {
     const standing = standingOf(transform, statureOf(motion.take), [hipsX, 0, hipsZ]);
     const placement = render.api.standingMatrix(standing, upright);
     return {
+      posing: "retargeted",
       clip,
       placement,
       frames: clip.frameCount,

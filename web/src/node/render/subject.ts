@@ -86,11 +86,16 @@ export async function subjectOf({
       warnings: [],
     };
   }
-  const { character: read, warnings } =
+  const { character: read, warnings: said } =
     rig === undefined
       ? { character: { ...mannequin(), boneMap: rigBoneMap }, warnings: [] }
       : await readRig(rig, { boneMap: rigBoneMap, materials: isTextured }, numbersVertices);
   const model = rig === undefined ? "mannequin" : parse(rig).name;
+  // A render's warnings are printed under its motion's name.
+  const warnings = said.map(({ code, message }) => ({
+    code,
+    message: `the character ${rig}: ${message}`,
+  }));
   const unknown = hide.filter(
     (name) => !name.includes("*") && !read.parts.some((part) => namesMesh(name, part)),
   );
@@ -100,7 +105,7 @@ export async function subjectOf({
     isTextured,
   );
   return {
-    actorData: { character },
+    actorData: { character, isMannequin: rig === undefined },
     model,
     sha256: hashOf(character),
     warnings: unknown.length > 0 ? [...warnings, { code: "unknown-mesh", message }] : warnings,
