@@ -1,4 +1,4 @@
-#include "base/simd.h"
+#include "base/simd_geometry.h"
 #include "cozyclay/take.h"
 #include "play/quaternion_block.h"
 
@@ -13,13 +13,10 @@ using Mat3Lanes = std::array<F32x4, 9>;  // row-major
 using Vec3Lanes = std::array<F32x4, 3>;
 
 Mat3Lanes matrices_of(const std::array<const Quat*, kLanes>& rows, size_t joint) {
-  std::array<F32x4, 4> q{};
-#pragma clang loop unroll(full)
-  for (size_t i = 0; i < 4 * kLanes; ++i)
-    q[i / kLanes][i % kLanes] =
-        static_cast<float>(rows[i % kLanes][joint].coeffs().data()[i / kLanes]);
+  const auto in_lane = [&](size_t lane) { return simd::from_quat(rows[lane][joint]); };
+  const QuaternionBlock q = transposed({in_lane(0), in_lane(1), in_lane(2), in_lane(3)});
   // The inverse's columns are this rotation's rows.
-  return matrix_entries({q[0], q[1], q[2], -q[3]});
+  return matrix_entries({q.x, q.y, q.z, -q.w});
 }
 
 F32x4 row_times(const Mat3Lanes& m, size_t row, F32x4 x, F32x4 y, F32x4 z) {

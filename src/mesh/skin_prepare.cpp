@@ -61,6 +61,10 @@ class SkinBuilder {
   static_assert(limits::kVertices <= kVertexMask && limits::kJoints <= 1 << (kCountBit - kBoneBit));
 
   static size_t vertex_of(Point point) { return point & kVertexMask; }
+  static bool is_rigid(Point point) { return point >> kRigidBit != 0; }
+  static uint32_t influence_count_of(Point point) {
+    return static_cast<uint32_t>((point & ~(Point{1} << kRigidBit)) >> kCountBit);
+  }
 
   template <class Visit>
   void for_each_influence(size_t vertex, Visit visit) const {
@@ -127,16 +131,15 @@ class SkinBuilder {
 
   void add_patch(std::span<Point> points) {
     const Eigen::AlignedBox3d box = box_of(points);
-    Skin::Patch patch{
-        .centre = to_simd(box.center()),
-        .half_size = to_simd(box.sizes() / 2),
-        .first_point = static_cast<uint32_t>(skin_.point_count()),
-        .point_count = static_cast<uint32_t>(points.size()),
-        .first_influence = static_cast<uint32_t>(skin_.influences_.size()),
-        .influence_count = static_cast<uint32_t>(points.front() << 1 >> (kCountBit + 1)),
-        .first_bone = static_cast<uint32_t>(skin_.patch_bones_.size()),
-        .min_total_weight = std::numeric_limits<float>::max(),
-        .rigid = points.front() >> kRigidBit != 0};
+    Skin::Patch patch{.centre = to_simd(box.center()),
+                      .half_size = to_simd(box.sizes() / 2),
+                      .first_point = static_cast<uint32_t>(skin_.point_count()),
+                      .point_count = static_cast<uint32_t>(points.size()),
+                      .first_influence = static_cast<uint32_t>(skin_.influences_.size()),
+                      .influence_count = influence_count_of(points.front()),
+                      .first_bone = static_cast<uint32_t>(skin_.patch_bones_.size()),
+                      .min_total_weight = std::numeric_limits<float>::max(),
+                      .rigid = is_rigid(points.front())};
     for (const Point point : points) add_point(vertex_of(point), patch);
     skin_.patches_.push_back(patch);
   }

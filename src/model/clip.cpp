@@ -1,7 +1,6 @@
 #include "model/clip.h"
 
 #include <numeric>
-
 #include <utility>
 
 #include "base/error.h"

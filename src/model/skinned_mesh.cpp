@@ -1,7 +1,6 @@
 #include "model/skinned_mesh.h"
 
 #include <algorithm>
-
 #include <cmath>
 
 #include "base/error.h"

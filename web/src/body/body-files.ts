@@ -1,5 +1,5 @@
 import * as check from "../core/checks.js";
-import { MarrowError } from "../core/error.js";
+import { MarrowError, namedError } from "../core/error.js";
 import { readNpy } from "../core/numpy.js";
 import { withoutSlips } from "../core/options.js";
 import { BodyModel } from "./body-model.js";
@@ -102,8 +102,7 @@ export function bodyFromFiles(
     try {
       return work(check.bytes(byName.get(name), "it"));
     } catch (cause) {
-      if (!(cause instanceof MarrowError)) throw cause;
-      throw new MarrowError(cause.code, `${name}: ${cause.message}`, { cause });
+      throw namedError(name, cause);
     }
   };
   const names = [...byName.keys()].filter((name) => !/(^|\/)\./.test(name));

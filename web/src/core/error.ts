@@ -19,6 +19,17 @@ export interface Warning {
   message: string;
 }
 
+/** A `MarrowError` with what it is about before its message. Any other error is left as it is. */
+export function namedError(name: string, cause: unknown): unknown {
+  if (!(cause instanceof MarrowError)) return cause;
+  return new MarrowError(cause.code, `${name}: ${cause.message}`, { cause });
+}
+
+/** The same for a warning. */
+export function namedWarning(name: string, { code, message }: Warning): Warning {
+  return { code, message: `${name}: ${message}` };
+}
+
 /** One of each message. */
 export function distinctWarnings(warnings: Warning[]): Warning[] {
   return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];

@@ -1,6 +1,6 @@
 import { analyseClip } from "../core/analysis.js";
 import { firstPiece } from "../core/clip.js";
-import { MarrowError } from "../core/error.js";
+import { MarrowError, namedError } from "../core/error.js";
 import type { Character, Clip } from "../core/model.js";
 import { GENERATOR } from "../core/signature.js";
 import { asGltfCharacter } from "../gltf/from-plain.js";
@@ -14,7 +14,7 @@ import { animatedCharacter, type NodeAnimation, nodesOf } from "../gltf/write-ch
 import { editedResult, editedSource, editedWhole, type Entry, hasEdits } from "./edit-clips.js";
 import { describeClip, fitClip } from "./fit-clip.js";
 import { withFootMarkers } from "./foot-markers.js";
-import { namingClip, warningsOfClip } from "./naming-clips.js";
+import { labelOf, warningsOfClip } from "./naming-clips.js";
 import { keptTakes, ownIndices, staysBeside } from "./own-clips.js";
 import type { Saved, SaveOptions } from "./types.js";
 
@@ -86,8 +86,11 @@ async function saveOnCharacter(
       ...(isSet ? warningsOfClip(clip, fitted.warnings, whole) : fitted.warnings),
     );
   };
-  for (const [at, entry] of entries.entries())
-    await (isSet ? namingClip(entry.clip, () => add(entry, at)) : add(entry, at));
+  for (const [at, entry] of entries.entries()) {
+    await add(entry, at).catch((cause: unknown) => {
+      throw isSet ? namedError(labelOf(entry.clip), cause) : cause;
+    });
+  }
   const container = withAnimations(
     character.container,
     ({ name }, index) => stays.get(index) ?? staysBeside(clips, options, name),

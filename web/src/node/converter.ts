@@ -1,6 +1,6 @@
 import type { BodyModel } from "../body/body-model.js";
 import { init as initBodies } from "../body/native.js";
-import { distinctWarnings, MarrowError, type Warning } from "../core/error.js";
+import { distinctWarnings, MarrowError, namedWarning, type Warning } from "../core/error.js";
 import { inFileAxes } from "../core/file-axes.js";
 import type { Character, Clip } from "../core/model.js";
 import { picked, withoutUndefined } from "../core/options.js";
@@ -160,9 +160,7 @@ export class Converter {
         taken.push({ ...one, clip: { ...one.clip, name: name ?? usual } });
       }
       const said = isCharacter ? opened.warnings : withoutTextureWarnings(opened.warnings);
-      warnings.push(
-        ...said.map(({ code, message }) => ({ code, message: `${each.input}: ${message}` })),
-      );
+      warnings.push(...said.map((warning) => namedWarning(each.input, warning)));
     }
     if (taken.length === 0)
       throw new MarrowError("no-clip", "none of the inputs holds an animation.");

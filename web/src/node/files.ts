@@ -3,18 +3,12 @@ import { resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 
 import * as check from "../core/checks.js";
-import { MarrowError, messageOf } from "../core/error.js";
+import { MarrowError, messageOf, namedError } from "../core/error.js";
 import { MAX_FILE_BYTES } from "../core/limits.js";
 
 function reasonOf(cause: unknown): string {
   const { errno = 0 } = cause as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno)?.[1] ?? messageOf(cause);
-}
-
-/** A `MarrowError` with the file's name before its message. Any other error is left as it is. */
-export function namedError(path: string, cause: unknown): unknown {
-  if (!(cause instanceof MarrowError)) return cause;
-  return new MarrowError(cause.code, `${path}: ${cause.message}`, { cause });
 }
 
 /** Runs `work`, and puts the file's name before any `MarrowError` that it throws. */

@@ -7,7 +7,7 @@ import { blaming, parseTable } from "../../ik/fly/pack-files.js";
 import { contentOf } from "../../ik/fly/pack.js";
 import { describePlan, writeBodyPlan } from "../../ik/plan.js";
 import { identityOfBytes } from "../../io/identify.js";
-import type { Warning } from "../../core/error.js";
+import { namedWarning, type Warning } from "../../core/error.js";
 import { namingFile, readInput, refuseUsage } from "../files.js";
 import { openFlyPack } from "../fly-pack.js";
 import type { FitFileOptions } from "./options.js";
@@ -147,7 +147,7 @@ export function fileBody(path: string, settings: FitFileOptions): Body {
     const plan = writeBodyPlan(bytes);
     return {
       inputs: [path],
-      warnings: warnings.map(({ code, message }) => ({ code, message: `${path}: ${message}` })),
+      warnings: warnings.map((each) => namedWarning(path, each)),
       fit: (recording, options) => fly.fitRecording(plan, recording, options),
     };
   }

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 
 import * as check from "../../core/checks.js";
-import { MarrowError, type Warning } from "../../core/error.js";
+import { MarrowError, namedWarning, type Warning } from "../../core/error.js";
 import { MAX_SOLVER_ITERATIONS } from "../../core/limits.js";
 import { known } from "../../core/options.js";
 import type { Vec3 } from "../../core/types.js";
@@ -163,10 +163,7 @@ export async function fitFile(input: string, options: FitFileOptions): Promise<F
   const contents = [];
   for (const { kind } of outputs) contents.push(await makers[kind]!());
   for (const [at, { path }] of outputs.entries()) await writeOutput(path, contents[at]);
-  const own = [...read.warnings, ...fit.warnings].map(({ code, message }) => ({
-    code,
-    message: `${input}: ${message}`,
-  }));
+  const own = [...read.warnings, ...fit.warnings].map((each) => namedWarning(input, each));
   const unknownAngles = extremesOf(fit.angles, fit.frameCount).filter((extremes) =>
     extremes.every(Number.isNaN),
   ).length;

@@ -1,6 +1,6 @@
 import { basename, join, parse, resolve } from "node:path";
 
-import { MarrowError, type Warning } from "../../core/error.js";
+import { MarrowError, namedWarning, type Warning } from "../../core/error.js";
 import type { Character } from "../../core/model.js";
 import { namesMesh, withoutMeshes } from "../../render/hide.js";
 import { mannequin } from "../../tools/characters.js";
@@ -92,10 +92,7 @@ export async function subjectOf({
       : await readRig(rig, { boneMap: rigBoneMap, materials: isTextured }, numbersVertices);
   const model = rig === undefined ? "mannequin" : parse(rig).name;
   // A render's warnings are printed under its motion's name.
-  const warnings = said.map(({ code, message }) => ({
-    code,
-    message: `the character ${rig}: ${message}`,
-  }));
+  const warnings = said.map((each) => namedWarning(`the character ${rig}`, each));
   const unknown = hide.filter(
     (name) => !name.includes("*") && !read.parts.some((part) => namesMesh(name, part)),
   );

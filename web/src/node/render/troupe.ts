@@ -1,4 +1,4 @@
-import { namedError } from "../files.js";
+import { namedError } from "../../core/error.js";
 import type { Actor } from "./actor.js";
 import { createActor } from "./create-actor.js";
 import type { FramePool } from "./pool.js";
