@@ -89,6 +89,11 @@ foreach(feature ${features})
   add_subdirectory(src/${feature})
   list(APPEND feature_libraries ${feature}_library)
 endforeach()
+# These work mostly on 3-vectors, which are slower in Eigen's SIMD than as plain numbers. The setting
+# changes no type's layout, and matrices on the heap keep their SIMD.
+foreach(feature grad ik)
+  target_compile_definitions(${feature}_library PUBLIC EIGEN_UNALIGNED_VECTORIZE=0)
+endforeach()
 
 if(EMSCRIPTEN)
   add_subdirectory(bindings)
